@@ -1,0 +1,1 @@
+"""Matches, tournaments, best responses, reviews and audits."""

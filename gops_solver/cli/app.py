@@ -1,0 +1,56 @@
+"""The `gops` command. Each subcommand is a module that imports its heavy parts only when it runs."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+import gops_solver
+from gops_solver.cli.output import note
+from gops_solver.errors import GopsError, InputError
+
+COMMANDS = "solve strategy export match tournament players play exploit review verify cache serve".split()
+
+app = typer.Typer(name="gops", no_args_is_help=True, pretty_exceptions_enable=False)
+for _name in COMMANDS:
+    if find_spec(f"gops_solver.cli.{_name}"):
+        app.command(_name)(getattr(import_module(f"gops_solver.cli.{_name}"), _name))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"gops {gops_solver.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _gops(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Solve Goofspiel, ask it what to bid, and play against it."""
+
+
+def main() -> None:
+    """Run a command. A user's mistake exits 2 and any other failure 1, each with one message."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # No step gains from BLAS threads, and starting them costs time and memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="gops")
+    except GopsError as error:
+        note(f"Error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except MemoryError:
+        note("Error: out of memory. Close other programs, or use fewer --jobs or --cards.")
+        sys.exit(1)
+    except OSError as error:
+        note(f"Error: {error}. Check the path, its permissions and the free disk space.")
+        sys.exit(1)

@@ -1,0 +1,27 @@
+"""The errors that the package raises on purpose. Each message names the cause and the remedy."""
+
+
+class GopsError(Exception):
+    """Something failed that is not the caller's mistake: a damaged table, a full disk, a lost worker."""
+
+
+class InputError(GopsError, ValueError):
+    """The caller asked for something impossible, or past a stated limit."""
+
+
+class NotSolved(InputError):
+    """The answer needs more work than is started unasked. The message says what to run."""
+
+
+class DamagedTable(GopsError):
+    """A stored table failed a check, so its values were not used."""
+
+
+class Cancelled(GopsError):
+    """A solve was stopped on request. Its finished shards are kept."""
+
+
+def quoted(text: object, limit: int = 60) -> str:
+    """A user's text for a message: shortened, with control characters escaped."""
+    shown = repr(text)
+    return shown if len(shown) <= limit else shown[: limit - 3] + "..."

@@ -1,0 +1,1 @@
+"""The rule book: cards, rules, positions and the course of a game. Plain Python."""

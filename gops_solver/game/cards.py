@@ -1,0 +1,87 @@
+"""Cards as numbers, as people type them, and as bit masks (bit 0 is the ace)."""
+
+import operator
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from gops_solver.errors import InputError, quoted
+
+MAX_CARDS = 16
+
+Cards = tuple[int, ...]
+
+_FACES = {1: "A", 11: "J", 12: "Q", 13: "K"}
+_BY_NAME = {name: card for card, name in _FACES.items()} | {"ACE": 1, "JACK": 11, "QUEEN": 12, "KING": 13, "T": 10}
+_MAX_TEXT = 1000
+
+
+def card_name(card: int) -> str:
+    return _FACES.get(card, str(card))
+
+
+def card_names(cards: Iterable[int]) -> str:
+    return " ".join(map(card_name, cards))
+
+
+def whole_number(value: Any, what: str) -> int:
+    """Any Python or NumPy integer as an int."""
+    try:
+        if not isinstance(value, bool):
+            return operator.index(value)
+    except TypeError:
+        pass
+    raise InputError(f"{what} must be a whole number, not {quoted(value)}.")
+
+
+def parse_card(text: str) -> int:
+    """One card, typed as a number or as A, J, Q or K in any case."""
+    word = unicodedata.normalize("NFKC", text[:_MAX_TEXT]).strip().upper()
+    card = int(word) if re.fullmatch("[0-9]{1,3}", word) else _BY_NAME.get(word, 0)
+    if not 1 <= card <= MAX_CARDS:
+        raise InputError(f"{quoted(text)} is not a card. Use a number from 1 to {MAX_CARDS}, or A, J, Q or K.")
+    return card
+
+
+def parse_cards(text: str) -> Cards:
+    """Cards typed as `1,5,13`, `A,5,K`, `a 5 k` or `2-7`, in the order given and with any repeats."""
+    if len(text) > _MAX_TEXT:
+        raise InputError(f"A list of cards can be {_MAX_TEXT} characters long at most. Type it like 1,5,13 or 2-7.")
+    plain = re.sub(r"\s*[-–−]\s*", "-", unicodedata.normalize("NFKC", text))
+    cards: list[int] = []
+    for word in re.findall(r"[^\s,;]+", plain):
+        first, dash, last = word.partition("-")
+        if dash and first and last:
+            start, end = parse_card(first), parse_card(last)
+            cards += range(start, end + 1) if start <= end else range(start, end - 1, -1)
+        else:
+            cards.append(parse_card(word))
+    return tuple(cards)
+
+
+def as_hand(cards: Iterable[int], what: str) -> Cards:
+    """Distinct cards in rising order. `what` names them in an error."""
+    if isinstance(cards, str | bytes) or not isinstance(cards, Iterable):
+        raise InputError(f"{what} must be a list of card numbers, such as [2, 4], not {quoted(cards)}.")
+    hand = tuple(sorted([card if type(card) is int else whole_number(card, f"A card in {what}") for card in cards]))
+    if hand and not 1 <= hand[0] <= hand[-1] <= MAX_CARDS:
+        wrong = hand[0] if hand[0] < 1 else hand[-1]
+        raise InputError(f"{what} holds {wrong}, which is not a card. Cards run from 1 to {MAX_CARDS}.")
+    if len(set(hand)) < len(hand):
+        repeated = next(card for card in hand if hand.count(card) > 1)
+        raise InputError(f"{what} holds the {card_name(repeated)} more than once. List each card once.")
+    return hand
+
+
+def without(cards: Cards, card: int) -> Cards:
+    at = cards.index(card)
+    return cards[:at] + cards[at + 1 :]
+
+
+def to_mask(cards: Iterable[int]) -> int:
+    return sum([1 << (card - 1) for card in cards])
+
+
+def from_mask(mask: int) -> Cards:
+    return tuple(card for card in range(1, mask.bit_length() + 1) if mask >> (card - 1) & 1)

@@ -1,0 +1,97 @@
+"""A moment in a two-player game, always seen from the side that holds `mine`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gops_solver.errors import InputError
+from gops_solver.game.cards import Cards, as_hand, card_name, card_names, whole_number, without
+from gops_solver.game.rules import Rules, can_show, settle_duel
+
+MAX_STAKE = 10_000  # for a lead or a pot: far past anything that a deck can pay
+
+
+@dataclass(frozen=True, init=False)
+class Position:
+    """Both hands, the prizes left (the one showing included), my lead in points, and the pot carried from ties.
+
+    `showing` is None between rounds, before the next prize is turned up.
+    """
+
+    mine: Cards
+    theirs: Cards
+    prizes: Cards
+    showing: int | None
+    lead: int
+    pot: int
+
+    def __init__(
+        self,
+        mine: Iterable[int],
+        theirs: Iterable[int],
+        prizes: Iterable[int],
+        showing: int | None = None,
+        lead: int = 0,
+        pot: int = 0,
+    ) -> None:
+        vars(self).update(
+            mine=as_hand(mine, "mine"),
+            theirs=as_hand(theirs, "theirs"),
+            prizes=as_hand(prizes, "prizes"),
+            showing=None if showing is None else whole_number(showing, "The prize showing"),
+            lead=whole_number(lead, "The lead"),
+            pot=whole_number(pot, "The pot"),
+        )
+        if not len(self.mine) == len(self.theirs) == len(self.prizes):
+            raise InputError(
+                f"Mine has {len(self.mine)} cards, theirs {len(self.theirs)} and the prizes {len(self.prizes)}. "
+                "Give equally many of each; the prizes include the one showing."
+            )
+        if self.showing is not None and self.showing not in self.prizes:
+            raise InputError(
+                f"The {card_name(self.showing)} is showing but is not among the prizes ({card_names(self.prizes)}). "
+                "The prizes include the one showing."
+            )
+        if abs(self.lead) > MAX_STAKE or not 0 <= self.pot <= MAX_STAKE:
+            raise InputError(f"Give a lead from -{MAX_STAKE} to {MAX_STAKE}, and a pot from 0 to {MAX_STAKE}.")
+
+    def __str__(self) -> str:
+        text = f"mine {card_names(self.mine)}, theirs {card_names(self.theirs)}, prizes {card_names(self.prizes)}"
+        text += f", {card_name(self.showing)} showing" if self.showing else ""
+        return text + (f", lead {self.lead}" if self.lead else "") + (f", pot {self.pot}" if self.pot else "")
+
+
+def first_position(rules: Rules, showing: int | None = None) -> Position:
+    return Position(rules.deck, rules.deck, rules.deck, showing)
+
+
+def swap_seats(position: Position) -> Position:
+    return Position(position.theirs, position.mine, position.prizes, position.showing, -position.lead, position.pot)
+
+
+def turn_up(position: Position, prize: int) -> Position:
+    return Position(position.mine, position.theirs, position.prizes, prize, position.lead, position.pot)
+
+
+def after_bids(position: Position, rules: Rules, my_bid: int, their_bid: int) -> Position:
+    """The position when the round is over and the next prize is not yet showing."""
+    assert position.showing is not None
+    won = (my_bid > their_bid) - (my_bid < their_bid)
+    swing, pot = settle_duel(rules, won, position.showing, position.pot)
+    hands = without(position.mine, my_bid), without(position.theirs, their_bid)
+    return Position(*hands, without(position.prizes, position.showing), None, position.lead + swing, pot)
+
+
+def check_position(position: Position, rules: Rules) -> None:
+    """Refuse a position that these rules do not allow."""
+    highest = max(position.mine[-1:] + position.theirs[-1:] + position.prizes[-1:], default=0)
+    if highest > rules.cards:
+        raise InputError(
+            f"The {card_name(highest)} is not in a deck of {rules.cards} cards. Take it out, or use --cards {highest}."
+        )
+    if position.pot and rules.ties != "carry":
+        raise InputError("There is a pot only when ties carry over. Use --ties carry, or leave the pot out.")
+    if position.showing is not None and position.showing not in (allowed := can_show(rules, position.prizes)):
+        raise InputError(
+            f"In {rules.order} order the {card_names(allowed)} shows next, not the {card_name(position.showing)}. "
+            "Change the prize showing, or use --order random."
+        )

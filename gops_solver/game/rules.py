@@ -1,0 +1,83 @@
+"""The rules of a game. The referee and the solver both take every variant from here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, get_args
+
+from gops_solver.errors import InputError, quoted
+from gops_solver.game.cards import MAX_CARDS, Cards, whole_number
+
+Objective = Literal["points", "win"]
+Ties = Literal["split", "discard", "carry"]
+Order = Literal["random", "ascending", "descending"]
+
+# Of the prizes left, in rising order, those that can show next.
+_CAN_SHOW: dict[Order, Callable[[Cards], Cards]] = {
+    "random": lambda prizes: prizes,
+    "ascending": lambda prizes: prizes[:1],
+    "descending": lambda prizes: prizes[-1:],
+}
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The deck size, what the players maximise, what a tied bid does, and the order of the prizes."""
+
+    cards: int = 13
+    objective: Objective = "points"
+    ties: Ties = "split"
+    order: Order = "random"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cards", whole_number(self.cards, "The number of cards"))
+        if not 1 <= self.cards <= MAX_CARDS:
+            raise InputError(f"A deck of {self.cards} cards is not supported. Choose from 1 to {MAX_CARDS} cards.")
+        for name, kind in (("objective", Objective), ("ties", Ties), ("order", Order)):
+            if (given := getattr(self, name)) not in get_args(kind):
+                raise InputError(f"{quoted(given)} is no choice for {name}. Use one of: {', '.join(get_args(kind))}.")
+
+    def __str__(self) -> str:
+        aim = "for points" if self.objective == "points" else "to win"
+        return f"{self.cards} card{'s' * (self.cards > 1)} {aim}, ties {self.ties}, {self.order} order"
+
+    @property
+    def deck(self) -> Cards:
+        return tuple(range(1, self.cards + 1))
+
+
+def can_show(rules: Rules, prizes: Cards) -> Cards:
+    """The prizes that can be turned up next, each as likely as the others."""
+    return _CAN_SHOW[rules.order](prizes)
+
+
+def settle(rules: Rules, bids: Sequence[int], showing: int, pot: int) -> tuple[tuple[float, ...], int]:
+    """What each player scores in a round, and the pot that it leaves."""
+    top, stake = max(bids), showing + pot
+    sharing = bids.count(top)
+    if sharing == 1 or rules.ties == "split":
+        share = stake if sharing == 1 else stake / sharing
+        return tuple([share if bid == top else 0 for bid in bids]), 0
+    return (0,) * len(bids), stake if rules.ties == "carry" else 0
+
+
+def settle_duel(rules: Rules, won: int, showing: Any, pot: Any) -> tuple[Any, Any]:
+    """`settle` for two players: the change in my lead, and the pot left, after a round that I won (1), tied (0)
+    or lost (-1). `showing` and `pot` are integers or arrays of them."""
+    stake = showing + pot
+    return won * stake, stake * (won == 0 and rules.ties == "carry")
+
+
+def payoff(rules: Rules, margin: float) -> float:
+    """What a finished game is worth: its margin, or 1, 0 or -1 when playing to win."""
+    return margin if rules.objective == "points" else (margin > 0) - (margin < 0)
+
+
+def solved_as(rules: Rules) -> Rules:
+    """The rules whose solution serves these: between two players, a split and a discard move the lead alike."""
+    return replace(rules, ties="split") if rules.ties == "discard" else rules
+
+
+def as_options(rules: Rules) -> str:
+    """The command-line options that select these rules, each after a space; defaults are left out."""
+    usual = vars(Rules())
+    return "".join(f" --{name} {value}" for name, value in vars(rules).items() if value != usual[name])

@@ -1,0 +1,1 @@
+"""Everything that can bid: heuristics, probability tables, the equilibrium and users' bots."""

@@ -1,0 +1,1 @@
+"""Solved values on disk, and the answers that are read from them."""

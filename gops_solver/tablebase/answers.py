@@ -1,0 +1,65 @@
+"""What a tablebase answers.
+
+Values are from the side of `mine`. For points they are the expected margin from the prizes and pot still to be
+won, without the lead; to win they are P(win) - P(loss).
+"""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gops_solver.game.cards import Cards
+from gops_solver.game.position import Position
+from gops_solver.game.rules import Rules
+
+Source = Literal["table", "memo", "solved", "precomputed"]
+
+
+@dataclass(frozen=True, eq=False)
+class Strategy:
+    """The equilibrium of one position. Each mix maps every card in that hand to its probability."""
+
+    position: Position
+    value: float
+    error_bound: float
+    mine: dict[int, float]
+    theirs: dict[int, float]
+    bid_values: dict[int, float]
+    """What each of my bids is worth against their mix."""
+    matrix: NDArray[np.float64]
+    """What each pair of bids is worth: a row for each of my cards, a column for each of theirs."""
+    source: Source
+
+    def game(self) -> Any:
+        """The position's matrix game as a `nashpy.Game`."""
+        import nashpy
+
+        return nashpy.Game(self.matrix)
+
+
+@dataclass(frozen=True, eq=False)
+class Opening:
+    """The first move: for each prize that can show first, the mix over all bids and the matrix that it solves."""
+
+    rules: Rules
+    prizes: Cards
+    mixes: NDArray[np.float64]
+    matrices: NDArray[np.float64]
+    error_bound: float
+    source: Source
+
+
+@dataclass(frozen=True, eq=False)
+class Probes:
+    """The equilibria of many positions, one a row. Column c is for card c + 1.
+
+    A card that is not in the hand has probability 0, and NaN in `bid_values`.
+    """
+
+    values: NDArray[np.float64]
+    mine: NDArray[np.float64]
+    theirs: NDArray[np.float64]
+    bid_values: NDArray[np.float64]
+    error_bound: float
