@@ -1,0 +1,70 @@
+"""Reading text as people save it, and writing files whole or not at all."""
+
+import codecs
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gops_solver.errors import InputError
+from gops_solver.resources import size_text
+
+UNFINISHED = ".unfinished-"
+
+# UTF-32 first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path with the same ending. On success it is flushed to disk and takes the place of `path`."""
+    scratch = path.with_name(f"{UNFINISHED}{uuid.uuid4().hex[:12]}{path.suffix}")
+    try:
+        yield scratch
+        with scratch.open("rb+") as file:
+            os.fsync(file.fileno())
+        scratch.replace(path)
+    finally:
+        if scratch.exists():
+            scratch.unlink()
+
+
+def text_encoding(head: bytes) -> str:
+    """The Unicode encoding that a file's first bytes point to."""
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return encoding
+    even, odd = head[:200:2].count(0), head[1:200:2].count(0)
+    if max(even, odd) * 4 > len(head[:200]):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return "utf-8-sig"
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+    for encoding in (text_encoding(data), "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A user's text file of at most `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {size_text(limit)}. Check that it is the right file.")
+    return decode_text(data, str(path))
