@@ -1,9 +1,24 @@
-"""The one shape that every kind of player is brought into."""
+"""The one shape that every kind of player is brought into, and the one way to ask it for a bid."""
 
-from collections.abc import Callable
+import math
+import traceback
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from numbers import Integral
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any
 
-from gops_solver.game.view import Bot
+from gops_solver.errors import GopsError, InputError, quoted
+from gops_solver.game.cards import card_name, card_names
+from gops_solver.game.view import Bot, View
+
+if TYPE_CHECKING:
+    from gops_solver.players.oracle import Oracle
+
+Mix = dict[int, float]
+
+_PACKAGE = Path(__file__).parent.parent
 
 
 @dataclass(frozen=True)
@@ -13,3 +28,87 @@ class Player:
     """A fresh bot for a series of games. Whatever it learns, it keeps only for that series."""
     positional: bool = True
     """Whether its mix depends on the position alone, and not on the history or on earlier games."""
+    foreign: bool = False
+    """Whether it is a user's code, which may keep state or draw its own random numbers whatever it declares."""
+    oracle: "Oracle | None" = None
+    """The solved table that it plays from, if any. `start` solves that table when it is missing."""
+
+
+def mix_of(bot: Bot, view: View, name: str) -> Mix:
+    """The cards that a bot may bid, in rising order, each with its probability above zero."""
+    try:
+        bid = bot(view)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, GopsError) and type(error) is not InputError:
+            raise  # about a table, not about the bot
+        raise InputError(f"{name} failed {_moment(view)}. {failure_text(error)}") from error
+    hand = view.hands[0]
+    if type(bid) is int and bid in hand:
+        return {bid: 1.0}
+    try:
+        return _normalised(bid, hand)
+    except _IllegalBid as fault:
+        raise InputError(
+            f"{name} made an illegal bid {_moment(view)}: {fault}. "
+            "Return a card from view.mine, or a dict of such cards and their weights."
+        ) from None
+
+
+def draw(mix: Mix, chance: Random) -> int:
+    """A card from the mix. It takes one random number even from a sure bid, so equal mixes play equal games."""
+    left = chance.random()
+    for card, probability in mix.items():
+        left -= probability
+        if left < 0:
+            return card
+    return card  # the probabilities were rounded to a sum just under 1
+
+
+def failure_text(error: BaseException) -> str:
+    """An exception from a bot, with the last line of the user's own code that it passed through."""
+    if isinstance(error, InputError):
+        return str(error)
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if _PACKAGE not in Path(frame.filename).parents
+    ]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    place = f" in line {own[-1].lineno} of {own[-1].filename}" if own else ""
+    return f"It raised {type(error).__name__} ({str(error)[:300]}){place}. Correct the bot and try again."
+
+
+class _IllegalBid(Exception):
+    pass
+
+
+def _normalised(bid: Any, hand: tuple[int, ...]) -> Mix:
+    if not isinstance(bid, dict | Mapping):
+        return {_held(bid, hand): 1.0}
+    weights = {}
+    for card, given in bid.items():
+        try:
+            weight = math.nan if isinstance(given, str) else float(given)
+        except (TypeError, ValueError, OverflowError):
+            weight = math.nan
+        if not 0 <= weight < math.inf:
+            raise _IllegalBid(f"the weight of {quoted(card)} is {quoted(given)}, not a finite number from 0 up")
+        if weight:
+            weights[card if type(card) is int and card in hand else _held(card, hand)] = weight
+    if not 0 < (total := sum(weights.values())) < math.inf:
+        raise _IllegalBid("the weights are too large to add up" if total else "no card has a weight above 0")
+    return {card: weights[card] / total for card in hand if card in weights}
+
+
+def _held(card: Any, hand: tuple[int, ...]) -> int:
+    if isinstance(card, bool) or not isinstance(card, Integral):
+        raise _IllegalBid(f"{quoted(card)} is not a card number")
+    if int(card) not in hand:
+        raise _IllegalBid(f"{quoted(int(card)) if abs(int(card)) < 10**9 else 'that card'} is not in its hand")
+    return int(card)
+
+
+def _moment(view: View) -> str:
+    others = " and ".join(map(card_names, view.hands[1:]))
+    return (
+        f"in round {view.rules.cards - len(view.mine) + 1} (mine {card_names(view.mine)}, theirs {others}, "
+        f"prizes {card_names(view.prizes)}, {card_name(view.showing)} showing, lead {view.lead:g}, pot {view.pot})"
+    )

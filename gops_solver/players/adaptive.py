@@ -1,0 +1,100 @@
+"""A player that learns its opponent's habits and punishes them.
+
+Each habit is a guess at what the opponent's bid goes by, with a count of what it has seen. Every round scores the
+habits, and the equilibrium beside them, by the probability that they gave to the bid that was made. While no habit
+has clearly outscored the equilibrium, the player follows the equilibrium. Once one has, it bids the card that is
+worth most against that habit's forecast, valuing the rest of the game by the solved table.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from pathlib import Path
+
+from gops_solver.game.rules import Rules
+from gops_solver.game.view import Bid, Bot, View
+from gops_solver.players.oracle import Oracle
+from gops_solver.players.player import Player
+
+# What a habit counts: a label for each of the opponent's cards, given the prize showing and its rank.
+_Labels = Callable[[View, int], list[Hashable]]
+_HABITS: tuple[_Labels, ...] = (
+    lambda view, rank: [None] * len(view.theirs),  # no habit at all: any card
+    lambda view, rank: [(view.showing, card) for card in view.theirs],
+    lambda view, rank: [(card - view.showing) % view.rules.cards for card in view.theirs],
+    lambda view, rank: [at - rank for at in range(len(view.theirs))],
+    lambda view, rank: list(range(len(view.theirs))),
+    lambda view, rank: list(range(len(view.theirs), 0, -1)),
+    lambda view, rank: [(view.showing, card, at == 0) for at, card in enumerate(view.theirs)],
+)
+
+_PROOF = 8.0  # the log of the odds by which a habit must lead the equilibrium
+_MEMORY = 0.998  # scores fade over some 500 rounds, so that an opponent who changes is noticed
+_SURPRISE = 0.01  # the least probability that a bid is scored with, so that one odd bid proves nothing
+_PRIOR = 0.25  # sightings granted to a label that has had none
+
+
+class _Habit:
+    def __init__(self, labels: _Labels) -> None:
+        self.score = 0.0
+        self._labels = labels
+        self._chosen: dict[Hashable, float] = defaultdict(lambda: _PRIOR)
+        self._expected: dict[Hashable, float] = defaultdict(lambda: _PRIOR)
+        self._offered: list[Hashable] = []
+        self.forecast: list[float] = []
+
+    def foresee(self, view: View) -> None:
+        self._offered = self._labels(view, view.prizes.index(view.showing))
+        weights = [self._chosen[label] / self._expected[label] for label in self._offered]
+        total = sum(weights)
+        self.forecast = [weight / total for weight in weights]
+
+    def learn(self, at: int) -> None:
+        """Count a bid against how often chance alone would have made it: a card that is gone was not spurned."""
+        self.score = _scored(self.score, self.forecast[at])
+        self._chosen[self._offered[at]] += 1
+        share = 1 / len(self._offered)
+        for label in self._offered:
+            self._expected[label] += share
+
+
+def _scored(score: float, probability: float) -> float:
+    return score * _MEMORY + math.log(max(probability, _SURPRISE))
+
+
+class _Learner:
+    def __init__(self, oracle: Oracle) -> None:
+        self._oracle = oracle
+        self._habits = [_Habit(labels) for labels in _HABITS]
+        self._equilibrium_score = 0.0
+        self._last: View | None = None
+
+    def __call__(self, view: View) -> Bid:
+        if self._last and view.history and view.history[:-1] == self._last.history:
+            self._learn(self._last, view.history[-1].bids[1])
+        if len(view.mine) == 1:
+            self._last = None
+            return view.mine[0]
+        self._last = view
+        for habit in self._habits:
+            habit.foresee(view)
+        strategy = self._oracle.strategy(view)
+        best = max(self._habits, key=lambda habit: habit.score)
+        if best.score < self._equilibrium_score + _PROOF:
+            return strategy.mine
+        return view.mine[int((strategy.matrix @ best.forecast).argmax())]
+
+    def _learn(self, view: View, their_bid: int) -> None:
+        self._equilibrium_score = _scored(self._equilibrium_score, self._oracle.strategy(view).theirs[their_bid])
+        for habit in self._habits:
+            habit.learn(view.theirs.index(their_bid))
+
+
+def adaptive(rules: Rules, cache: str | Path | None) -> Player:
+    oracle = Oracle(rules, cache)
+
+    def start() -> Bot:
+        oracle.tablebase.require()
+        return _Learner(oracle)
+
+    return Player("adaptive", start, positional=False, oracle=oracle)

@@ -1,0 +1,93 @@
+"""Rules of thumb. A function marked `@heuristic` is a built-in player, listed with its docstring's first line.
+
+Each must bid legally from any position, with two players or three.
+"""
+
+from bisect import bisect_left, bisect_right
+
+from gops_solver.game.cards import Cards
+from gops_solver.game.view import Bid, Bot, View
+
+HEURISTICS: list[Bot] = []
+
+
+def heuristic(bot: Bot) -> Bot:
+    HEURISTICS.append(bot)
+    return bot
+
+
+def _at_least(hand: Cards, wanted: int) -> int:
+    """That card, else the next one up, else the highest."""
+    return hand[min(bisect_left(hand, wanted), len(hand) - 1)]
+
+
+def _cheapest_above(hand: Cards, rival: int) -> int:
+    """The lowest card that beats the rival, else the lowest of all."""
+    return hand[bisect_right(hand, rival) % len(hand)]
+
+
+@heuristic
+def random(view: View) -> Bid:
+    """Bids any card in its hand, each as likely as the others."""
+    return dict.fromkeys(view.mine, 1.0)
+
+
+@heuristic
+def matching(view: View) -> Bid:
+    """Bids the card that equals the prize: the best reply to random (Ross, 1971)."""
+    return _at_least(view.mine, view.showing)
+
+
+@heuristic
+def highest(view: View) -> Bid:
+    """Bids its highest card."""
+    return view.mine[-1]
+
+
+@heuristic
+def lowest(view: View) -> Bid:
+    """Bids its lowest card."""
+    return view.mine[0]
+
+
+@heuristic
+def one_above(view: View) -> Bid:
+    """Bids one above the prize, and its ace on the top prize: the best reply to matching."""
+    return _cheapest_above(view.mine, view.showing)
+
+
+@heuristic
+def rank_matching(view: View) -> Bid:
+    """Bids its k-th highest card on the k-th highest prize left, counting the pot into the prize.
+
+    Without a pot it keeps its hand equal to the prizes, and so plays as `matching` does.
+    """
+    below = bisect_left(view.prizes, view.showing + view.pot)
+    return view.mine[below - (view.pot > 0)]
+
+
+@heuristic
+def saving(view: View) -> Bid:
+    """Saves its high cards for the high prizes, and throws its lowest card at the rest.
+
+    A prize in the upper half of the deck gets any of the high cards, at random.
+    """
+    half = view.rules.cards // 2
+    if view.showing + view.pot <= half:
+        return view.mine[0]
+    return dict.fromkeys([card for card in view.mine if card > half] or view.mine[-1:], 1.0)
+
+
+@heuristic
+def counting(view: View) -> Bid:
+    """Counts the cards that the others have left, and wins as cheaply as it safely can.
+
+    With k cards that nobody can match, it takes each of the k best prizes with the cheapest of them. On other
+    prizes it just beats the card that the prize's rank calls for in their hands, or else throws its lowest.
+    """
+    rank = view.prizes.index(view.showing)
+    theirs = [max(cards) for cards in zip(*view.hands[1:], strict=True)]
+    sure = [card for card in view.mine if card > theirs[-1]]
+    if rank >= len(view.prizes) - len(sure):
+        return sure[0]
+    return _cheapest_above(view.mine[: len(view.mine) - len(sure)], theirs[rank])

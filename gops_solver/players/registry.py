@@ -1,0 +1,112 @@
+"""From the way a user names a player to the player. What needs a solved table is imported only when asked for."""
+
+import difflib
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any, get_args
+
+from gops_solver.errors import InputError, quoted
+from gops_solver.game.rules import Objective, Rules
+from gops_solver.game.view import Bot
+from gops_solver.players.heuristics import HEURISTICS
+from gops_solver.players.player import Player
+from gops_solver.players.user_bots import callable_player, file_player
+
+PlayerSpec = str | os.PathLike[str] | Player | Bot | type
+"""A built-in name, a table file, `file.py:name`, a function of a view, a class of such callables, or a player."""
+
+BEST_RESPONSE = "best-response:"
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    summary: str
+    make: Callable[[Rules, str | Path | None], Player]
+    needs_table: bool = False
+    """Such a player is for two-player games, and its name may end in `:points` or `:win` to choose its table."""
+
+
+def _module(name: str) -> Any:
+    return import_module(f"gops_solver.players.{name}")
+
+
+def _from_heuristic(bot: Bot) -> tuple[str, BuiltIn]:
+    player = Player(bot.__name__.replace("_", "-"), lambda: bot)
+    return player.name, BuiltIn((bot.__doc__ or "").partition("\n")[0], lambda rules, cache: player)
+
+
+BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
+    "hunneyman": BuiltIn(
+        "Draws from Shawn Hunneyman's 13-card table, with row 10 standing in for its missing row 11.",
+        lambda rules, cache: _module("tables").hunneyman(rules),
+    ),
+    "adaptive": BuiltIn(
+        "Learns the opponent's habits and punishes them; follows the equilibrium until it has learnt one.",
+        lambda rules, cache: _module("adaptive").adaptive(rules, cache),
+        needs_table=True,
+    ),
+    "equilibrium": BuiltIn(
+        "The solved strategy: nothing beats it on average, and it punishes no habit.",
+        lambda rules, cache: _module("equilibrium").equilibrium(rules, cache),
+        needs_table=True,
+    ),
+}
+
+
+def load_built_in(name: str, rules: Rules, cache: str | Path | None = None, *, seats: int = 2) -> Player:
+    """A built-in player. It never opens a user's file or runs a user's code, and it solves nothing yet."""
+    base, colon, objective = name.partition(":")
+    entry = BUILT_INS.get(base)
+    if entry is None or (colon and not (entry.needs_table and objective in get_args(Objective))):
+        raise InputError(f"{quoted(name)} is not a built-in player. {_suggestion(name)}")
+    if entry.needs_table:
+        _check_duel(name, seats)
+    aim: Any = objective or rules.objective
+    return replace(entry.make(replace(rules, objective=aim), cache), name=name)
+
+
+def load_player(spec: PlayerSpec, rules: Rules, cache: str | Path | None = None, *, seats: int = 2) -> Player:
+    """Any kind of player, for a game of `seats` players."""
+    if isinstance(spec, Player):
+        return spec
+    if callable(spec):
+        return callable_player(spec)
+    if not isinstance(spec, str | os.PathLike):
+        raise InputError(f"{quoted(spec)} is not a player. Give a built-in name, a file or a function of a view.")
+    text = os.fspath(spec).strip()
+    if isinstance(spec, str) and (name := text.lower().replace("_", "-")).partition(":")[0] in BUILT_INS:
+        return load_built_in(name, rules, cache, seats=seats)
+    player: Player
+    if text.lower().startswith(BEST_RESPONSE):
+        _check_duel(text, seats)
+        target = load_player(text[len(BEST_RESPONSE) :], rules, cache)
+        player = _module("best_response").best_response(target, rules, cache)
+        return replace(player, foreign=target.foreign)
+    file, _, attribute = text.rpartition(":")
+    if file.lower().endswith(".py"):
+        return file_player(Path(os.path.expanduser(file)), attribute)  # noqa: PTH111 (Path's raises on an unknown user)
+    if text.lower().endswith(".py"):
+        raise InputError(f"Say which function of {text} is the bot, as in {text}:bot.")
+    if Path(text).suffix:
+        player = _module("tables").load_table(Path(text), rules)
+        return player
+    raise InputError(f"{quoted(text)} is not a player. {_suggestion(text)} A table file or FILE.py:NAME will also do.")
+
+
+def _check_duel(name: str, seats: int) -> None:
+    if seats != 2:
+        raise InputError(
+            f"{name} plays two-player games only: the game for three is not solved. "
+            "With three players use heuristics, per-prize tables or your own bots."
+        )
+
+
+def _suggestion(name: str) -> str:
+    with_aim = [
+        f"{base}:{aim}" for base, entry in BUILT_INS.items() if entry.needs_table for aim in get_args(Objective)
+    ]
+    close = difflib.get_close_matches(name[:50].lower(), [*BUILT_INS, *with_aim], n=1)
+    return f"Did you mean {close[0]}?" if close else f"The built-in players are {', '.join(BUILT_INS)}."
