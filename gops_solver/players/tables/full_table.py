@@ -1,0 +1,133 @@
+"""A full table: a mix for each position. Whatever file it comes from, it is played from an SQLite index on disk."""
+
+import math
+import sqlite3
+import weakref
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from gops_solver.errors import InputError
+from gops_solver.game.cards import Cards
+from gops_solver.game.position import Position, check_position, first_position
+from gops_solver.game.rules import Rules, as_options, can_show, solved_as
+from gops_solver.game.view import View, view_of
+from gops_solver.players.tables.prize_table import Weights, named
+
+MAX_POSITIONS = 12_000_000
+POSITION_COLUMNS = "mine", "theirs", "prizes", "showing", "lead", "pot"
+
+
+class Entry(NamedTuple):
+    """A position and its mix. In a table for points the lead is 0, and the mix holds for any lead."""
+
+    mine: Cards
+    theirs: Cards
+    prizes: Cards
+    showing: int
+    lead: int
+    pot: int
+    weights: Weights
+
+
+@cache
+def hand_text(cards: Cards) -> str:
+    return " ".join(map(str, cards))
+
+
+def position_key(at: Entry | Position) -> tuple[str, str, str, int | None, int, int]:
+    return hand_text(at.mine), hand_text(at.theirs), hand_text(at.prizes), at.showing, at.lead, at.pot
+
+
+def _bid_columns(rules: Rules) -> list[str]:
+    return [f"bid_{card}" for card in rules.deck]
+
+
+def create_positions(database: sqlite3.Connection, rules: Rules) -> str:
+    """Create the table of positions, and return the statement that inserts a row."""
+    columns = [f"{name} {'TEXT' if at < 3 else 'INTEGER'}" for at, name in enumerate(POSITION_COLUMNS)]
+    columns += [f"{name} REAL" for name in _bid_columns(rules)]
+    key = ", ".join(POSITION_COLUMNS)
+    database.execute("PRAGMA journal_mode = OFF")  # a database that is not finished is thrown away
+    database.execute(f"CREATE TABLE positions ({', '.join(columns)}, PRIMARY KEY ({key})) WITHOUT ROWID")
+    return f"INSERT OR IGNORE INTO positions VALUES ({', '.join('?' * len(columns))})"
+
+
+def check_fits(solved_for: Rules, rules: Rules) -> None:
+    """Refuse a table for another game. Its objective may differ: that changes how one plays, not what can happen."""
+    ours, its = solved_as(rules), solved_as(solved_for)
+    if (ours.cards, ours.ties, ours.order) != (its.cards, its.ties, its.order):
+        options = as_options(solved_for).strip() or "the default rules"
+        raise InputError(f"it is a table for {solved_for}, but the game is {rules}. Play with {options}.")
+
+
+class FullTable:
+    """A bot that looks its mix up. It owns the database, and closes it when it is no longer used."""
+
+    def __init__(self, database: sqlite3.Connection, rules: Rules) -> None:
+        weakref.finalize(self, database.close)
+        self._database, self._rules = database, rules
+        match = " AND ".join(f"{name} = ?" for name in POSITION_COLUMNS)
+        self._select = f"SELECT {', '.join(_bid_columns(rules))} FROM positions WHERE {match}"
+
+    def weights(self, at: Entry | Position) -> Weights | None:
+        try:
+            row: Weights | None = self._database.execute(self._select, position_key(at)).fetchone()
+        except sqlite3.Error as error:
+            raise InputError(f"the table is damaged ({error}). Export it again.") from None
+        return row
+
+    def __call__(self, view: View) -> dict[int, float]:
+        at = view.position
+        if at.lead and self._rules.objective == "points":
+            at = Position(at.mine, at.theirs, at.prizes, at.showing, 0, at.pot)
+        if (weights := self.weights(at)) is None:
+            raise InputError(f"the table has no row for {at}. If it was cut short or edited, export it again.")
+        _check_weights(at.mine, weights, f"the row for {at}")
+        return {card: weights[card - 1] for card in at.mine}
+
+    def check_opening(self) -> None:
+        for prize in can_show(self._rules, self._rules.deck):
+            self(view_of(first_position(self._rules, prize), self._rules))
+
+
+def _check_weights(mine: Cards, weights: Weights, where: str) -> None:
+    for bid, weight in enumerate(weights, 1):
+        if weight == 0:
+            continue
+        if not isinstance(weight, int | float) or not 0 < weight < math.inf:
+            raise InputError(f"{where}, column for bid {named(bid)}: give a finite weight of zero or more.")
+        if bid not in mine:
+            raise InputError(f"{where}, column for bid {named(bid)}: that card is not in the hand. Give it weight 0.")
+    if not any(weights):
+        raise InputError(f"{where} has no weight on any bid. Give one to a card in the hand.")
+
+
+def indexed(entries: Iterable[tuple[str, Entry]], rules: Rules) -> FullTable:
+    """A table from the rows of a text file, each with its place there."""
+    database = sqlite3.connect("", check_same_thread=False)  # no name: a temporary file that goes when it is closed
+    table, insert = FullTable(database, rules), create_positions(database, rules)
+    for count, (where, entry) in enumerate(entries, 1):
+        if count > MAX_POSITIONS:
+            raise InputError(f"it has more than the limit of {MAX_POSITIONS:,} rows. Use a table for fewer cards.")
+        _check_entry(entry, rules, where)
+        try:
+            added = database.execute(insert, position_key(entry) + entry.weights).rowcount
+        except sqlite3.OperationalError as error:
+            raise OSError(f"Cannot index the table in the temporary folder: {error}") from None
+        if not added and table.weights(entry) != entry.weights:
+            raise InputError(f"{where} gives an earlier row's position another mix. Keep one of them.")
+    database.commit()
+    return table
+
+
+def _check_entry(entry: Entry, rules: Rules, where: str) -> None:
+    try:
+        check_position(Position(*entry[:-1]), rules)
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+    if entry.lead and rules.objective == "points":
+        raise InputError(f"{where} has a lead, which a table for points does not use. Set it to 0.")
+    if len(entry.weights) != rules.cards:
+        raise InputError(f"{where} has {len(entry.weights)} weights. Give one for each of the {rules.cards} bids.")
+    _check_weights(entry.mine, entry.weights, where)

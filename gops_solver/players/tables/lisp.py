@@ -1,0 +1,87 @@
+"""Per-prize tables as the thresholds of Shawn Hunneyman's Lisp player.
+
+    ( set-card-list '6 '( 5 10 15 20 25 30 35 40 50 60 70 80 100 ) )
+
+The player draws a whole number from 1 to 130 and bids the card of the last threshold not above it, or the ace if
+there is none. So a weight is a whole number of draws, and a mix is rounded to 130ths on its way out.
+"""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from gops_solver.errors import InputError, quoted
+from gops_solver.game.rules import Rules
+from gops_solver.players.tables.cells import card_in, tidy, weight_in
+from gops_solver.players.tables.grid import located
+from gops_solver.players.tables.prize_table import PrizeTable, Row, Weights, named
+from gops_solver.players.tables.versions import STAMP, check_stamp
+
+DRAWS = 130
+
+_COMMENT = re.compile(r";.*|#\|(?s:.*?)(\|#|\Z)")
+_QUOTE = "['`\u2018\u2019]"  # word processors curl it
+_FORM = re.compile(rf"\(\s*set-card-list\s+{_QUOTE}?([\w.]++)\s*{_QUOTE}?\s*+\(([^()]*)\)\s*\)", re.IGNORECASE)
+
+
+def weights_of(thresholds: Sequence[int]) -> Weights:
+    """How many draws give each card."""
+    starts = [1, *(max(threshold, 1) for threshold in thresholds[1:]), DRAWS + 1]
+    return tuple(float(end - start) for start, end in pairwise(starts))
+
+
+def _draws(weights: Weights) -> list[int]:
+    """A mix in whole draws. The draws left over go to the largest remainders, so no card is off by a whole one."""
+    shares = [DRAWS * weight / sum(weights) for weight in weights]
+    draws = [int(share) for share in shares]
+    for at in sorted(range(len(draws)), key=lambda at: draws[at] - shares[at])[: DRAWS - sum(draws)]:
+        draws[at] += 1
+    return draws
+
+
+def caveat(table: PrizeTable) -> str:
+    moved = max(
+        abs(draws / DRAWS - weight / sum(weights))
+        for weights in table.rows.values()
+        for draws, weight in zip(_draws(weights), weights, strict=True)
+    )
+    return f"Thresholds are for a draw from 1 to {DRAWS}: rounding to them moved a probability by up to {moved:.4f}."
+
+
+def write(table: PrizeTable) -> str:
+    lines = [f"; {line}" for text in (table.title, *table.notes, STAMP) for line in textwrap.wrap(text, 100)]
+    for prize, weights in table.rows.items():
+        thresholds = accumulate(_draws(weights)[:-1], initial=1)
+        lines.append(f"( set-card-list '{prize} '( {' '.join(map(str, thresholds))} ) )")
+    return "\n".join(lines) + "\n"
+
+
+def read(text: str, rules: Rules) -> Iterator[Row]:
+    check_stamp(text)
+    code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    line, end = 1, 0
+    for start in (word.start() for word in re.finditer(r"\S", code)):
+        if start < end:
+            continue
+        line += code.count("\n", end, start)
+        form = _FORM.match(code, start)
+        if not form or not (prize := card_in(form[1])) or not form[2].split():
+            found = quoted(code[start:].partition("\n")[0])
+            raise InputError(f"row {line}: cannot read {found}. Write it like ( set-card-list '2 '( 1 40 100 ) ).")
+        yield Row(f"row {line}", prize, weights_of(_thresholds(form[2], f"row {line} (prize {named(prize)})")))
+        line, end = line + form[0].count("\n"), form.end()
+
+
+def _thresholds(text: str, where: str) -> list[int]:
+    thresholds = [0]
+    for bid, word in enumerate(tidy(text).split(), 1):
+        with located(f"{where}, column for bid {named(bid)}"):
+            threshold = weight_in(word, ".")
+            if not threshold.is_integer() or not thresholds[-1] <= threshold <= DRAWS + 1:
+                raise InputError(
+                    f"{quoted(word)} is no threshold. Give a whole number from {thresholds[-1]} to {DRAWS + 1}: "
+                    f"thresholds never fall, and the draw is from 1 to {DRAWS}."
+                )
+        thresholds.append(int(threshold))
+    return thresholds[1:]

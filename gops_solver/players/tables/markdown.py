@@ -1,0 +1,35 @@
+"""Per-prize tables as Markdown, rounded for the eye."""
+
+import re
+from collections.abc import Iterator
+
+from gops_solver.game.rules import Rules
+from gops_solver.players.tables.grid import grid_rows
+from gops_solver.players.tables.prize_table import PrizeTable, Row
+from gops_solver.players.tables.versions import STAMP, check_stamp
+
+_DECIMALS = 4
+
+
+def caveat(table: PrizeTable) -> str:
+    return f"Weights are rounded to {_DECIMALS} decimals."
+
+
+def write(table: PrizeTable) -> str:
+    grid = [["prize \\ bid", *map(str, table.bids)], ["--:"] * (len(table.bids) + 1)]
+    for prize, weights in table.rows.items():
+        grid.append([f"**{prize}**", *(f"{weight:.{_DECIMALS}f}" if weight else "0" for weight in weights)])
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    lines = ["| " + " | ".join(map(str.rjust, cells, widths)) + " |" for cells in grid]
+    return "\n\n".join([f"# {table.title}", "\n".join(lines), " ".join(table.notes), f"<!-- {STAMP} -->"]) + "\n"
+
+
+def read(text: str, rules: Rules) -> Iterator[Row]:
+    check_stamp(text)
+    return grid_rows([_cells(line) for line in text.split("\n")], rules)
+
+
+def _cells(line: str) -> list[str]:
+    if "|" not in line:
+        return []
+    return [cell.strip().strip("*_`") for cell in re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))]
