@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from decimal import Decimal
 
 from gops_solver.errors import InputError, quoted
@@ -40,19 +40,19 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(tidy(cell)[:_MAX_CELL].removesuffix("%").strip()))
 
 
-def decimal_mark(cells: Iterable[str], usual: str | None) -> str | None:
+def decimal_mark(cells: Sequence[str], usual: str | None) -> str | None:
     """The decimal mark that a file's plain cases show; `usual` if there are none, and None if they disagree."""
     marks = set()
     for text in (tidy(cell)[:_MAX_CELL] for cell in cells):
         if (last := re.search(r"([.,])\d+ ?%?$", text)) and text.count(last[1]) == 1 and not _EITHER.fullmatch(text):
             marks.add(last[1])
     if not marks:
-        return usual if usual and not any("," in cell for cell in cells) else None
+        return None if any("," in cell for cell in cells) else usual
     return marks.pop() if len(marks) == 1 else None
 
 
 def weight_in(cell: str, mark: str | None) -> float:
-    """A number, percentage or fraction that is finite and not negative. `mark` decides what `1,234` means."""
+    """A number, percentage or fraction that is finite and not negative. `1,234` needs `mark` to be a comma."""
     text = tidy(cell)
     if text in _ZERO:
         return 0.0
@@ -61,23 +61,21 @@ def weight_in(cell: str, mark: str | None) -> float:
     elif fraction := _FRACTION.fullmatch(text):
         weight = int(fraction[1]) / int(fraction[2])
     elif text.endswith("%"):
-        weight = float(_decimal(text[:-1].strip(), mark, small=True).scaleb(-2))
+        weight = float(_decimal(text[:-1].strip(), mark, percent=True).scaleb(-2))
     else:
-        weight = float(_decimal(text, mark, small=False))
+        weight = float(_decimal(text, mark, percent=False))
     if not 0 <= weight < math.inf:
         fault = "is negative" if weight < 0 else "is not a finite number"
         raise InputError(f"{quoted(cell.strip())} {fault}. Give a weight of zero or more, such as 0.25, 25% or 1/4.")
     return weight
 
 
-def _decimal(text: str, mark: str | None, *, small: bool) -> Decimal:
+def _decimal(text: str, mark: str | None, *, percent: bool) -> Decimal:
     either = _EITHER.fullmatch(text)
-    if either and not mark and not small:
-        raise InputError(
-            f"{quoted(text)} may have a decimal mark or a thousands mark. Write {text}0 or {text.replace(either[1], '')}."
-        )
-    is_decimal = either and (small or either[1] == mark)
-    if not is_decimal and (grouped := _GROUPED.fullmatch(text)):
+    if either and either[1] != mark and not percent:
+        whole = text.replace(either[1], "")
+        raise InputError(f"{quoted(text)} may have a decimal mark or a thousands mark. Write {text}0 or {whole}.")
+    if not either and (grouped := _GROUPED.fullmatch(text)):
         text = text.replace(grouped["group"], "")
     return Decimal(text.replace(",", ".") if _NUMBER.fullmatch(text) else "nan")
 

@@ -11,7 +11,7 @@ from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables.cells import card_in, weight_in
 from gops_solver.players.tables.grid import located
-from gops_solver.players.tables.prize_table import PrizeTable, Row, Weights, named
+from gops_solver.players.tables.prize_table import PrizeTable, Row, Weights
 from gops_solver.players.tables.versions import VERSION, check_version
 
 
@@ -39,7 +39,7 @@ def read(text: str, rules: Rules) -> Iterator[Row]:
     for number, (key, row) in enumerate(_keyed(rows), 1):
         if not (prize := card_in(key)):
             raise InputError(f'{quoted(key)} is not a prize. Map each prize to its weights, under "weights".')
-        yield Row(f"row {number}", prize, json_weights(row, rules.cards, f"row {number} (prize {named(prize)})"))
+        yield Row(f"row {number}", prize, json_weights(row, rules.cards, f"row {number} (prize {prize})"))
 
 
 def parse_json(text: str, first_line: int = 1) -> Any:
@@ -74,6 +74,6 @@ def json_weights(row: Any, cards: int, where: str) -> Weights:
 
 
 def _weight(value: Any, bid: int, where: str) -> float:
-    with located(f"{where}, column for bid {named(bid)}"):
+    with located(f"{where}, column for bid {bid}"):
         text = "" if value is None else "[...]" if isinstance(value, list) else str(value)
         return weight_in(text, None if "," in text else ".")

@@ -3,17 +3,20 @@
 import math
 import sqlite3
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple, cast
 
 from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import Position, check_position, first_position
 from gops_solver.game.rules import Rules, as_options, can_show, solved_as
 from gops_solver.game.view import View, view_of
-from gops_solver.players.tables.prize_table import Weights, named
+from gops_solver.players.tables.prize_table import Weights
+from gops_solver.players.tables.versions import check_version
 
+FORMAT = "gops-full-table"
 MAX_POSITIONS = 12_000_000
 POSITION_COLUMNS = "mine", "theirs", "prizes", "showing", "lead", "pot"
 
@@ -53,6 +56,16 @@ def create_positions(database: sqlite3.Connection, rules: Rules) -> str:
     return f"INSERT OR IGNORE INTO positions VALUES ({', '.join('?' * len(columns))})"
 
 
+def stated_rules(version: object, fields: Mapping[str, Any]) -> Rules:
+    """The rules in a file's header, read from JSON."""
+    cards = fields.get("cards")
+    if version is None or not isinstance(cards, float) or not cards.is_integer():
+        raise InputError("the header with the format's version and the rules is missing. Export the table again.")
+    check_version(version)
+    objective, ties, order = (cast(Any, fields.get(name)) for name in ("objective", "ties", "order"))
+    return Rules(int(cards), objective, ties, order)
+
+
 def check_fits(solved_for: Rules, rules: Rules) -> None:
     """Refuse a table for another game. Its objective may differ: that changes how one plays, not what can happen."""
     ours, its = solved_as(rules), solved_as(solved_for)
@@ -73,7 +86,7 @@ class FullTable:
     def weights(self, at: Entry | Position) -> Weights | None:
         try:
             row: Weights | None = self._database.execute(self._select, position_key(at)).fetchone()
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise InputError(f"the table is damaged ({error}). Export it again.") from None
         return row
 
@@ -96,28 +109,33 @@ def _check_weights(mine: Cards, weights: Weights, where: str) -> None:
         if weight == 0:
             continue
         if not isinstance(weight, int | float) or not 0 < weight < math.inf:
-            raise InputError(f"{where}, column for bid {named(bid)}: give a finite weight of zero or more.")
+            raise InputError(f"{where}, column for bid {bid}: give a finite weight of zero or more.")
         if bid not in mine:
-            raise InputError(f"{where}, column for bid {named(bid)}: that card is not in the hand. Give it weight 0.")
+            raise InputError(f"{where}, column for bid {bid}: that card is not in the hand. Give it weight 0.")
     if not any(weights):
         raise InputError(f"{where} has no weight on any bid. Give one to a card in the hand.")
 
 
-def indexed(entries: Iterable[tuple[str, Entry]], rules: Rules) -> FullTable:
-    """A table from the rows of a text file, each with its place there."""
+def indexed(rows: Iterator[tuple[str, Rules, Entry]], rules: Rules) -> FullTable:
+    """A table for a game of `rules` from the rows of a text file, each with its place and the rules that it states."""
+    if not (first := next(rows, None)):
+        raise InputError("it has no positions. Make a table with `gops export --table full`.")
+    check_fits(solved_for := first[1], rules)
     database = sqlite3.connect("", check_same_thread=False)  # no name: a temporary file that goes when it is closed
-    table, insert = FullTable(database, rules), create_positions(database, rules)
-    for count, (where, entry) in enumerate(entries, 1):
-        if count > MAX_POSITIONS:
-            raise InputError(f"it has more than the limit of {MAX_POSITIONS:,} rows. Use a table for fewer cards.")
-        _check_entry(entry, rules, where)
-        try:
+    table, insert = FullTable(database, solved_for), create_positions(database, solved_for)
+    try:
+        for count, (where, stated, entry) in enumerate(chain([first], rows), 1):
+            if count > MAX_POSITIONS:
+                raise InputError(f"it is past the limit of {MAX_POSITIONS:,} rows. Use a table for fewer cards.")
+            if stated != solved_for:
+                raise InputError(f"{where} is for {stated}, but {first[0]} for {solved_for}. Keep one table a file.")
+            _check_entry(entry, solved_for, where)
             added = database.execute(insert, position_key(entry) + entry.weights).rowcount
-        except sqlite3.OperationalError as error:
-            raise OSError(f"Cannot index the table in the temporary folder: {error}") from None
-        if not added and table.weights(entry) != entry.weights:
-            raise InputError(f"{where} gives an earlier row's position another mix. Keep one of them.")
-    database.commit()
+            if not added and table.weights(entry) != entry.weights:
+                raise InputError(f"{where} gives an earlier row's position another mix. Keep one of them.")
+        database.commit()
+    except sqlite3.OperationalError as error:
+        raise OSError(f"Cannot index the table in the temporary folder: {error}") from None
     return table
 
 

@@ -57,8 +57,8 @@ def grid_rows(grid: Grid, rules: Rules, *, usual_mark: str | None = ".") -> Iter
         where, label = f"row {number}", cells[prize_column]
         if prize := card_in(label):
             _check_headed(cells, header, prize_column, where)
-            yield Row(where, prize, _weights(cells, bid_columns, mark, f"{where} (prize {named(prize)})"))
-        elif cells != header and not _is_remark(cells, bid_columns):
+            yield Row(where, prize, _weights(cells, bid_columns, mark, f"{where} (prize {prize})"))
+        elif cells != header and not is_remark(cells, bid_columns):
             raise InputError(
                 f"{where}, column {prize_column + 1}: {quoted(label)} is not a prize. "
                 f"Give a card from 1 to {rules.cards}, or remove the row."
@@ -85,6 +85,8 @@ def _bid_columns(header: Sequence[str], rules: Rules) -> list[int]:
             raise InputError(f"columns {found[bid] + 1} and {at + 1} are both for bid {named(bid)}. Keep one of them.")
     if missing := [bid for bid in rules.deck if bid not in found]:
         fault = f"there is no column for bid {', '.join(map(named, missing))}, and the game has {rules.cards} cards"
+        strays = [cell for cell in header[1:] if cell.strip() and not card_in(cell) and "prize" not in tidy(cell)]
+        fault += f"; the heading {quoted(strays[0])} is not a card" if strays else ""
     elif max(found) > rules.cards:
         fault = f"column {found[max(found)] + 1} is for bid {named(max(found))}, but the game has {rules.cards} cards"
     else:
@@ -115,8 +117,8 @@ def _check_headed(cells: Sequence[str], header: Sequence[str], prize_column: int
             )
 
 
-def _is_remark(cells: Sequence[str], bid_columns: Sequence[int]) -> bool:
-    """Whether a row with no prize is blank, text, a comment or the columns' totals."""
+def is_remark(cells: Sequence[str], bid_columns: Sequence[int]) -> bool:
+    """Whether a row is blank, text, a comment or the columns' totals."""
     return any(_SUMMARY.match(tidy(cell)) for cell in cells) or not any(is_number(cells[at]) for at in bid_columns)
 
 
@@ -124,7 +126,7 @@ def _weights(cells: Sequence[str], bid_columns: Sequence[int], mark: str | None,
     percent = [tidy(cells[at]).endswith("%") for at in bid_columns]
     weights = []
     for bid, at in enumerate(bid_columns, 1):
-        with located(f"{where}, column {at + 1} (bid {named(bid)})"):
+        with located(f"{where}, column {at + 1} (bid {bid})"):
             weights.append(weight_in(cells[at], mark))
             if weights[-1] > 1 and any(percent) and not percent[bid - 1]:
                 raise InputError(

@@ -15,7 +15,7 @@ from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables.cells import card_in, tidy, weight_in
 from gops_solver.players.tables.grid import located
-from gops_solver.players.tables.prize_table import PrizeTable, Row, Weights, named
+from gops_solver.players.tables.prize_table import PrizeTable, Row, Weights
 from gops_solver.players.tables.versions import STAMP, check_stamp
 
 DRAWS = 130
@@ -69,14 +69,14 @@ def read(text: str, rules: Rules) -> Iterator[Row]:
         if not form or not (prize := card_in(form[1])) or not form[2].split():
             found = quoted(code[start:].partition("\n")[0])
             raise InputError(f"row {line}: cannot read {found}. Write it like ( set-card-list '2 '( 1 40 100 ) ).")
-        yield Row(f"row {line}", prize, weights_of(_thresholds(form[2], f"row {line} (prize {named(prize)})")))
+        yield Row(f"row {line}", prize, weights_of(_thresholds(form[2], f"row {line} (prize {prize})")))
         line, end = line + form[0].count("\n"), form.end()
 
 
 def _thresholds(text: str, where: str) -> list[int]:
     thresholds = [0]
     for bid, word in enumerate(tidy(text).split(), 1):
-        with located(f"{where}, column for bid {named(bid)}"):
+        with located(f"{where}, column for bid {bid}"):
             threshold = weight_in(word, ".")
             if not threshold.is_integer() or not thresholds[-1] <= threshold <= DRAWS + 1:
                 raise InputError(

@@ -1,30 +1,73 @@
 """A table file as a player."""
 
+from functools import lru_cache
 from pathlib import Path, PurePath
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.files import decode_text, read_text
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import Player
-from gops_solver.players.tables.formats import PRIZE_FORMATS
+from gops_solver.players.tables.formats import FULL_FORMATS, PRIZE_FORMATS, TABLE_SUFFIXES
+from gops_solver.players.tables.full_table import FullTable
 from gops_solver.players.tables.grid import located
 from gops_solver.players.tables.prize_table import checked_table
 from gops_solver.resources import size_text
 
 MAX_TABLE_BYTES = 1_000_000
+MAX_FULL_BYTES = 4_000_000_000
 
 
 def load_table(path: str | Path, rules: Rules) -> Player:
-    return parse_table(read_text(Path(path), MAX_TABLE_BYTES).encode(), Path(path).name, rules)
+    """The player that follows a per-prize or a full table, in the format that the file's ending names."""
+    path = Path(path)
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        raise InputError(f"{path} is no table that can be played. Save it as one of: {', '.join(TABLE_SUFFIXES)}.")
+    try:
+        with located(str(path)):
+            form = FULL_FORMATS.get(path.suffix.lower())
+            if form and form.recognises(path):
+                return _full_player(path, rules)
+    except OSError as error:
+        if not error.filename:
+            raise  # not about this file
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    return _prize_player(read_text(path, MAX_TABLE_BYTES), path, rules)
 
 
 def parse_table(data: bytes, filename: str, rules: Rules) -> Player:
     """The player of an uploaded per-prize table. `filename` gives its format and name, and is never opened."""
-    if not (form := PRIZE_FORMATS.get(PurePath(filename).suffix.lower())):
-        raise InputError(f"{quoted(filename)} is no per-prize table. Use one of: {', '.join(PRIZE_FORMATS)}.")
+    if PurePath(filename).suffix.lower() not in PRIZE_FORMATS:
+        raise InputError(f"{quoted(filename)} is no per-prize table. Save it as one of: {', '.join(PRIZE_FORMATS)}.")
     if len(data) > MAX_TABLE_BYTES:
-        raise InputError(f"{filename} is larger than the limit of {size_text(MAX_TABLE_BYTES)}.")
-    text = decode_text(data, filename)
-    with located(filename):
-        table = checked_table(form.read(text, rules), rules)
-    return Player(filename, lambda: table)
+        raise _too_large(filename, MAX_TABLE_BYTES)
+    return _prize_player(decode_text(data, filename), PurePath(filename), rules)
+
+
+def _too_large(name: str, limit: int) -> InputError:
+    return InputError(f"{name} is larger than the limit of {size_text(limit)}. Check that it is the right file.")
+
+
+def _prize_player(text: str, path: PurePath, rules: Rules) -> Player:
+    if not text.strip():
+        raise InputError(f"{path} is empty. Give a row for each prize, with a weight for each bid.")
+    with located(str(path)):
+        table = checked_table(PRIZE_FORMATS[path.suffix.lower()].read(text, rules), rules)
+    return Player(path.name, lambda: table)
+
+
+def _full_player(path: Path, rules: Rules) -> Player:
+    status = path.stat()
+    if status.st_size > MAX_FULL_BYTES:
+        raise _too_large("it", MAX_FULL_BYTES)
+    file = path.absolute(), (status.st_size, status.st_mtime_ns, status.st_ino)
+    _open_full(*file, rules)
+    # The player holds no database, so it can be sent to another process, which opens the file once for itself.
+    return Player(path.name, lambda: _open_full(*file, rules))
+
+
+@lru_cache(maxsize=16)
+def _open_full(path: Path, state: tuple[int, ...], rules: Rules) -> FullTable:
+    """`state` changes with the file, which is then read anew."""
+    table = FULL_FORMATS[path.suffix.lower()].read(path, rules)
+    table.check_opening()
+    return table

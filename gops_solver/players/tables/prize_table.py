@@ -1,12 +1,12 @@
 """A per-prize table: for each prize, a weight for each bid. Every format's rows pass the same checks here."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, get_args
 
 from gops_solver.errors import InputError
-from gops_solver.game.cards import card_name
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.cards import Cards, card_name
+from gops_solver.game.rules import Order, Rules, can_show
 from gops_solver.game.view import View
 
 Weights = tuple[float, ...]
@@ -57,7 +57,7 @@ def checked_table(rows: Iterable[Row], rules: Rules) -> PrizeTable:
     for row in rows:
         if len(row.weights) != rules.cards:
             raise InputError(
-                f"{row.where} (prize {named(row.prize)}) has weights for {len(row.weights)} bids, but the game has "
+                f"{row.where} (prize {row.prize}) has weights for {len(row.weights)} bids, but the game has "
                 f"{rules.cards} cards. Give a weight for each bid, or change --cards."
             )
         if row.prize > rules.cards:
@@ -72,15 +72,16 @@ def checked_table(rows: Iterable[Row], rules: Rules) -> PrizeTable:
                     f"{first.where} and {row.where} are both for prize {named(row.prize)}, and differ in the column "
                     f"for bid {named(bid)}: {one} and {other}. Keep one of them."
                 )
-    _check_complete(sorted(found), rules)
+    _check_complete(tuple(sorted(found)), rules)
     return PrizeTable({prize: found[prize].weights for prize in sorted(found)})
 
 
-def _check_complete(prizes: list[int], rules: Rules) -> None:
+def _check_complete(prizes: Cards, rules: Rules) -> None:
     # In a fixed order only one prize can show first, so that one row is a whole opening table.
-    if tuple(prizes) in (rules.deck, can_show(rules, rules.deck)):
+    if prizes in (rules.deck, can_show(rules, rules.deck)):
         return
     missing = ", ".join(named(prize) for prize in rules.deck if prize not in prizes)
-    order = {(1,): "ascending", (rules.cards,): "descending"}.get(tuple(prizes))
+    orders = (order for order in get_args(Order) if can_show(replace(rules, order=order), rules.deck) == prizes)
+    order = next(orders, None)
     other_remedy = f", or use --order {order} if this is the opening for that order" if order else ""
     raise InputError(f"there is no row for prize {missing}. Add a row for each prize{other_remedy}.")

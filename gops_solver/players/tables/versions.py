@@ -11,7 +11,7 @@ STAMP = f"gops table, format version {VERSION}"
 def check_version(version: object) -> None:
     if version not in (VERSION, str(VERSION)):
         raise InputError(
-            f"its format version is {quoted(version)}, and this release reads version {VERSION}. "
+            f"its format version is {quoted(version).removesuffix('.0')}, and this release reads version {VERSION}. "
             "Upgrade gops-solver, or export the table again."
         )
 

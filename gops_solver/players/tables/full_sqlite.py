@@ -1,0 +1,64 @@
+"""Full tables as SQLite, played straight from the file: `positions` has the mixes, and `about` the rules as JSON."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from gops_solver.errors import InputError
+from gops_solver.game.rules import Rules
+from gops_solver.players.tables.document import Pairs, parse_json
+from gops_solver.players.tables.full_table import (
+    FORMAT,
+    Entry,
+    FullTable,
+    check_fits,
+    create_positions,
+    position_key,
+    stated_rules,
+)
+from gops_solver.players.tables.versions import VERSION, check_version
+
+
+def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, Any]) -> None:
+    about = {"format": FORMAT, "version": VERSION, **facts}
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            insert = create_positions(database, rules)
+            database.execute("CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT)")
+            database.executemany("INSERT INTO about VALUES (?, ?)", [(key, json.dumps(about[key])) for key in about])
+            database.executemany(insert, (position_key(entry) + entry.weights for entry in entries))
+            database.commit()
+    except sqlite3.OperationalError as error:
+        raise OSError(f"Cannot write the database: {error}") from None
+
+
+def read(path: Path, rules: Rules) -> FullTable:
+    database = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+    try:
+        solved_for = _stated_rules(database)
+        check_fits(solved_for, rules)
+    except BaseException:
+        database.close()
+        raise
+    return FullTable(database, solved_for)
+
+
+def _stated_rules(database: sqlite3.Connection) -> Rules:
+    def about(key: str) -> Any:
+        row = database.execute("SELECT value FROM about WHERE key = ?", [key]).fetchone()
+        return parse_json(str(row[0])) if row else None
+
+    try:
+        database.execute("PRAGMA trusted_schema = OFF")
+        # A view of the same name could compute for ever.
+        tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+        if "about" in tables and (version := about("version")) is not None:
+            check_version(version)
+            if "positions" in tables and isinstance(rules := about("rules"), Pairs):
+                return stated_rules(version, dict(rules))
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        raise InputError(f"it cannot be read as SQLite ({error}). Export the table again.") from None
+    raise InputError("it is not a full table. Make one with `gops export --table full`.")

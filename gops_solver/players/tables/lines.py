@@ -1,0 +1,21 @@
+"""The lines of a text file too large to hold in memory."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+from gops_solver.errors import InputError
+from gops_solver.files import text_encoding
+
+MAX_LINE = 1_000_000
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    with path.open("rb") as raw:
+        encoding = text_encoding(raw.peek(200))
+        # Only titles and remarks can hold more than ASCII, so a byte that does not decode spoils no figure unseen.
+        text = io.TextIOWrapper(raw, encoding, errors="replace")
+        while line := text.readline(MAX_LINE + 1):
+            if len(line) > MAX_LINE:
+                raise InputError(f"a line is past the limit of {MAX_LINE:,} characters. Check that it is a table.")
+            yield line.strip("\ufeff\x1a")
