@@ -115,7 +115,7 @@ def read_records(path: str | Path) -> list[Record]:
 
 def parse_records(text: str, name: str = "The record") -> list[Record]:
     """The games in a text, at least one. `name` stands for the text in an error."""
-    records = []
+    records: list[Record] = []
     for offset, document in _documents(text, name):
         try:
             # An editor or a script may have gathered the lines into one array.

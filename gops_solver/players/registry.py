@@ -13,6 +13,7 @@ from gops_solver.game.rules import Objective, Rules
 from gops_solver.game.view import Bot
 from gops_solver.players.heuristics import HEURISTICS
 from gops_solver.players.player import Player
+from gops_solver.players.tables import hunneyman, load_table
 from gops_solver.players.user_bots import callable_player, file_player
 
 PlayerSpec = str | os.PathLike[str] | Player | Bot | type
@@ -27,6 +28,7 @@ class BuiltIn:
     make: Callable[[Rules, str | Path | None], Player]
     needs_table: bool = False
     """Such a player is for two-player games, and its name may end in `:points` or `:win` to choose its table."""
+    only_cards: int | None = None
 
 
 def _module(name: str) -> Any:
@@ -41,7 +43,8 @@ def _from_heuristic(bot: Bot) -> tuple[str, BuiltIn]:
 BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
     "hunneyman": BuiltIn(
         "Draws from Shawn Hunneyman's 13-card table, with row 10 standing in for its missing row 11.",
-        lambda rules, cache: _module("tables").hunneyman(rules),
+        lambda rules, cache: hunneyman(rules),
+        only_cards=13,
     ),
     "adaptive": BuiltIn(
         "Learns the opponent's habits and punishes them; follows the equilibrium until it has learnt one.",
@@ -54,6 +57,10 @@ BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
         needs_table=True,
     ),
 }
+
+
+def built_ins_for(rules: Rules) -> list[str]:
+    return [name for name, entry in BUILT_INS.items() if entry.only_cards in (None, rules.cards)]
 
 
 def load_built_in(name: str, rules: Rules, cache: str | Path | None = None, *, seats: int = 2) -> Player:
@@ -79,20 +86,18 @@ def load_player(spec: PlayerSpec, rules: Rules, cache: str | Path | None = None,
     text = os.fspath(spec).strip()
     if isinstance(spec, str) and (name := text.lower().replace("_", "-")).partition(":")[0] in BUILT_INS:
         return load_built_in(name, rules, cache, seats=seats)
-    player: Player
     if text.lower().startswith(BEST_RESPONSE):
         _check_duel(text, seats)
         target = load_player(text[len(BEST_RESPONSE) :], rules, cache)
-        player = _module("best_response").best_response(target, rules, cache)
-        return replace(player, foreign=target.foreign)
+        reply: Player = _module("best_response").best_response(target, rules, cache)
+        return replace(reply, foreign=target.foreign)
     file, _, attribute = text.rpartition(":")
     if file.lower().endswith(".py"):
         return file_player(Path(os.path.expanduser(file)), attribute)  # noqa: PTH111 (Path's raises on an unknown user)
     if text.lower().endswith(".py"):
         raise InputError(f"Say which function of {text} is the bot, as in {text}:bot.")
     if Path(text).suffix:
-        player = _module("tables").load_table(Path(text), rules)
-        return player
+        return load_table(Path(text), rules)
     raise InputError(f"{quoted(text)} is not a player. {_suggestion(text)} A table file or FILE.py:NAME will also do.")
 
 

@@ -1,0 +1,43 @@
+"""The luck-adjusted result: the same mean as the final score, with much less noise.
+
+A game's solved value starts at 0 and ends at its result. Each step between is either what the two mixes gain on
+average against the solved values, or a turn of chance (the next prize, the draw from a mix) whose mean is 0.
+Adding up only the gains leaves the mean as it is.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from gops_solver.game.referee import Game
+from gops_solver.game.rules import Rules
+from gops_solver.players.player import Mix, Player
+
+Judge = Callable[[Game, Sequence[Mix]], float]
+"""What the first player gains on average in the round that is about to be played."""
+
+
+def consulting_seat(players: Sequence[Player], rules: Rules) -> int | None:
+    """A seat whose player looks up every position in the table for these rules anyway."""
+    return next((seat for seat, player in enumerate(players) if player.oracle and player.oracle.rules == rules), None)
+
+
+def luck_judge(players: Sequence[Player], rules: Rules, cache: str | Path | None) -> Judge:
+    from gops_solver.players.oracle import Oracle
+
+    # Asked from that seat, its oracle still remembers the answer.
+    consulting = consulting_seat(players, rules)
+    seat = consulting or 0
+    oracle = (consulting is not None and players[seat].oracle) or Oracle(rules, cache)
+    oracle.tablebase.require()
+
+    def judge(game: Game, mixes: Sequence[Mix]) -> float:
+        if len(game.prizes) == 1:
+            return 0.0
+        view = game.view(seat)
+        strategy = oracle.strategy(view)
+        mine = [mixes[seat].get(card, 0.0) for card in view.mine]
+        theirs = [mixes[1 - seat].get(card, 0.0) for card in view.theirs]
+        gain = float(strategy.matrix.dot(theirs).dot(mine)) - strategy.value
+        return -gain if seat else gain
+
+    return judge

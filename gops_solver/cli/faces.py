@@ -1,0 +1,48 @@
+"""Cards with their suits, and a game round by round."""
+
+from collections.abc import Iterable
+
+from rich.table import Table
+from rich.text import Text
+
+from gops_solver.cli.output import console, grid, printable
+from gops_solver.game.cards import card_name
+from gops_solver.game.record import Record
+from gops_solver.game.referee import Game
+
+PRIZE_SUIT = 3
+"""The suits before it belong to the seats. With two players the third is set aside."""
+SUIT_NAMES = "spades", "clubs", "hearts", "diamonds"
+SUIT_SIGNS, SUIT_LETTERS = "♠♣♥♦", "SCHD"
+
+
+def suit_marks() -> str:
+    return SUIT_LETTERS if console().options.ascii_only else SUIT_SIGNS
+
+
+def faces(cards: Iterable[int], suit: int, marks: str) -> Text:
+    return Text(" ".join(card_name(card) + marks[suit] for card in cards), style="red" if suit >= 2 else "")
+
+
+def points(score: float) -> str:
+    return f"{round(score, 2):g}"
+
+
+def transcript(record: Record, marks: str) -> Table:
+    names = [printable(name) for name in record.players]
+    table = grid("Round", "Prize", *names, "Result", "Score")
+    table.columns[-2].justify = "left"
+    game = Game(record.rules, record.prizes, len(names))
+    for prize, *bids in zip(record.prizes, *record.bids, strict=True):
+        gains = game.play(bids)
+        takers = [name for name, gain in zip(names, gains, strict=True) if gain]
+        if len(takers) == 1:
+            result = f"{points(max(gains))} to {takers[0]}"
+        elif takers:
+            result = f"tie, {points(max(gains))} each"
+        else:
+            result = f"tie, pot of {game.pot}" if game.pot and not game.over else "tie, to nobody"
+        shown = [faces([bid], seat, marks) for seat, bid in enumerate(bids)]
+        score = " : ".join(map(points, game.scores))
+        table.add_row(str(len(game.history)), faces([prize], PRIZE_SUIT, marks), *shown, result, score)
+    return table

@@ -1,0 +1,57 @@
+"""What the commands that play games share: their options, and the checks that come before the first card."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gops_solver.cli.output import progress_bar
+from gops_solver.errors import InputError
+from gops_solver.game.rules import Rules
+
+if TYPE_CHECKING:
+    from gops_solver.analysis.statistics import Average
+    from gops_solver.players.player import Player
+
+PLAYER_HELP = "A name from `gops players`, a table file, or file.py:name."
+
+LuckOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--luck/--no-luck",
+        help="Also give the luck-adjusted result, from a solved table. Default: where it costs little.",
+    ),
+]
+
+
+def check_writable(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file to write.")
+    try:
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose a folder that you can write to.") from error
+
+
+def solve_missing(players: Iterable["Player"], cache: Path | None, also: Rules | None = None) -> None:
+    """Solve the tables that these players need, under a progress bar of their own."""
+    for rules in [player.oracle.rules for player in players if player.oracle] + ([also] if also else []):
+        from gops_solver.tablebase.probe import Tablebase
+
+        with progress_bar(f"Solving {rules}") as progress:
+            Tablebase(rules, cache, progress=progress).require()
+
+
+def payoff_name(rules: Rules) -> str:
+    return "Margin" if rules.objective == "points" else "P(win) - P(loss)"
+
+
+def payoff_digits(rules: Rules) -> int:
+    return 2 if rules.objective == "points" else 3
+
+
+def with_interval(figure: "Average", digits: int = 2, sign: str = "+") -> str:
+    mean, low, high = (f"{value:{sign}z.{digits}f}" for value in (figure.mean, figure.low, figure.high))
+    return f"{mean} ({low} to {high})" if figure.stderr < float("inf") else mean

@@ -1,0 +1,164 @@
+"""`gops match`: a series of games between two or three players."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gops_solver.cli import faces, options
+from gops_solver.cli.games import (
+    PLAYER_HELP,
+    LuckOption,
+    check_writable,
+    payoff_digits,
+    payoff_name,
+    solve_missing,
+    with_interval,
+)
+from gops_solver.cli.output import console, grid, note, progress_bar, show, show_json
+from gops_solver.errors import InputError
+from gops_solver.game.cards import card_name
+from gops_solver.game.record import Record, record_writer
+from gops_solver.game.referee import check_seats
+from gops_solver.game.rules import Rules
+from gops_solver.progress import silent
+from gops_solver.resources import job_count
+
+if TYPE_CHECKING:
+    from gops_solver.analysis.match import MatchResult
+
+
+def match(
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER PLAYER [PLAYER]", help=PLAYER_HELP)],
+    games: Annotated[int, typer.Option(help="How many games to play.")] = 1000,
+    cards: options.CardsOption = 13,
+    objective: options.ObjectiveOption = "points",
+    ties: options.TiesOption = "split",
+    order: options.OrderOption = "random",
+    exact: Annotated[bool, typer.Option("--exact", help="Work out the expected result instead of playing.")] = False,
+    luck: LuckOption = None,
+    transcript: Annotated[bool, typer.Option("--transcript", help="Show every game round by round.")] = False,
+    records: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the games as JSON Lines.")] = None,
+    seed: options.SeedOption = None,
+    jobs: options.JobsOption = None,
+    cache: options.CacheOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Play two or three players against each other."""
+    from gops_solver.analysis.match import match as play_match
+    from gops_solver.analysis.match import match_json
+    from gops_solver.analysis.schedule import agree_terms
+    from gops_solver.players.registry import load_player
+
+    rules, seats = Rules(cards, objective, ties, order), len(players)
+    terms = agree_terms(rules, games, seed, cache)
+    check_seats(seats)
+    if jobs is not None:
+        job_count(jobs)
+    if exact and (seats > 2 or luck or transcript or records):
+        raise InputError(
+            "--exact plays no games, and is for two players. "
+            "Leave it out, or drop the third player, --luck, --transcript and --records."
+        )
+    if records:
+        check_writable(records)
+    loaded = [load_player(spec, rules, cache, seats=seats) for spec in players]
+    solve_missing(loaded, cache, rules if luck and seats == 2 else None)
+    if exact:
+        _exact(players, rules, cache, as_json)
+        return
+
+    (note if as_json else show)(f"{games:,} game{'s' * (games > 1)} of {rules}; seed {terms.seed}")
+    with _watching(records, transcript, as_json) as on_game, progress_bar("Playing") as progress:
+        result = play_match(
+            players[0],
+            players[1],
+            rules,
+            third=players[2] if seats > 2 else None,
+            games=games,
+            seed=terms.seed,
+            cache=cache,
+            jobs=jobs,
+            luck=luck,
+            on_game=on_game,
+            progress=silent if transcript else progress,
+        )
+    if as_json:
+        show_json(match_json(result))
+        return
+    _show_cards(result)
+    _show_totals(result)
+
+
+@contextmanager
+def _watching(records: Path | None, transcript: bool, as_json: bool) -> Iterator[Callable[[Record], None] | None]:
+    screen, marks, numbers = console(stderr=as_json), faces.suit_marks(), count(1)
+    with record_writer(records) if records else nullcontext() as write:
+
+        def on_game(record: Record) -> None:
+            if write:
+                write(record)
+            if transcript:
+                screen.print(f"\nGame {next(numbers)}", faces.transcript(record, marks))
+
+        yield on_game if records or transcript else None
+    if records:
+        note(f"Wrote {records}.")
+
+
+def _show_totals(result: "MatchResult") -> None:
+    sides, rules = result.players, result.rules
+    rows = {
+        "Wins": [f"{side.wins:,}" for side in sides],
+        "Losses": [f"{side.losses:,}" for side in sides],
+        "Draws": [f"{side.draws:,}" for side in sides],
+        "Win rate": [
+            f"{side.win_rate.mean:.1%} ({side.win_rate.low:.1%} to {side.win_rate.high:.1%})" for side in sides
+        ],
+        "Score": [with_interval(side.score, sign="") for side in sides],
+        "Margin": [with_interval(side.margin) for side in sides],
+    }
+    rows[payoff_name(rules)] = [with_interval(side.payoff, payoff_digits(rules)) for side in sides]
+    if adjusted := [side.luck_adjusted for side in sides if side.luck_adjusted]:
+        rows["  luck-adjusted"] = [with_interval(figure, payoff_digits(rules)) for figure in adjusted]
+    table = grid("", *(side.name for side in sides))
+    for label, cells in rows.items():
+        table.add_row(label, *cells)
+    show()
+    show(table)
+    if result.games > 1:
+        show("\nMeans per game, with 95% intervals." + " A margin is over the better rival." * (len(sides) > 2))
+
+
+def _show_cards(result: "MatchResult") -> None:
+    table = grid("Card", *(heading for side in result.players for heading in (f"{side.name}\nwon/lost/tied", "prize")))
+    for card in result.rules.deck:
+        cells = []
+        for side in result.players:
+            rounds = side.rounds_won[card], side.rounds_lost[card], side.rounds_tied[card]
+            cells += ["/".join(f"{times:{len(str(result.games))}}" for times in rounds), str(side.prizes_won[card])]
+        table.add_row(card_name(card), *cells)
+    show("\nHow the rounds went in which each card was bid, and how often it was won as a prize:\n")
+    show(table)
+
+
+def _exact(players: list[str], rules: Rules, cache: Path | None, as_json: bool) -> None:
+    from gops_solver.analysis.exact_match import exact_match
+
+    with progress_bar("Working out") as progress:
+        result = exact_match(players[0], players[1], rules, cache, progress=progress)
+    if as_json:
+        chances = {"wins": result.win, "losses": result.loss, "draws": result.draw}
+        margin = {"mean_margin": result.mean_margin, "margin_stderr": 0.0}
+        players_named = [{"name": name} for name in result.players]
+        show_json({**chances, **margin, "exact": True, "rules": vars(rules), "players": players_named})
+        return
+    show(f"{result.players[0]} against {result.players[1]}, without sampling: {rules}\n")
+    table = grid("", result.players[0])
+    table.add_row("Expected margin", f"{result.mean_margin:+z.6f}")
+    for label, chance in (("P(win)", result.win), ("P(loss)", result.loss), ("P(draw)", result.draw)):
+        table.add_row(label, f"{chance:z.6f}")
+    show(table)

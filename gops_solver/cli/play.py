@@ -1,0 +1,73 @@
+"""`gops play`: a person against one or two players, in the terminal."""
+
+import time
+from itertools import count
+from pathlib import Path
+from random import Random
+from typing import Annotated
+
+import typer
+
+from gops_solver.cli import options
+from gops_solver.cli.games import PLAYER_HELP, check_writable, solve_missing
+from gops_solver.cli.output import show
+from gops_solver.game.record import Record, record_of, write_records
+from gops_solver.game.referee import Game, check_seats, deal
+from gops_solver.game.rules import Rules
+
+
+def play(
+    opponents: Annotated[
+        list[str] | None, typer.Argument(metavar="[PLAYER [PLAYER]]", help=f"{PLAYER_HELP} Default: equilibrium.")
+    ] = None,
+    games: Annotated[int, typer.Option(help="Games in a row. A learning opponent remembers them.")] = 1,
+    cards: options.CardsOption = 13,
+    objective: options.ObjectiveOption = "points",
+    ties: options.TiesOption = "split",
+    order: options.OrderOption = "random",
+    records: Annotated[
+        Path | None,
+        typer.Option("--records", "--record", metavar="FILE", help="Where to save. Default: a new gops-DATE.jsonl."),
+    ] = None,
+    seed: options.SeedOption = None,
+    cache: options.CacheOption = None,
+) -> None:
+    """Play a game yourself. Type a card to bid it, `hint` for the equilibrium's mix, or `quit`."""
+    from gops_solver.analysis.schedule import agree_terms, distinct_names
+    from gops_solver.analysis.series import seeded_globals
+    from gops_solver.cli.seat import Seat
+    from gops_solver.players.player import draw, mix_of
+    from gops_solver.players.registry import load_player
+
+    rules, specs = Rules(cards, objective, ties, order), opponents or ["equilibrium"]
+    seed, seats, path = agree_terms(rules, games, seed, cache).seed, 1 + len(specs), records or _unused_path()
+    check_seats(seats)
+    check_writable(path)
+    players = [load_player(spec, rules, cache, seats=seats) for spec in specs]
+    solve_missing(players, cache)
+
+    names = ["you", *distinct_names(players)]
+    person, played = Seat(names, rules, cache), list[Record]()
+    deals, draws = Random(f"deals {seed} 0"), Random(f"draws {seed} 0")
+    person.welcome(seed)
+    with seeded_globals(seed):
+        bots = [(seat, player.start(), player.name) for seat, player in enumerate(players, 1)]
+        try:
+            for _ in range(games):
+                game, earlier = Game(rules, deal(rules, deals), seats), played
+                while not game.over:
+                    theirs = [draw(mix_of(bot, game.view(seat), name), draws) for seat, bot, name in bots]
+                    game.play([person.bid(game.view(0), record_of(game, names)), *theirs])
+                    # Saved after every round, so that even a closed window loses nothing.
+                    write_records(path, played := [*earlier, record_of(game, names)])
+                person.conclude(played[-1])
+        except (EOFError, KeyboardInterrupt):
+            show("\nYou left the game.")
+    if played:
+        show(f"Saved in {path}." + f" See what each bid cost with: gops review {path}" * (seats == 2))
+
+
+def _unused_path() -> Path:
+    stem = time.strftime("gops-%Y%m%d-%H%M%S")
+    paths = (Path(f"{stem}-{number}.jsonl" if number > 1 else f"{stem}.jsonl") for number in count(1))
+    return next(path for path in paths if not path.exists())
