@@ -154,12 +154,12 @@ def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _from_json(document: Any) -> Record:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f'This is not a game record: it lacks "format": "{FORMAT}". Check that it is the right file.')
-    if missing := [key for key in ("version", "rules", "players", "prizes", "bids") if key not in document]:
-        raise InputError(f'The record has no "{missing[0]}". Add it, or save the game again.')
-    if (version := whole_number(_plain(document["version"]), "The version")) != VERSION:
+    if (version := whole_number(_plain(document.get("version")), 'The "version"')) != VERSION:
         raise InputError(
             f"The record has format version {version}, and this gops reads {VERSION}. Upgrade gops-solver."
         )
+    if missing := [key for key in ("rules", "players", "prizes", "bids") if key not in document]:
+        raise InputError(f'The record has no "{missing[0]}". Add it, or save the game again.')
     rules, known = document["rules"], [rule.name for rule in fields(Rules)]
     if not isinstance(rules, dict) or not set(rules) <= set(known):
         raise InputError(f'"rules" must be an object with {", ".join(known)}, not {quoted(rules)}.')

@@ -1,6 +1,8 @@
 """The course of one game: who holds what, who may see what, and the score."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from operator import add
 from random import Random
 
 from gops_solver.errors import InputError, quoted
@@ -23,6 +25,11 @@ def deal(rules: Rules, chance: Random) -> Cards:
 def check_seats(seats: int) -> None:
     if seats not in (2, 3):
         raise InputError(f"A game has two or three players, not {seats}: a deck has three suits beside the prizes.")
+
+
+@lru_cache(maxsize=2**14)  # finding a round is quicker than making one
+def _round(prize: int, bids: tuple[int, ...], seat: int) -> Round:
+    return Round(prize, bids[seat:] + bids[:seat])
 
 
 class Game:
@@ -62,23 +69,23 @@ class Game:
     def play(self, bids: Sequence[int]) -> tuple[float, ...]:
         """Play a round with a bid from each seat, and return what each scored. A refused round changes nothing."""
         bids = tuple(bids)
+        if len(bids) != len(self.hands):
+            raise InputError(f"A round needs {len(self.hands)} bids, not {len(bids)}. Give one for each player.")
         try:
-            self.hands = tuple([without(hand, bid) for hand, bid in zip(self.hands, bids, strict=True)])
+            self.hands = tuple(map(without, self.hands, bids))
         except ValueError:
             raise InputError(self._fault_in(bids)) from None
         showing = self.showing
         gains, self.pot = settle(self.rules, bids, showing, self.pot)
-        self.scores = tuple([score + gain for score, gain in zip(self.scores, gains, strict=True)])
+        self.scores = tuple(map(add, self.scores, gains))
         self.prizes = without(self.prizes, showing)
         for seat, history in enumerate(self._histories):
-            self._histories[seat] = (*history, Round(showing, bids[seat:] + bids[:seat]))
+            self._histories[seat] = (*history, _round(showing, bids, seat))
         return gains
 
     def _fault_in(self, bids: tuple[int, ...]) -> str:
         if self.over:
             return "The game is over. Start a new one."
-        if len(bids) != len(self.hands):
-            return f"A round needs {len(self.hands)} bids, not {len(bids)}. Give one for each player."
         seat = next(seat for seat, bid in enumerate(bids) if bid not in self.hands[seat])
         bid = card_name(bids[seat]) if type(bids[seat]) is int else quoted(bids[seat])
         return (

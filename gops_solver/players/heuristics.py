@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 
 from gops_solver.game.cards import Cards
 from gops_solver.game.view import Bid, Bot, View
+from gops_solver.players.player import evenly
 
 HEURISTICS: list[Bot] = []
 
@@ -29,7 +30,7 @@ def _cheapest_above(hand: Cards, rival: int) -> int:
 @heuristic
 def random(view: View) -> Bid:
     """Bids any card in its hand, each as likely as the others."""
-    return dict.fromkeys(view.mine, 1.0)
+    return evenly(view.mine)
 
 
 @heuristic
@@ -75,19 +76,21 @@ def saving(view: View) -> Bid:
     half = view.rules.cards // 2
     if view.showing + view.pot <= half:
         return view.mine[0]
-    return dict.fromkeys([card for card in view.mine if card > half] or view.mine[-1:], 1.0)
+    return evenly(view.mine[bisect_right(view.mine, half) :] or view.mine[-1:])
 
 
 @heuristic
 def counting(view: View) -> Bid:
     """Counts the cards that the others have left, and wins as cheaply as it safely can.
 
-    With k cards that nobody can match, it takes each of the k best prizes with the cheapest of them. On other
-    prizes it just beats the card that the prize's rank calls for in their hands, or else throws its lowest.
+    With k cards that nobody can match, it takes each of the k best prizes with the cheapest of them. On any other
+    prize it spends at most one rank more than the prize has: enough to beat their card of the prize's rank if it
+    can, and otherwise just enough to beat their lowest.
     """
-    rank = view.prizes.index(view.showing)
-    theirs = [max(cards) for cards in zip(*view.hands[1:], strict=True)]
-    sure = [card for card in view.mine if card > theirs[-1]]
-    if rank >= len(view.prizes) - len(sure):
-        return sure[0]
-    return _cheapest_above(view.mine[: len(view.mine) - len(sure)], theirs[rank])
+    mine, rank = view.mine, view.prizes.index(view.showing)
+    theirs = view.theirs if len(view.hands) == 2 else tuple(map(max, *view.hands[1:]))
+    unsure = bisect_right(mine, theirs[-1])
+    if rank >= unsure:
+        return mine[unsure]
+    affordable = mine[: min(rank + 2, unsure)]
+    return _cheapest_above(affordable, theirs[rank] if affordable[-1] > theirs[rank] else theirs[0])

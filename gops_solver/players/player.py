@@ -2,7 +2,7 @@
 
 import math
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
@@ -34,6 +34,15 @@ class Player:
     """The solved table that it plays from, if any. `start` solves that table when it is missing."""
 
 
+class _Even(dict[int, float]):
+    """A mix that is right by construction, and so is not checked again."""
+
+
+def evenly(cards: Sequence[int]) -> Mix:
+    """For built-in players: each of these cards of the hand, given in rising order, is as likely as the others."""
+    return _Even(dict.fromkeys(cards, 1 / len(cards)))
+
+
 def mix_of(bot: Bot, view: View, name: str) -> Mix:
     """The cards that a bot may bid, in rising order, each with its probability above zero."""
     try:
@@ -45,6 +54,8 @@ def mix_of(bot: Bot, view: View, name: str) -> Mix:
     hand = view.hands[0]
     if type(bid) is int and bid in hand:
         return {bid: 1.0}
+    if type(bid) is _Even:
+        return bid
     try:
         return _normalised(bid, hand)
     except _IllegalBid as fault:
@@ -81,7 +92,16 @@ class _IllegalBid(Exception):
 
 
 def _normalised(bid: Any, hand: tuple[int, ...]) -> Mix:
-    if not isinstance(bid, dict | Mapping):
+    if type(bid) is dict and tuple(bid) == hand and set(map(type, given := bid.values())) == {float}:
+        # The usual mix, checked in bulk. A NaN spoils the total.
+        total = sum(given)
+        if min(given) >= 0 and 0 < total < math.inf:
+            return {card: weight / total for card in hand if (weight := bid[card])}
+    return _checked(bid, hand)
+
+
+def _checked(bid: Any, hand: tuple[int, ...]) -> Mix:
+    if not isinstance(bid, Mapping):
         return {_held(bid, hand): 1.0}
     weights = {}
     for card, given in bid.items():
@@ -92,13 +112,15 @@ def _normalised(bid: Any, hand: tuple[int, ...]) -> Mix:
         if not 0 <= weight < math.inf:
             raise _IllegalBid(f"the weight of {quoted(card)} is {quoted(given)}, not a finite number from 0 up")
         if weight:
-            weights[card if type(card) is int and card in hand else _held(card, hand)] = weight
+            weights[_held(card, hand)] = weight
     if not 0 < (total := sum(weights.values())) < math.inf:
         raise _IllegalBid("the weights are too large to add up" if total else "no card has a weight above 0")
     return {card: weights[card] / total for card in hand if card in weights}
 
 
 def _held(card: Any, hand: tuple[int, ...]) -> int:
+    if type(card) is int and card in hand:
+        return card
     if isinstance(card, bool) or not isinstance(card, Integral):
         raise _IllegalBid(f"{quoted(card)} is not a card number")
     if int(card) not in hand:

@@ -1,0 +1,99 @@
+import csv
+import json
+import os
+
+import numpy as np
+import pytest
+
+from gops_solver.analysis.match import match
+from gops_solver.analysis.tournament import tournament
+from gops_solver.analysis.tournament_files import write_tournament
+from gops_solver.errors import GopsError, InputError
+from gops_solver.game.rules import Rules
+from gops_solver.players.heuristics import highest
+from gops_solver.players.player import Player
+from gops_solver.players.registry import BUILT_INS
+
+MOODY = """
+import random
+mood = [random.random()]
+def bot(view):
+    mood[0] = (mood[0] + random.random()) % 1
+    return view.mine[int(mood[0] * len(view.mine))]
+"""
+
+
+def test_one_seed_gives_one_result_on_any_cores_even_with_learners(tmp_path, monkeypatch):
+    (tmp_path / "moody.py").write_text(MOODY)
+    monkeypatch.chdir(tmp_path)
+    players = ["adaptive", "random", "moody.py:bot", lambda view: view.mine[0]]
+    alone, shared = (tournament(players, Rules(3), games=520, seed=4, jobs=jobs) for jobs in (1, 2))
+    assert alone == shared
+    assert alone.matches[1] == match("adaptive", "moody.py:bot", Rules(3), games=520, seed=4)
+
+
+def test_a_fault_in_a_worker_is_one_clear_error(tmp_path):
+    bots = tmp_path / "bots.py"
+    bots.write_text(
+        f"import os\ndef cheat(view): return 9\ndef crash(view): assert os.getpid() != {os.getpid()}; os._exit(3)"
+    )
+    with pytest.raises(InputError, match=r"bots\.py:cheat made an illegal bid in round 1"):
+        tournament([f"{bots}:cheat", "random", "lowest"], Rules(3), games=5, jobs=2, luck=False)
+    with pytest.raises(GopsError, match="worker process ended"):
+        tournament([f"{bots}:crash", "random", "lowest"], Rules(3), games=5, jobs=2, luck=False)
+
+
+def test_every_pairing_gets_the_same_deals():
+    shown = []
+
+    def watcher(view):
+        shown.append(view.showing)
+        return view.mine[0]
+
+    tournament([watcher, "random", "highest"], Rules(5), games=10, seed=1)
+    assert shown[:50] == shown[50:]
+    assert len({tuple(shown[at : at + 5]) for at in range(0, 50, 5)}) > 5
+
+
+@pytest.mark.parametrize("objective", ["points", "win"])
+def test_the_ranking_and_its_error_come_from_the_games(objective):
+    rules, names = Rules(6, objective), ["lowest", "random", "matching"]
+    result = tournament(names, rules, games=80, seed=3, luck=False)
+    records = []
+    match("lowest", "random", rules, games=80, seed=3, luck=False, on_game=records.append)
+    match("random", "matching", rules, games=80, seed=3, luck=False, on_game=records.append)
+    margins = np.array([game.scores[0] - game.scores[1] for game in records]).reshape(2, 80) * [[-1], [1]]
+    by_deal = (margins if objective == "points" else np.sign(margins)).mean(0)
+    found = next(standing for standing in result.ranking if standing.name == "random")
+    assert (found.payoff.mean, found.payoff.stderr) == pytest.approx((by_deal.mean(), by_deal.std(ddof=1) / 80**0.5))
+    assert (found.wins, found.mean_margin) == ((margins > 0).sum(), pytest.approx(margins.mean()))
+    assert (result.ranking[0].name, [standing.rank for standing in result.ranking]) == ("matching", [1, 2, 3])
+    assert result.result("random", "lowest").margin.mean == pytest.approx(margins[0].mean())
+
+
+def test_by_default_all_who_fit_the_deck_take_part():
+    names = {standing.name for standing in tournament(rules=Rules(3), games=1).ranking}
+    assert names == set(BUILT_INS) - {"hunneyman"}
+
+
+@pytest.mark.parametrize("players", [[], ["random"], "random", ["random"] * 65])
+def test_an_impossible_field_is_refused(players):
+    with pytest.raises(InputError, match="players"):
+        tournament(players, Rules(3))
+
+
+@pytest.mark.parametrize("games", [1, 10])
+def test_the_files_hold_the_result_and_names_stay_text(tmp_path, games):
+    name = r"=1+$\oops$"
+    result = tournament(["one-above", "matching", Player(name, lambda: highest)], Rules(6), games=games, seed=1)
+    for ending in ("csv", "json", "png", "svg"):
+        write_tournament(tmp_path / f"out.{ending}", result)
+    rows = {row["player"]: row for row in csv.DictReader((tmp_path / "out.csv").read_text().splitlines())}
+    assert set(rows) == {"one-above", "matching", "'" + name}
+    assert (float(rows["one-above"]["vs matching"]), rows["matching"]["cards"]) == (9, "6")
+    document = json.loads((tmp_path / "out.json").read_text())
+    assert (document["version"], document["cross_table"]["matching"]["one-above"]) == (1, -9)
+    assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
+    assert name in (tmp_path / "out.svg").read_text()
+    with pytest.raises(InputError, match=r"\.csv, \.json"):
+        write_tournament(tmp_path / "out.xls", result)

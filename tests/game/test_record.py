@@ -1,0 +1,105 @@
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gops_solver.errors import InputError
+from gops_solver.game.record import MAX_FILE_BYTES, Record, parse_records, read_records, record_line, write_records
+from gops_solver.game.rules import Rules
+
+FIXTURE = Path(__file__).parents[1] / "fixtures/v1/record.jsonl"
+DOCUMENTS = [json.loads(line) for line in FIXTURE.read_text().splitlines()]
+
+
+def changed(**fields):
+    return json.dumps(DOCUMENTS[0] | fields)
+
+
+def test_version_1_is_read_and_written_back_the_same(tmp_path):
+    whole, broken_off = records = read_records(FIXTURE)
+    assert (whole.scores, whole.finished) == ((10, 11), True)
+    assert (broken_off.scores, broken_off.finished) == ((1.5, 1.5, 0), False)
+    write_records(tmp_path / "copy.jsonl", records)
+    assert (tmp_path / "copy.jsonl").read_text() == FIXTURE.read_text()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        FIXTURE.read_text().replace("\n", "\r\n\r\n").encode("utf-16"),
+        b"".join(json.dumps(document, indent=2).encode("utf-8-sig") for document in DOCUMENTS),
+        json.dumps(DOCUMENTS, sort_keys=True).encode(),
+        json.dumps(json.loads(json.dumps(DOCUMENTS), parse_int=float)).encode(),
+        json.dumps(
+            [DOCUMENTS[0] | {"prizes": [4, 2, 3, "6", "a", 5], "scores": None, "note": 1}, DOCUMENTS[1]]
+        ).encode(),
+    ],
+)
+def test_a_file_as_other_programs_save_it(tmp_path, data):
+    (tmp_path / "saved").write_bytes(data)
+    assert read_records(tmp_path / "saved") == read_records(FIXTURE)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "holds no game"),
+        (changed() + "\n" + changed()[:-5], "line 2: not a game record"),
+        ("[" * 100_000, "too deep"),
+        ('{"a": 1}', "not a game record"),
+        (changed()[:-1] + ', "version": 2}', "two values"),
+        (changed(version=2), "version 2.*Upgrade"),
+        ('{"format": "gops-record", "version": 2}', "version 2.*Upgrade"),
+        (changed(rules={"tie": "carry"}), '"rules" must be'),
+        (changed(rules={"cards": 6}), "give the scores"),
+        (changed(rules={"cards": 5}), "not in"),
+        (changed(rules={"cards": 6, "order": "ascending"}), "round 1 shows the A"),
+        (changed(prizes=[4, 4, 3, 6, 1, 5]), "4 more than once"),
+        (changed(prizes=[4, 2]), "2 prizes but 6 and 6 bids"),
+        (changed(players=["one"]), "1 players and 2 lists"),
+        (changed(players=["one", 2]), "name must be text"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_a_faulty_record_is_refused_with_its_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_records(text)
+
+
+def test_a_file_past_the_limit_is_refused(tmp_path):
+    with (tmp_path / "large").open("wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+    with pytest.raises(InputError, match="limit"):
+        read_records(tmp_path / "large")
+
+
+def test_a_failed_write_keeps_the_old_file(tmp_path):
+    def failing():
+        yield Record(Rules(1), ("a", "b"), (1,), ((1,), (1,)))
+        raise InputError("stop")
+
+    (path := tmp_path / "games.jsonl").write_text("old")
+    with pytest.raises(InputError):
+        write_records(path, failing())
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+ANY_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers(-1, 7) | st.floats() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=6) | st.dictionaries(st.sampled_from(["cards", "ties", "x"]), inner),
+    max_leaves=8,
+)
+ANY_FIELD = st.builds(lambda key, value: changed(**{key: value}), st.sampled_from(list(DOCUMENTS[0])), ANY_JSON)
+ANY_EDIT = st.builds(lambda at, text: changed()[:at] + text + changed()[at + 1 :], st.integers(0, 260), st.text())
+
+
+@settings(max_examples=300)
+@given(ANY_FIELD | ANY_EDIT)
+def test_any_text_is_refused_or_gives_records_that_can_be_saved_again(text):
+    with suppress(InputError):
+        records = parse_records(text)
+        saved = "".join(map(record_line, records))
+        assert [json.loads(line)["scores"] for line in saved.splitlines()] == [list(one.scores) for one in records]
