@@ -1,0 +1,135 @@
+"""`gops review`: a game against the equilibrium, round by round."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from gops_solver.cli.options import CacheOption, JsonOption
+from gops_solver.cli.output import grid, note, progress_bar, show, show_json
+from gops_solver.errors import InputError
+from gops_solver.game.cards import card_name, parse_cards
+from gops_solver.game.record import Record, read_records
+from gops_solver.game.rules import Objective, Order, Rules, Ties
+
+if TYPE_CHECKING:
+    from gops_solver.analysis.review import Review
+
+_TYPED = "A game typed in"
+
+
+def _typed(name: str, text: str) -> Any:
+    return typer.Option(name, help=text, rich_help_panel=_TYPED)
+
+
+def review(
+    file: Annotated[Path | None, typer.Argument(metavar="[RECORD]", help="A file of game records.")] = None,
+    game: Annotated[int | None, typer.Option(help="Which game of the file, from 1. Default: the last.")] = None,
+    seat: Annotated[int, typer.Option(min=1, max=2, help="Whose side to take: player 1 or 2.")] = 1,
+    objective: Annotated[Objective | None, typer.Option(help="Judge for this aim. Default: the record's.")] = None,
+    from_round: Annotated[int, typer.Option(help="Skip earlier rounds. The last seven need no table.")] = 1,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it to a .png, .svg or .pdf.")] = None,
+    prizes: Annotated[str | None, _typed("--prizes", "The prizes in the order shown, such as 4,2,K.")] = None,
+    mine: Annotated[str | None, _typed("--mine", "My bids in the order made.")] = None,
+    theirs: Annotated[str | None, _typed("--theirs", "Their bids in the order made.")] = None,
+    cards: Annotated[int | None, _typed("--cards", "Cards in each suit. Default: as many as rounds.")] = None,
+    ties: Annotated[Ties | None, _typed("--ties", "What became of a tied prize. Default: split.")] = None,
+    order: Annotated[Order | None, _typed("--order", "The order of the prizes. Default: random.")] = None,
+    cache: CacheOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Split a game's result into mistakes and luck."""
+    given: dict[str, Any] = {"cards": cards, "ties": ties, "order": order}
+    stated = {rule: value for rule, value in given.items() if value is not None}
+    if file is not None and (prizes, mine, theirs) == (None, None, None):
+        record = _saved_game(file, game, stated)
+    elif file is None and game is None and prizes and mine and theirs:
+        record = _typed_game(prizes, mine, theirs, stated)
+    else:
+        raise InputError("Give either a record file, or a game typed in with all of --prizes, --mine and --theirs.")
+    if plot:
+        from gops_solver.analysis.review_plot import check_plot_path
+
+        check_plot_path(plot)  # before a solve that may take minutes
+
+    from gops_solver.analysis.review import review as review_game
+
+    with progress_bar("Solving") as progress:
+        found = review_game(record, cache, objective=objective, seat=seat - 1, from_round=from_round, progress=progress)
+    if plot:
+        found.plot(plot)
+        note(f"Wrote {plot}.")
+    if as_json:
+        show_json(found.as_dict())
+    else:
+        _show_rounds(found)
+        _show_split(found)
+
+
+def _saved_game(file: Path, game: int | None, stated: dict[str, Any]) -> Record:
+    records = read_records(file)
+    if game is None and len(records) > 1:
+        note(f"Reviewing the last of {len(records)} games. Choose another with --game.")
+    if game is not None and not 1 <= game <= len(records):
+        raise InputError(f"{file} has no game {game}. Choose from 1 to {len(records)}.")
+    record = records[-1 if game is None else game - 1]
+    for rule, value in stated.items():
+        if value != (played := getattr(record.rules, rule)):
+            raise InputError(f"That game was played with --{rule} {played}, not {value}. Leave --{rule} out.")
+    return record
+
+
+def _typed_game(prizes: str, mine: str, theirs: str, stated: dict[str, Any]) -> Record:
+    shown, *bids = map(parse_cards, (prizes, mine, theirs))
+    highest = max(shown + bids[0] + bids[1], default=0)
+    if "cards" not in stated and len(shown) == len(bids[0]) == len(bids[1]) < highest:
+        raise InputError(
+            f"The game has {len(shown)} rounds but holds the {card_name(highest)}. "
+            "Give every round, or the deck size with --cards if the game was broken off."
+        )
+    return Record(Rules(**{"cards": max(highest, 1)} | stated), ("me", "them"), shown, tuple(bids))
+
+
+def mix_text(mix: dict[int, float]) -> str:
+    """Each card with its percentage, such as `A:41 3:9 K:50`."""
+    return " ".join(f"{card_name(card)}:{100 * share:.0f}" for card, share in mix.items() if share > 0.005)
+
+
+def _figure(value: float, review: "Review") -> str:
+    return f"{value:+z.{2 if review.rules.objective == 'points' else 3}f}"
+
+
+def _show_rounds(review: "Review") -> None:
+    score = f"{review.scores[0]:g} to {review.scores[1]:g}" + ("" if review.finished else ", broken off")
+    show(f"{review.players[0]} against {review.players[1]}: {score} ({review.rules})\n")
+    table = grid("Round", "Prize", "Bids", "My cost", "Their cost", "Luck", "Value", "My equilibrium mix, %")
+    table.columns[-1].justify = "left"
+    for played in review.rounds:
+        costs = [_figure(cost, review)[1:] if cost else "-" for cost in (played.my_cost, played.their_cost)]
+        table.add_row(
+            str(played.number),
+            card_name(played.position.showing or 0) + (f"+{played.position.pot}" if played.position.pot else ""),
+            f"{card_name(played.my_bid):>2} v {card_name(played.their_bid):<2}".rstrip(),
+            *costs,
+            _figure(played.deal_luck + played.bid_luck, review),
+            _figure(played.value_after, review),
+            mix_text(played.my_mix),
+        )
+    show(table)
+
+
+def _show_split(review: "Review") -> None:
+    first = review.rounds[0].number
+    parts = {f"Value before round {first}": review.start} if first > 1 else {}
+    parts |= {
+        "My mistakes": -review.my_mistakes,
+        "Their mistakes": review.their_mistakes,
+        "Luck of the deal": review.deal_luck,
+        "Luck of the bids": review.bid_luck,
+        "Result" if review.finished else "Value at the end": review.result,
+    }
+    table = grid("", "Points" if review.rules.objective == "points" else "P(win) - P(loss)")
+    for label, value in parts.items():
+        table.add_row(label, _figure(value, review))
+    show()
+    show(table)
