@@ -14,6 +14,7 @@ from gops_solver.cli.output import note
 from gops_solver.errors import GopsError, InputError
 
 COMMANDS = "solve strategy export match tournament players play exploit review verify cache serve".split()
+_INTERRUPTED = 130  # Typer's exit code after Ctrl-C
 
 app = typer.Typer(name="gops", no_args_is_help=True, pretty_exceptions_enable=False)
 for _name in COMMANDS:
@@ -45,6 +46,12 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="gops")
+    except SystemExit as leaving:
+        if leaving.code == _INTERRUPTED:
+            note("Stopped. Whatever was stored is kept, and the same command goes on from there.")
+            sys.stdout.flush()
+            os._exit(_INTERRUPTED)  # a thread may still be compiling, and cannot be told to stop
+        raise
     except GopsError as error:
         note(f"Error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)

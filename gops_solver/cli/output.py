@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import ROUND_UP, Context
 from typing import Any
 
 from rich import box
@@ -42,6 +43,11 @@ def show_json(document: Any) -> None:
     print(json.dumps(document, allow_nan=False))
 
 
+def bound_text(bound: float) -> str:
+    """An error bound in two digits, rounded up so that it still holds."""
+    return f"{Context(2, ROUND_UP).create_decimal(bound):.1e}"
+
+
 def grid(*headings: str) -> Table:
     """An empty table in the house style: a label column, then figures."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
@@ -69,7 +75,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
     def report(done: float, total: float) -> None:
         nonlocal logged
         bar.start_task(task)
-        bar.update(task, completed=done, total=total)
+        bar.update(task, completed=done, total=total or 1)
         state = bar.tasks[0]
         if screen.is_terminal:
             bar.start()

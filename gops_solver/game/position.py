@@ -7,7 +7,8 @@ from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards, as_hand, card_name, card_names, whole_number, without
 from gops_solver.game.rules import Rules, can_show, settle_duel
 
-MAX_STAKE = 10_000  # for a lead or a pot: far past anything that a deck can pay
+MAX_LEAD = 10_000
+MAX_POT = 136  # all the prizes of the largest deck
 
 
 @dataclass(frozen=True, init=False)
@@ -51,8 +52,8 @@ class Position:
                 f"The {card_name(self.showing)} is showing but is not among the prizes ({card_names(self.prizes)}). "
                 "The prizes include the one showing."
             )
-        if abs(self.lead) > MAX_STAKE or not 0 <= self.pot <= MAX_STAKE:
-            raise InputError(f"Give a lead from -{MAX_STAKE} to {MAX_STAKE}, and a pot from 0 to {MAX_STAKE}.")
+        if abs(self.lead) > MAX_LEAD or not 0 <= self.pot <= MAX_POT:
+            raise InputError(f"Give a lead from -{MAX_LEAD} to {MAX_LEAD}, and a pot from 0 to {MAX_POT}.")
 
     def __str__(self) -> str:
         text = f"mine {card_names(self.mine)}, theirs {card_names(self.theirs)}, prizes {card_names(self.prizes)}"
@@ -95,3 +96,9 @@ def check_position(position: Position, rules: Rules) -> None:
             f"In {rules.order} order the {card_names(allowed)} shows next, not the {card_name(position.showing)}. "
             "Change the prize showing, or use --order random."
         )
+
+
+def require_showing(position: Position) -> int:
+    if position.showing is None:
+        raise InputError("A bid is for the prize that is showing, and none is. Say which one with `showing`.")
+    return position.showing

@@ -1,0 +1,36 @@
+"""`gops cache`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from gops_solver.cli.options import CacheOption, JsonOption
+from gops_solver.cli.output import grid, note, show, show_json
+from gops_solver.resources import size_text
+from gops_solver.tablebase.cache import cache_folder, list_tables, remove_table
+
+
+def cache(
+    remove: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Delete this table. May be given several times.")
+    ] = None,
+    cache: CacheOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the stored tables, or remove some."""
+    for name in remove or ():
+        remove_table(name, cache)
+        note(f"Removed {name}.")
+    folder, tables = cache_folder(cache), list_tables(cache)
+    if as_json:
+        show_json({"folder": str(folder), "tables": [asdict(table) for table in tables]})
+    elif not tables:
+        show(f"{folder} holds no table. `gops solve` makes one.")
+    else:
+        listing = grid("name", " size", " state", " holds")
+        for table in tables:
+            holds = table.rules or "positions solved on demand"
+            listing.add_row(table.name, f" {size_text(table.disk_bytes)}", f" {table.state}", f" {holds}")
+        show(f"{folder}\n")
+        show(listing)

@@ -1,0 +1,1 @@
+"""Zero-sum matrix games, each solved with a proof. Nothing here knows Goofspiel."""

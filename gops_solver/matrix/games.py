@@ -1,0 +1,65 @@
+"""Solve a stack of matrix games, with both mixes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gops_solver.matrix.certificate import COLUMNS, MAX_GAP, ROWS
+from gops_solver.matrix.fallback import Floats, solve_carefully
+from gops_solver.matrix.jit import kernel
+from gops_solver.matrix.lanes import LANES, Array, board, put
+from gops_solver.matrix.refine import solve_lanes
+
+_RESULTS = 2  # the line of the `mixes` board after the two sides'
+_DUST = 1e-14  # a probability below this is rounding, and is far inside ROUNDING when dropped
+
+
+class Solved(NamedTuple):
+    values: Floats
+    gaps: Floats
+    row_mixes: Floats
+    column_mixes: Floats
+
+
+@kernel
+def _read_mix(weights: Array, lane: int, mix: Array) -> None:
+    total = 0.0
+    for own in range(len(mix)):
+        total += weights[own, lane]
+    for own in range(len(mix)):
+        share = weights[own, lane] / total
+        mix[own] = share if share > _DUST else 0.0
+
+
+@kernel
+def _solve_stack(matrices: Array, values: Array, gaps: Array, row_mixes: Array, column_mixes: Array) -> int:
+    count, m, n = matrices.shape
+    payoffs, tableau, notes, mixes = board(np.float64), board(np.float64), board(np.float64), board(np.float64)
+    uncertified = 0
+    for start in range(0, count, LANES):
+        for lane in range(LANES):
+            matrix = matrices[min(start + lane, count - 1)]
+            for i in range(m):
+                for j in range(n):
+                    payoffs[i, j, lane] = matrix[i, j]
+        value, gap = solve_lanes(payoffs, m, n, tableau, notes, mixes)
+        put(mixes, _RESULTS, 0, value)
+        put(mixes, _RESULTS, 1, gap)
+        for lane in range(min(LANES, count - start)):
+            game = start + lane
+            values[game], gaps[game] = mixes[_RESULTS, 0, lane], mixes[_RESULTS, 1, lane]
+            _read_mix(mixes[ROWS], lane, row_mixes[game])
+            _read_mix(mixes[COLUMNS], lane, column_mixes[game])
+            uncertified += not gaps[game] <= MAX_GAP
+    return uncertified
+
+
+def solve_games(matrices: Floats) -> Solved:
+    """Solve finite `matrices[game, row, column]`. Each answer is certified, and does not depend on the other games."""
+    count, m, n = matrices.shape
+    solved = Solved(np.empty(count), np.empty(count), np.empty((count, m)), np.empty((count, n)))
+    if _solve_stack(matrices, *solved):
+        for game in np.flatnonzero(~(solved.gaps <= MAX_GAP)):  # written so that NaN fails too
+            for column, answer in zip(solved, solve_carefully(matrices[game]), strict=True):
+                column[game] = answer
+    return solved

@@ -1,0 +1,1 @@
+"""Backward induction over matchups and stakes, one shard at a time."""

@@ -1,0 +1,95 @@
+"""Blocks: the values of one purse (a set of prizes and a pot), with a row for each matchup that can meet it.
+
+For points, a row is one double. To win, a row runs over the leads that its matchup can meet, rising. The value rises
+with the lead, so a row is a run of losses, some undecided values and a run of wins, and only the middle is kept:
+
+    -1 -1 -1 [ -0.9  -0.2  0.4  0.8 ] 1 1          lost = 3, and four values in steps of 1 / UNIT
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gops_solver.game.rules import Rules
+from gops_solver.matrix.jit import kernel, step
+from gops_solver.matrix.lanes import Array
+from gops_solver.solver.stakes import UNREACHABLE
+
+UNIT = 2**30
+
+
+class Block(NamedTuple):
+    """The arrays are read-only. For points, all but `margins` are empty; to win, only `margins` is."""
+
+    margins: NDArray[np.float64]
+    starts: NDArray[np.uint32]
+    """Where each row begins in `chances`, and at the end their count."""
+    chances: NDArray[np.int32]
+    lost: NDArray[np.uint16]
+    ties: NDArray[np.uint8]
+    """For each lead from the lowest undecided to the highest, the fewest ties that reach it."""
+
+
+FIELD_TYPES = np.float64, np.uint32, np.int32, np.uint16, np.uint8
+
+
+def make_block(**fields: Array) -> Block:
+    arrays = [
+        np.ascontiguousarray(fields.get(name, ()), kind) for name, kind in zip(Block._fields, FIELD_TYPES, strict=True)
+    ]
+    for array in arrays:
+        array.flags.writeable = False  # as a mapped file is, or every reader would be compiled twice
+    return Block(*arrays)  # type: ignore[arg-type]
+
+
+def final_block(rules: Rules, ties: Sequence[int] = (0,)) -> Block:
+    """Layer 0, whatever the pot: the game is over, and its one undecided state is a draw, if `ties` can reach it."""
+    if rules.objective == "points":
+        return make_block(margins=[0.0])
+    return make_block(starts=[0, 1], chances=[0], lost=[0], ties=ties) if ties else make_block(ties=[UNREACHABLE])
+
+
+@kernel
+def trim_rows(values: Array, first: int, last: int) -> tuple[Array, Array, Array]:
+    """For the columns from `first` up to `last`: each row's count of losses, its count of kept values, and those."""
+    lost, counts = np.empty(len(values), np.uint16), np.empty(len(values), np.uint32)
+    kept, total = np.empty(len(values) * (last - first), np.int32), 0
+    decided = 1 - 0.5 / UNIT
+    for row in range(len(values)):
+        low, high = first, last
+        while low < high and values[row, low] <= -decided:
+            low += 1
+        while low < high and values[row, high - 1] >= decided:
+            high -= 1
+        lost[row], counts[row] = low - first, high - low
+        for column in range(low, high):
+            kept[total] = np.rint(min(max(values[row, column], -1.0), 1.0) * UNIT)
+            total += 1
+    return lost, counts, kept[:total].copy()
+
+
+@step
+def chance_at(block: Block, row: int, place: int) -> float:
+    """The value at a place in a row, when playing to win."""
+    at = np.int64(block.starts[row]) + place - np.int64(block.lost[row])
+    if at < block.starts[row]:
+        return -1.0
+    return block.chances[at] / UNIT if at < block.starts[row + 1] else 1.0  # type: ignore[no-any-return]
+
+
+@step
+def look_up(block: Block, row: int, ties: int, lead: int) -> float:
+    """The value of a matchup that has seen at most `ties` ties, or NaN if the block does not hold it."""
+    if len(block.ties) == 0:
+        return block.margins[row] if row < len(block.margins) else np.nan  # type: ignore[no-any-return]
+    limit = len(block.ties) // 2
+    if abs(lead) > limit:
+        return 1.0 if lead > 0 else -1.0
+    if row >= len(block.lost) or block.ties[lead + limit] > ties:
+        return np.nan
+    place = 0
+    for lower in range(lead + limit):
+        place += block.ties[lower] <= ties
+    return chance_at(block, row, place)

@@ -1,0 +1,63 @@
+"""Backward induction: the one loop over layers, whatever runs the shards and wherever they are kept."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from gops_solver.progress import Progress
+from gops_solver.solver.blocks import Block
+from gops_solver.solver.cost import layer_cost
+from gops_solver.solver.plan import Plan, shard_purses, states_before
+from gops_solver.solver.shard import Tick, solve_shard
+from gops_solver.solver.threads import Task, run_on_threads
+
+Cuts = Mapping[int, Sequence[int]]
+"""By layer, the prize mask with which each shard begins."""
+
+Runner = Callable[[Sequence[Task], Callable[[int], None]], None]
+
+
+def share_of_layer(plan: Plan, k: int, cuts: Sequence[int], shards: Sequence[int]) -> float:
+    before = states_before(plan, k)
+    ranges = (shard_purses(plan.stakes[k], cuts, index) for index in shards)
+    return float(sum(before[purses.stop] - before[purses.start] for purses in ranges) / max(before[-1], 1))
+
+
+def on_threads(jobs: int) -> Runner:
+    return lambda tasks, report: run_on_threads(tasks, jobs, report)
+
+
+def run_layers(
+    plan: Plan,
+    cuts: Cuts,
+    wanted: Mapping[int, Sequence[int]],
+    work: Callable[[int, int, Tick], None],
+    run: Runner,
+    progress: Progress,
+) -> None:
+    """Call `work(layer, index, tick)` for the wanted shards of each layer, the lowest layer first."""
+    costs = {k: layer_cost(plan, k) for k in wanted}
+    seconds = {k: costs[k].core_seconds * share_of_layer(plan, k, cuts[k], wanted[k]) for k in wanted}
+    total = sum(seconds.values()) or 1.0
+
+    def report(k: int, states: int) -> None:
+        here = min(seconds[k], costs[k].core_seconds * states / max(costs[k].states, 1))
+        progress(sum(seconds[lower] for lower in wanted if lower < k) + here, total)
+
+    for k in sorted(wanted):
+        run([partial(work, k, index) for index in wanted[k]], partial(report, k))
+
+
+def solve_in_memory(
+    plan: Plan, cuts: Cuts, jobs: int, progress: Progress
+) -> dict[tuple[int, int], tuple[Block, float]]:
+    """The highest of these layers, as blocks with their error bounds. Only two layers are held at a time."""
+    layers: dict[int, dict[tuple[int, int], tuple[Block, float]]] = {k: {} for k in cuts}
+
+    def work(k: int, index: int, tick: Tick) -> None:
+        layers.pop(k - 2, None)
+        purses = shard_purses(plan.stakes[k], cuts[k], index)
+        shard = solve_shard(plan, k, purses, lambda prizes, pot: layers[k - 1][prizes, pot], tick)
+        layers[k].update({purse: (block, shard.error_bound) for purse, block in shard.blocks.items()})
+
+    run_layers(plan, cuts, {k: range(len(cuts[k])) for k in cuts}, work, on_threads(jobs), progress)
+    return layers[max(cuts)]

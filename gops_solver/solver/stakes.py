@@ -1,0 +1,113 @@
+"""Stakes: the prizes left, the pot and the lead. Every rule variant is a different table of them.
+
+The lead is part of the stakes only when playing to win; for points it is always 0 here, and a round's prize is a
+reward. A lead that all the prizes left cannot overturn is decided, and is not listed. Both signs of a lead are
+listed, because a matchup may be stored with the seats swapped.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gops_solver.errors import InputError
+from gops_solver.game.cards import MAX_CARDS, from_mask, to_mask
+from gops_solver.game.position import Position
+from gops_solver.game.rules import Rules, can_show, settle_duel
+from gops_solver.matrix.jit import kernel
+from gops_solver.matrix.lanes import Array
+
+Ints = NDArray[np.int64]
+
+UNREACHABLE = 255
+MAX_STAKES = 30_000_000
+
+_WORTH = np.sum([(np.arange(1 << MAX_CARDS) >> card & 1) * (card + 1) for card in range(MAX_CARDS)], axis=0)
+
+
+def worth(prizes: Array) -> Array:
+    """The points in prize masks."""
+    return _WORTH[prizes]
+
+
+def reach(rules: Rules, prizes: Array, pot: Array) -> Array:
+    """The largest lead that is not yet decided, for prize masks and pots."""
+    return (worth(prizes) + pot) * (prizes > 0) * (rules.objective == "win")
+
+
+@dataclass(frozen=True, eq=False)
+class Stakes:
+    """One layer's stakes, sorted by purse (the prize mask, then the pot) and then by lead."""
+
+    prizes: Ints
+    pots: Ints
+    starts: Ints
+    """Where each purse's leads begin, and at the end their count."""
+    leads: NDArray[np.int16]
+    ties: NDArray[np.uint8]
+    """The fewest ties on the way here. A matchup that has seen fewer never meets these stakes."""
+
+    @cached_property
+    def keys(self) -> Ints:
+        return purse_key(self.prizes, self.pots)
+
+
+def purse_key(prizes: Array, pot: Array) -> Array:
+    return prizes << 16 | pot
+
+
+def rounds_from(rules: Rules, prizes: Ints, only: int | None = None) -> tuple[Ints, Ints]:
+    """Every prize that can show for every purse: the purses' places, and the prizes."""
+    sets, inverse = np.unique(prizes, return_inverse=True)
+    shown = np.array([[only] if only else can_show(rules, from_mask(mask)) for mask in sets.tolist()], np.int64)
+    return np.repeat(np.arange(len(prizes)), shown.shape[1]), shown[inverse].ravel()
+
+
+@kernel
+def _merge(moves: Array, limits: Array, starts: Array, leads: Array, ties: Array) -> tuple[Array, Array, Array]:
+    """Gather each new purse's leads from the moves (new purse, old purse, swing, tied), which are sorted."""
+    new_starts, room = np.zeros(len(limits) + 1, np.int64), (2 * limits + 1).sum()
+    new_leads, new_ties = np.empty(room, np.int16), np.empty(room, np.uint8)
+    move = count = 0
+    for purse, limit in enumerate(limits):
+        fewest = np.full(2 * limit + 1, UNREACHABLE, np.int64)
+        while move < len(moves) and moves[move, 0] == purse:
+            for old in range(starts[moves[move, 1]], starts[moves[move, 1] + 1]):
+                lead = leads[old] + moves[move, 2]
+                if abs(lead) <= limit:
+                    fewest[lead + limit] = min(fewest[lead + limit], ties[old] + moves[move, 3])
+            move += 1
+        for place, tied in enumerate(fewest):
+            if tied != UNREACHABLE:
+                new_leads[count], new_ties[count] = place - limit, tied
+                count += 1
+        new_starts[purse + 1] = count
+    return new_starts, new_leads[:count].copy(), new_ties[:count].copy()
+
+
+def _after_round(rules: Rules, stakes: Stakes, only: int | None) -> Stakes:
+    purse, showing = rounds_from(rules, stakes.prizes, only)
+    left, keys, moves = stakes.prizes[purse] ^ 1 << (showing - 1), [], []
+    for won in (-1, 0, 1):
+        swing, pot = settle_duel(rules, won, showing, stakes.pots[purse])
+        keys.append(purse_key(left, pot))
+        moves.append(np.c_[purse, swing * (rules.objective == "win"), np.full_like(purse, won == 0)])
+    purses, target = np.unique(np.concatenate(keys), return_inverse=True)
+    prizes, pots = purses >> 16, purses & 0xFFFF
+    table = np.c_[target, np.concatenate(moves)][target.argsort()]
+    return Stakes(prizes, pots, *_merge(table, reach(rules, prizes, pots), stakes.starts, stakes.leads, stakes.ties))
+
+
+def stakes_layers(rules: Rules, root: Position) -> list[Stakes]:
+    """The stakes that a root can reach, by the number of prizes left."""
+    prizes = to_mask(root.prizes)
+    lead = root.lead * (rules.objective == "win")
+    leads = np.array(sorted({-lead, lead} if abs(lead) <= reach(rules, prizes, root.pot) else ()), np.int16)
+    purse = np.array([prizes], np.int64), np.array([root.pot], np.int64), np.array([0, len(leads)], np.int64)
+    layers = [Stakes(*purse, leads, np.zeros(len(leads), np.uint8))]
+    for played in range(len(root.prizes)):
+        layers.append(_after_round(rules, layers[-1], None if played else root.showing))
+        if sum(len(layer.leads) for layer in layers) > MAX_STAKES:
+            raise InputError(f"The game of {rules} has too many states even to count. Use fewer cards.")
+    return layers[::-1]
