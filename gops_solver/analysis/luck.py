@@ -6,11 +6,14 @@ Adding up only the gains leaves the mean as it is.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from gops_solver.errors import GopsError
 from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, solved_as
 from gops_solver.players.player import Mix, Player
+from gops_solver.tablebase.cache import tables_in
 
 Judge = Callable[[Game, Sequence[Mix]], float]
 """What the first player gains on average in the round that is about to be played."""
@@ -19,6 +22,19 @@ Judge = Callable[[Game, Sequence[Mix]], float]
 def consulting_seat(players: Sequence[Player], rules: Rules) -> int | None:
     """A seat whose player looks up every position in the table for these rules anyway."""
     return next((seat for seat, player in enumerate(players) if player.oracle and player.oracle.rules == rules), None)
+
+
+def table_at_hand(rules: Rules, cache: Path) -> bool:
+    """Whether a sound table is stored. Numba is imported only if the cache holds one that may serve."""
+    wanted = solved_as(rules)
+    try:
+        if not any(held == replace(wanted, cards=max(held.cards, rules.cards)) for held in tables_in(cache).values()):
+            return False
+        from gops_solver.tablebase.probe import Tablebase
+
+        return Tablebase(rules, cache).stored
+    except (GopsError, OSError):
+        return False  # nobody asked for the table, so its faults must not stop the games
 
 
 def luck_judge(players: Sequence[Player], rules: Rules, cache: str | Path | None) -> Judge:

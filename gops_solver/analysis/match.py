@@ -77,7 +77,7 @@ class MatchResult:
 def match(
     first: PlayerSpec,
     second: PlayerSpec,
-    rules: Rules = Rules(),  # noqa: B008 (frozen)
+    rules: Rules = Rules(),
     *,
     third: PlayerSpec | None = None,
     games: int = 1000,

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
-from gops_solver.analysis.luck import consulting_seat, luck_judge
+from gops_solver.analysis.luck import consulting_seat, luck_judge, table_at_hand
 from gops_solver.analysis.series import BLOCK, Tally, play_series
 from gops_solver.errors import GopsError, InputError
 from gops_solver.game.cards import whole_number
@@ -17,8 +17,9 @@ from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec, load_player
-from gops_solver.progress import Progress
+from gops_solver.progress import Progress, silent
 from gops_solver.resources import job_count
+from gops_solver.tablebase.cache import cache_folder
 
 MAX_GAMES = 100_000_000
 
@@ -38,7 +39,7 @@ class Terms:
     rules: Rules
     games: int
     seed: int
-    cache: str | Path | None
+    cache: Path
 
 
 def agree_terms(rules: Rules, games: int, seed: int | None, cache: str | Path | None) -> Terms:
@@ -46,10 +47,10 @@ def agree_terms(rules: Rules, games: int, seed: int | None, cache: str | Path | 
         raise InputError("The rules must be a Rules, such as Rules(cards=5).")
     if not 1 <= whole_number(games, "The number of games") <= MAX_GAMES:
         raise InputError(f"The number of games must be from 1 to {MAX_GAMES:,}.")
-    return Terms(rules, int(games), chosen_seed(seed), cache)
+    return Terms(rules, int(games), _chosen_seed(seed), cache_folder(cache))
 
 
-def chosen_seed(seed: int | None) -> int:
+def _chosen_seed(seed: int | None) -> int:
     if seed is None:
         return secrets.randbelow(10**9)
     if abs(whole_number(seed, "The seed")) >= 2**128:
@@ -68,6 +69,16 @@ def distinct_names(players: Iterable[Player]) -> list[str]:
     return names
 
 
+def require_tables(
+    players: Iterable[Player], cache: Path | None, also: Rules | None, jobs: int | None, progress: Progress = silent
+) -> None:
+    """Solve the missing tables that these players need, and the one for the rules `also`."""
+    for rules in [player.oracle.rules for player in players if player.oracle] + ([also] if also else []):
+        from gops_solver.tablebase.probe import Tablebase
+
+        Tablebase(rules, cache, jobs=jobs, progress=progress).require()
+
+
 def play_pairings(
     specs: Sequence[PlayerSpec],
     players: Sequence[Player],
@@ -81,11 +92,9 @@ def play_pairings(
 ) -> dict[Pairing, Tally]:
     """Other processes load a player again from its name or path. One that has neither plays in this process."""
     workers = 1 if jobs is None else job_count(jobs)
-    for player in players:
-        if player.oracle:
-            player.oracle.tablebase.require()
     seated = {pairing: [players[at] for at in pairing] for pairing in pairings}
     adjusted = _adjusted_for_luck(seated, terms, luck)
+    require_tables(players, terms.cache, terms.rules if luck else None, jobs)
     cost = {
         pairing: _LOOKUP_COST if pairing in adjusted or any(player.oracle for player in seated[pairing]) else 1
         for pairing in pairings
@@ -129,13 +138,9 @@ def _adjusted_for_luck(seated: dict[Pairing, list[Player]], terms: Terms, luck: 
         raise InputError("Only two-player games can be adjusted for luck: the game for three is not solved.")
     if luck is False or not duels:
         return set()
-    if luck or (terms.games * len(seated) <= _CHEAP_LUCK and is_stored(terms.rules, terms.cache)):
+    if luck or (terms.games * len(seated) <= _CHEAP_LUCK and table_at_hand(terms.rules, terms.cache)):
         return set(seated)
     return {pairing for pairing, players in seated.items() if consulting_seat(players, terms.rules) is not None}
-
-
-def is_stored(rules: Rules, cache: str | Path | None) -> bool:
-    return False
 
 
 def _here(

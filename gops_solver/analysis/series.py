@@ -73,8 +73,7 @@ def play_series(
         seated = [(seat, player.start(), player.name) for seat, player in enumerate(players)]
         for number in numbers:
             if number % BLOCK == 0:
-                # The deals have a stream to themselves, so that any players get the same ones from a seed.
-                deals, draws = Random(f"deals {seed} {number}"), Random(f"draws {seed} {number}")
+                deals, draws = chances(seed, number)
             game = Game(rules, deal(rules, deals), len(players))
             edge = _play_out(game, seated, draws, judge)
             tally.count(game, number)
@@ -84,6 +83,11 @@ def play_series(
             if after_game:
                 after_game(game)
     return tally
+
+
+def chances(seed: int, number: int) -> tuple[Random, Random]:
+    """The deals and the draws from that game on. They are kept apart, so that any players get the same deals."""
+    return Random(f"deals {seed} {number}"), Random(f"draws {seed} {number}")
 
 
 def _play_out(game: Game, seated: list[tuple[int, Bot, str]], draws: Random, judge: Judge | None) -> float:

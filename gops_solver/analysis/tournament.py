@@ -53,7 +53,7 @@ class TournamentResult:
 
 def tournament(
     players: Iterable[PlayerSpec] | None = None,
-    rules: Rules = Rules(),  # noqa: B008 (frozen)
+    rules: Rules = Rules(),
     *,
     games: int = 1000,
     seed: int | None = None,

@@ -35,13 +35,14 @@ def check_writable(path: Path) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose a folder that you can write to.") from error
 
 
-def solve_missing(players: Iterable["Player"], cache: Path | None, also: Rules | None = None) -> None:
+def solve_missing(
+    players: Iterable["Player"], cache: Path | None, also: Rules | None = None, jobs: int | None = None
+) -> None:
     """Solve the tables that these players need, under a progress bar of their own."""
-    for rules in [player.oracle.rules for player in players if player.oracle] + ([also] if also else []):
-        from gops_solver.tablebase.probe import Tablebase
+    from gops_solver.analysis.schedule import require_tables
 
-        with progress_bar(f"Solving {rules}") as progress:
-            Tablebase(rules, cache, progress=progress).require()
+    with progress_bar("Solving") as progress:
+        require_tables(players, cache, also, jobs, progress)
 
 
 def payoff_name(rules: Rules) -> str:

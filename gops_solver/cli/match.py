@@ -66,7 +66,7 @@ def match(
     if records:
         check_writable(records)
     loaded = [load_player(spec, rules, cache, seats=seats) for spec in players]
-    solve_missing(loaded, cache, rules if luck and seats == 2 else None)
+    solve_missing(loaded, cache, rules if luck and seats == 2 else None, jobs)
     if exact:
         _exact(players, rules, cache, as_json)
         return

@@ -3,7 +3,6 @@
 import time
 from itertools import count
 from pathlib import Path
-from random import Random
 from typing import Annotated
 
 import typer
@@ -34,13 +33,13 @@ def play(
 ) -> None:
     """Play a game yourself. Type a card to bid it, `hint` for the equilibrium's mix, or `quit`."""
     from gops_solver.analysis.schedule import agree_terms, distinct_names
-    from gops_solver.analysis.series import seeded_globals
+    from gops_solver.analysis.series import chances, seeded_globals
     from gops_solver.cli.seat import Seat
     from gops_solver.players.player import draw, mix_of
     from gops_solver.players.registry import load_player
 
     rules, specs = Rules(cards, objective, ties, order), opponents or ["equilibrium"]
-    seed, seats, path = agree_terms(rules, games, seed, cache).seed, 1 + len(specs), records or _unused_path()
+    terms, seats, path = agree_terms(rules, games, seed, cache), 1 + len(specs), records or _unused_path()
     check_seats(seats)
     check_writable(path)
     players = [load_player(spec, rules, cache, seats=seats) for spec in specs]
@@ -48,9 +47,9 @@ def play(
 
     names = ["you", *distinct_names(players)]
     person, played = Seat(names, rules, cache), list[Record]()
-    deals, draws = Random(f"deals {seed} 0"), Random(f"draws {seed} 0")
-    person.welcome(seed)
-    with seeded_globals(seed):
+    deals, draws = chances(terms.seed, 0)
+    person.welcome(terms.seed)
+    with seeded_globals(terms.seed):
         bots = [(seat, player.start(), player.name) for seat, player in enumerate(players, 1)]
         try:
             for _ in range(games):
@@ -64,7 +63,7 @@ def play(
         except (EOFError, KeyboardInterrupt):
             show("\nYou left the game.")
     if played:
-        show(f"Saved in {path}." + f" See what each bid cost with: gops review {path}" * (seats == 2))
+        show(f"Saved in {path}." + f"\nSee what each bid cost: gops review {path}" * (seats == 2))
 
 
 def _unused_path() -> Path:

@@ -24,7 +24,7 @@ from gops_solver.game.rules import Rules
 from gops_solver.game.view import View
 
 _HINT_SECONDS = 30
-_HELP = "Type a card of yours (such as 7, A or Q), `hint` for the equilibrium's mix, or `quit`."
+_HELP = "Type a card (such as 7, A or Q), `hint` for the equilibrium's mix, or `quit`."
 
 
 class Seat:

@@ -56,7 +56,8 @@ def tournament(
     for path in outputs or ():
         writer_for(path)
         check_writable(path)
-    solve_missing([load_player(spec, rules, cache) for spec in specs], cache, rules if luck else None)
+    loaded = [load_player(spec, rules, cache) for spec in specs]
+    solve_missing(loaded, cache, rules if luck else None, jobs)
 
     (note if as_json else show)(f"{games:,} game{'s' * (games > 1)} a pairing of {rules}; seed {terms.seed}")
     with progress_bar("Playing") as progress:

@@ -19,7 +19,7 @@ VERSION = 1
 MAX_FILE_BYTES = 20_000_000
 MAX_NAME = 200
 
-_GAP = re.compile(r"[\s\ufeff]*")
+_GAP = re.compile(r"(?:[\s\ufeff]+|(?:#|//|```).*)*+")  # blank space, comments, and the fence around pasted text
 
 
 @dataclass(frozen=True)
@@ -175,15 +175,18 @@ def _from_json(document: Any) -> Record:
 
 
 def _plain(value: Any, nested: bool = False) -> Any:
-    """JSON has one kind of number, and some programs write 7 as 7.0."""
+    """JSON has one kind of number, and some programs write 7 as 7.0 or "7"."""
     if isinstance(value, list) and not nested:
         return [_plain(item, nested=True) for item in value]
+    if isinstance(value, str) and re.fullmatch("[0-9]{1,9}", value):
+        return int(value)
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _same_scores(stated: Any, scores: tuple[float, ...]) -> bool:
     try:
         # A third of a prize may have been rounded.
-        return all(abs(one - other) < 0.01 for one, other in zip(stated, scores, strict=True))
+        pairs = zip(_listed(stated, "The scores"), scores, strict=True)
+        return all(abs(float(one) - other) < 0.01 for one, other in pairs)
     except (TypeError, ValueError, OverflowError):
         return False

@@ -50,13 +50,13 @@ def test_memory_does_not_grow_with_the_games():
     def peak(games):
         tracemalloc.start()
         try:
-            match("random", "random", Rules(3), games=games, seed=1, jobs=1, luck=False)
+            match("random", "random", Rules(2), games=games, seed=1, jobs=1, luck=False)
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
 
-    peak(2000)  # fills the caches
-    assert peak(6000) < peak(1000) + 20_000  # a mere pointer for each game would add 40,000
+    peak(1000)  # fills the caches
+    assert peak(4000) < peak(1000) + 12_000  # a mere pointer for each game would add 24,000
 
 
 def test_progress_ends_at_the_whole_and_can_stop_the_match():

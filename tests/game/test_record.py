@@ -31,6 +31,8 @@ def test_version_1_is_read_and_written_back_the_same(tmp_path):
     [
         FIXTURE.read_text().replace("\n", "\r\n\r\n").encode("utf-16"),
         b"".join(json.dumps(document, indent=2).encode("utf-8-sig") for document in DOCUMENTS),
+        f"```json\n# Friday\n{FIXTURE.read_text()}```".encode(),
+        json.dumps(json.loads(json.dumps(DOCUMENTS), parse_int=str, parse_float=str)).encode(),
         json.dumps(DOCUMENTS, sort_keys=True).encode(),
         json.dumps(json.loads(json.dumps(DOCUMENTS), parse_int=float)).encode(),
         json.dumps(
