@@ -109,8 +109,9 @@ def _prize_column(header: Sequence[str], body: Grid) -> int:
 
 
 def _check_headed(cells: Sequence[str], header: Sequence[str], prize_column: int, where: str) -> None:
+    """Cells that have slipped show up on the right. Numbers on the left are only an index, as pandas writes."""
     for at, (cell, heading) in enumerate(zip(cells, header, strict=True)):
-        if at != prize_column and not heading.strip() and is_number(cell):
+        if at > prize_column and not heading.strip() and is_number(cell):
             raise InputError(
                 f"{where}, column {at + 1}: {quoted(cell)} stands under no heading. Remove it or head the column; "
                 "if the weights have decimal commas, separate the cells with semicolons."

@@ -13,7 +13,7 @@ from gops_solver.players.tables.grid import located
 from gops_solver.players.tables.prize_table import checked_table
 from gops_solver.resources import size_text
 
-MAX_TABLE_BYTES = 1_000_000
+MAX_TABLE_BYTES = 250_000
 MAX_FULL_BYTES = 4_000_000_000
 
 

@@ -1,0 +1,57 @@
+"""`gops export`: the equilibrium as a probability table."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from gops_solver.cli.options import (
+    CacheOption,
+    CardsOption,
+    JsonOption,
+    ObjectiveOption,
+    OrderOption,
+    SeedOption,
+    TiesOption,
+)
+from gops_solver.cli.output import note, progress_bar, show, show_json
+from gops_solver.game.rules import Rules
+from gops_solver.players.tables.formats import FULL_FORMATS, PRIZE_SUFFIXES
+from gops_solver.resources import size_text
+
+_OUTPUT_HELP = f"Its ending sets the format: {' '.join(PRIZE_SUFFIXES)}; for a full table {' '.join(FULL_FORMATS)}."
+
+
+def export(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT_HELP)],
+    table: Annotated[
+        Literal["opening", "average", "full"],
+        typer.Option(help="The first move, the bids over whole games, or the mix in every position."),
+    ] = "opening",
+    games: Annotated[
+        int | None, typer.Option(help="Sample the average from so many games. Default: exact where that is cheap.")
+    ] = None,
+    cards: CardsOption = 13,
+    objective: ObjectiveOption = "points",
+    ties: TiesOption = "split",
+    order: OrderOption = "random",
+    cache: CacheOption = None,
+    seed: SeedOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the equilibrium as a probability table or a heat map."""
+    from gops_solver.analysis import export as tables
+
+    rules = Rules(cards, objective, ties, order)
+    tables.check_request(output, table, games)
+    if table == "full":
+        positions, size = tables.full_size(output, rules)
+        note(f"The table has at most {positions:,} positions, which would take about {size_text(size)}.")
+    with progress_bar("Exporting") as progress:
+        done = tables.export(output, table, rules, cache, games=games, seed=seed, progress=progress)
+    size = output.stat().st_size
+    if as_json:
+        show_json({"path": str(output), "rows": done.rows, "bytes": size, **done.facts, "notes": done.notes})
+        return
+    rows = f"{done.rows:,} row{'s' * (done.rows > 1)}"
+    show("\n".join([f"Wrote the {table} table for {rules} to {output} ({rows}, {size_text(size)}).", *done.notes]))

@@ -1,0 +1,151 @@
+import sqlite3
+from contextlib import closing
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gops_solver.errors import InputError
+from gops_solver.game.position import Position, first_position
+from gops_solver.game.rules import Rules
+from gops_solver.game.view import view_of
+from gops_solver.players.player import mix_of
+from gops_solver.players.tables import full_table, load_table
+from gops_solver.players.tables.formats import FULL_FORMATS
+from gops_solver.players.tables.full_table import Entry
+
+FIXTURES = Path(__file__).parents[2] / "fixtures" / "v1"
+RULES = Rules(2)
+SUFFIXES = ".csv", ".jsonl", ".sqlite"
+ENTRIES = [
+    Entry((1, 2), (1, 2), (1, 2), 1, 0, 0, (0.75, 0.25)),
+    Entry((1, 2), (1, 2), (1, 2), 2, 0, 0, (0.0, 1.0)),
+    Entry((2,), (1,), (2,), 2, 0, 0, (0.0, 1.0)),
+]
+
+
+def written(folder, suffix, entries=ENTRIES):
+    (path := folder / f"full{suffix}").unlink(missing_ok=True)
+    FULL_FORMATS[suffix].write(path, RULES, entries, {"rules": asdict(RULES)})
+    return path
+
+
+def mix(path, position=None, rules=RULES):
+    return mix_of(load_table(path, rules).start(), view_of(position or first_position(rules, 1), rules), "table")
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_table_for_points_serves_any_lead_and_says_which_position_it_lacks(tmp_path, suffix):
+    path = written(tmp_path, suffix)
+    assert mix(path) == {1: 0.75, 2: 0.25}
+    assert mix(path, Position([2], [1], [2], 2, lead=-1)) == {2: 1}
+    with pytest.raises(InputError, match="no row for mine A, theirs 2, prizes 2"):
+        mix(path, Position([1], [2], [2], 2))
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_table_is_used_only_in_the_game_that_it_was_solved_for(tmp_path, suffix):
+    path = written(tmp_path, suffix)
+    for change in ({"cards": 3}, {"ties": "carry"}, {"order": "ascending"}):
+        with pytest.raises(InputError, match=r"a table for 2 cards for points.*Play with --cards 2"):
+            load_table(path, replace(RULES, **change))
+    assert mix(path, rules=replace(RULES, ties="discard", objective="win")) == {1: 0.75, 2: 0.25}
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize(
+    ("entries", "complaint"),
+    [
+        (ENTRIES[1:], "no row for .* A showing"),
+        ([ENTRIES[0]._replace(weights=(-1.0, 2.0)), ENTRIES[1]], "row.*column"),
+        ([ENTRIES[0]._replace(weights=(float("inf"), 2.0)), ENTRIES[1]], "row.*column"),
+        ([ENTRIES[0]._replace(weights=(0.0, 0.0)), ENTRIES[1]], "row.*no weight"),
+    ],
+)
+def test_a_faulty_opening_is_refused_on_loading(tmp_path, suffix, entries, complaint):
+    with pytest.raises(InputError, match=complaint):
+        load_table(written(tmp_path, suffix, entries), RULES)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES[:2])
+@pytest.mark.parametrize(
+    ("entry", "complaint"),
+    [
+        (ENTRIES[0]._replace(weights=(0.5, 0.5)), "another mix"),
+        (ENTRIES[2]._replace(mine=(1,)), "bid 2.*not in the hand"),
+        (ENTRIES[2]._replace(theirs=(1, 2)), "equally many"),
+        (ENTRIES[2]._replace(lead=1), "has a lead"),
+    ],
+)
+def test_a_faulty_row_is_named(tmp_path, suffix, entry, complaint):
+    with pytest.raises(InputError, match=f"row 6.*{complaint}"):
+        load_table(written(tmp_path, suffix, [*ENTRIES, ENTRIES[0], entry]), RULES)
+
+
+def test_a_full_table_that_went_through_a_spreadsheet(tmp_path):
+    path = written(tmp_path, ".csv")
+    header, *rows = (line.split(",")[::-1] for line in path.read_text().upper().splitlines())
+    lines = ["My table", *map(";".join, [header, *rows[::-1], [""] * 11])]
+    path.write_bytes("\r\n".join(lines).replace("0.75", "75%").replace(".", ",").encode("utf-16"))
+    assert mix(path) == {1: 0.75, 2: 0.25}
+    path.write_text("\n".join(lines).replace("0.75", "#DIV/0!"))
+    with pytest.raises(InputError, match="row 5, column 2: '#DIV/0!'"):
+        load_table(path, RULES)
+
+
+def test_a_later_version_is_refused(tmp_path):
+    lines, database = written(tmp_path, ".jsonl"), written(tmp_path, ".sqlite")
+    lines.write_text(lines.read_text().replace('"version":1', '"version":2'))
+    with closing(sqlite3.connect(database)) as connection:
+        connection.executescript("UPDATE about SET value = '2' WHERE key = 'version'; DROP TABLE positions")
+    for path in (lines, database):
+        with pytest.raises(InputError, match=r"version is 2,.*Upgrade"):
+            load_table(path, RULES)
+
+
+def test_a_database_whose_positions_are_computed_is_refused(tmp_path):
+    with closing(sqlite3.connect(path := written(tmp_path, ".sqlite"))) as connection:
+        connection.executescript("ALTER TABLE positions RENAME TO kept; CREATE VIEW positions AS SELECT * FROM kept")
+    with pytest.raises(InputError, match="not a full table"):
+        load_table(path, RULES)
+
+
+def test_input_past_the_limits_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(full_table, "MAX_POSITIONS", 2)
+    with pytest.raises(InputError, match="limit of 2 rows"):
+        load_table(path := written(tmp_path, ".jsonl"), RULES)
+    path.write_text("{" * 2_000_000)
+    with pytest.raises(InputError, match="a line is past the limit"):
+        load_table(path, RULES)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@given(at=st.integers(0, 20_000), cut=st.integers(0, 9), typed=st.binary(max_size=4) | st.just(b'",\n-9'))
+def test_a_damaged_file_gives_a_legal_mix_or_one_message(tmp_path_factory, suffix, at, cut, typed):
+    data = (path := written(tmp_path_factory.mktemp("full"), suffix)).read_bytes()
+    at %= len(data)
+    path.write_bytes(data[:at] + typed + data[at + cut :])
+    try:
+        assert sum(mix(path).values()) == pytest.approx(1)
+    except InputError as error:
+        assert path.name in str(error)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "opening.csv",
+        "opening.tsv",
+        "opening.json",
+        "opening.md",
+        "opening.lisp",
+        "full.csv",
+        "full.jsonl",
+        "full.sqlite",
+    ],
+)
+def test_exports_of_the_first_release_still_play(name):
+    rules = Rules(3, ties="carry")
+    assert mix(FIXTURES / f"export-{name}", first_position(rules, 3), rules) == pytest.approx({1: 0.5, 3: 0.5})
