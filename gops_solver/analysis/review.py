@@ -5,6 +5,7 @@
 The sum is exact, because each round's four terms add up to the change in value over that round.
 """
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,7 @@ from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Rules, as_options, payoff
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.answers import Strategy
-from gops_solver.tablebase.probe import Tablebase
-from gops_solver.tablebase.solve import estimate
+from gops_solver.tablebase.probe import UNASKED_SECONDS, Tablebase
 
 FORMAT_VERSION = 1
 
@@ -86,7 +86,7 @@ def review(
     objective: Objective | None = None,
     seat: int = 0,
     from_round: int = 1,
-    max_seconds: float = 600,
+    max_seconds: float = UNASKED_SECONDS,
     progress: Progress = silent,
 ) -> Review:
     """Review a two-player game from `seat` (0 or 1), for the record's own objective unless another is given.
@@ -102,8 +102,9 @@ def review(
         position = after_bids(positions[-1], rules, mine, theirs)
 
     tablebase = Tablebase(rules, cache, progress=progress)
-    if from_round == 1 and not tablebase.stored and estimate(rules, cache).seconds <= max_seconds:
-        tablebase.require()  # one solve serves every round, and the next review too
+    if from_round == 1:
+        with suppress(NotSolved):  # the rounds may still be had one by one
+            tablebase.require(max_seconds=max_seconds)  # one solve serves every round, and the next review too
     try:
         strategies = [tablebase.strategy(shown, max_seconds=max_seconds) for shown in positions[from_round - 1 :]]
         # Before the first prize the two seats are alike, so the value is 0.

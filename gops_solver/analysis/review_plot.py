@@ -22,8 +22,6 @@ SUFFIXES = ".png", ".svg", ".pdf"
 def check_plot_path(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"Cannot draw a plot as {path.name}. End the name in one of {', '.join(SUFFIXES)}.")
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}. Make it, or choose another path.")
 
 
 def plot_review(review: "Review", path: Path) -> None:

@@ -1,10 +1,12 @@
 """`gops review`: a game against the equilibrium, round by round."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from gops_solver.cli.games import check_writable
 from gops_solver.cli.options import CacheOption, JsonOption
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.errors import InputError
@@ -51,6 +53,7 @@ def review(
         from gops_solver.analysis.review_plot import check_plot_path
 
         check_plot_path(plot)  # before a solve that may take minutes
+        check_writable(plot)
 
     from gops_solver.analysis.review import review as review_game
 
@@ -87,7 +90,7 @@ def _typed_game(prizes: str, mine: str, theirs: str, stated: dict[str, Any]) -> 
             f"The game has {len(shown)} rounds but holds the {card_name(highest)}. "
             "Give every round, or the deck size with --cards if the game was broken off."
         )
-    return Record(Rules(**{"cards": max(highest, 1)} | stated), ("me", "them"), shown, tuple(bids))
+    return Record(replace(Rules(max(highest, 1)), **stated), ("me", "them"), shown, tuple(bids))
 
 
 def mix_text(mix: dict[int, float]) -> str:

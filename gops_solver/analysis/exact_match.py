@@ -1,0 +1,47 @@
+"""A match without sampling: the chance of every position is carried forward through the whole game."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gops_solver.errors import InputError
+from gops_solver.game.rules import Objective, Rules
+from gops_solver.players.best_response.budget import PATIENT, Budget, NotExact
+from gops_solver.players.best_response.subject import Subject
+from gops_solver.players.best_response.sweep import Sweep, run_sweep
+from gops_solver.players.registry import PlayerSpec, load_player
+from gops_solver.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class ExactMatch:
+    """The first player's expected margin, and its chances of each result."""
+
+    rules: Rules
+    players: tuple[str, str]
+    mean_margin: float
+    win: float
+    draw: float
+    loss: float
+
+
+def exact_match(
+    first: PlayerSpec, second: PlayerSpec, rules: Rules, cache: str | Path | None = None, *, progress: Progress = silent
+) -> ExactMatch:
+    """What two players whose mixes depend on the position alone would score in the long run."""
+    one, other = (Subject(load_player(spec, rules, cache), rules) for spec in (first, second))
+
+    def swept(objective: Objective, stage: int) -> Sweep:
+        def work(sweep: Sweep) -> Sweep:
+            start, budget = sweep.start(), Budget(sweep.rules, PATIENT, keeps_layers=False)
+            for _ in sweep.forward({start.prizes: start}, budget, lambda done, total: progress(stage + done, 2)):
+                pass
+            return sweep
+
+        return run_sweep(work, one, other, replace(rules, objective=objective))
+
+    try:
+        # Two passes are less work than one: the first drops decided games, and the second ignores the lead.
+        chances, margin = swept("win", 0).decided, swept("points", 1).margin
+    except NotExact as reason:
+        raise InputError(f"No exact result: {reason}. Leave --exact out to play sampled games.") from None
+    return ExactMatch(rules, (one.player.name, other.player.name), margin, chances[1], chances[0], chances[-1])

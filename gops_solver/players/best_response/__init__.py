@@ -1,0 +1,32 @@
+"""The best response to a known player.
+
+subject   asks the player for its mixes, and notices what it reads
+sweep     finds every position that can be reached (with groups, kernels and budget)
+exact     works back through those positions
+replies   stands in where that is out of reach (with lookahead)
+"""
+
+from functools import cache as once
+from pathlib import Path
+
+from gops_solver.game.rules import Rules
+from gops_solver.game.view import Bot
+from gops_solver.players.player import Player
+from gops_solver.players.registry import BEST_RESPONSE, PlayerSpec, load_player
+
+
+def best_response(player: PlayerSpec, rules: Rules, cache: str | Path | None = None) -> Player:
+    """The player that gains most against `player`, worked out when it first plays.
+
+    It is exact where `exploit` is. Elsewhere it is the reply that gives the sampled lower bound.
+    """
+    target = load_player(player, rules, cache)
+
+    @once
+    def start() -> Bot:
+        from gops_solver.players.best_response.response import respond
+        from gops_solver.players.best_response.subject import Subject
+
+        return respond(Subject(target, rules), cache).reply
+
+    return Player(BEST_RESPONSE + target.name, start, target.positional, target.foreign)

@@ -1,0 +1,99 @@
+import os
+import subprocess
+import sys
+from itertools import product
+
+import pytest
+from plain_response import everything_bot
+
+from gops_solver.analysis.exploit import exploit
+from gops_solver.analysis.match import match
+from gops_solver.errors import InputError
+from gops_solver.game.rules import Rules
+
+if not os.environ.get("CI"):  # there it must be installed
+    pytest.importorskip("pyspiel", reason="the openspiel extra is not installed")
+
+import pyspiel
+from open_spiel.python.algorithms.exploitability import nash_conv
+from open_spiel.python.policy import UniformRandomPolicy
+
+from gops_solver.openspiel import from_policy, rules_of, to_policy
+
+RETURNS = "win_loss", "point_difference"
+
+
+def goofspiel(cards, turn_based=False, **parameters):
+    game = pyspiel.load_game("goofspiel", {"num_cards": cards, **parameters})
+    return pyspiel.convert_to_turn_based(game) if turn_based else game
+
+
+@pytest.mark.parametrize(("returns", "order"), list(product(RETURNS, ["random", "ascending", "descending"])))
+def test_openspiel_finds_no_better_reply_to_the_equilibrium(returns, order):
+    game = goofspiel(4, turn_based=True, returns_type=returns, points_order=order)
+    assert nash_conv(game, to_policy(game)) < 1e-6
+
+
+def test_nor_in_the_simultaneous_game():
+    game = goofspiel(4, points_order="descending")
+    assert nash_conv(game, to_policy(game)) < 1e-6 < nash_conv(game, to_policy(game, "matching"))
+
+
+@pytest.mark.parametrize(("returns", "scale"), [("win_loss", 2), ("point_difference", 1)])
+def test_nash_conv_agrees_with_exploit_on_a_table(tmp_path, returns, scale):
+    """NashConv adds up both seats' gains, and `point_difference` is half the margin."""
+    (table := tmp_path / "table.csv").write_text("prize,1,2,3,4\n1,1,9,0,2\n2,0,5,5,5\n3,5,1,0,5\n4,0,5,5,9\n")
+    game = goofspiel(4, turn_based=True, returns_type=returns)
+    assert nash_conv(game, to_policy(game, table)) == pytest.approx(
+        scale * exploit(table, rules_of(game)).exploitability
+    )
+
+
+def test_the_second_player_does_not_see_the_pending_bid():
+    game = goofspiel(4, turn_based=True)
+    policy, state = to_policy(game, everything_bot), game.new_initial_state().child(2)
+    mixes = [policy.action_probabilities(state.child(bid)) for bid in range(4)]
+    assert mixes == [policy.action_probabilities(state)] * 4
+
+
+@pytest.mark.parametrize(("turn_based", "seat", "order"), list(product([False, True], [0, 1], ["random", "ascending"])))
+def test_a_player_comes_back_the_same(turn_based, seat, order):
+    game = goofspiel(6, turn_based, points_order=order)
+    back = from_policy(to_policy(game, everything_bot), seat=seat)
+    one, other = (match("random", player, rules_of(game), games=30, seed=1) for player in (back, everything_bot))
+    assert (one.wins, one.mean_margin) == (other.wins, other.mean_margin)
+
+
+def test_a_policy_is_graded_by_a_bound():
+    game = goofspiel(5, returns_type="point_difference")
+    found = exploit(from_policy(UniformRandomPolicy(game)), rules_of(game), games=100, seed=1)
+    assert not found.exact and found.interval[0] < 4 < found.interval[1]
+
+
+@pytest.mark.parametrize("turn_based", [False, True])
+@pytest.mark.parametrize(
+    ("name", "value"), [("imp_info", True), ("players", 3), ("num_turns", 2), ("returns_type", "total_points")]
+)
+def test_what_is_not_solved_is_refused_by_name(name, value, turn_based):
+    with pytest.raises(InputError, match=f"{name}={value}"):
+        to_policy(goofspiel(4, turn_based, **{name: value}))
+
+
+def test_other_games_and_states_are_refused():
+    game = goofspiel(3)
+    with pytest.raises(InputError, match="kuhn_poker"):
+        to_policy(pyspiel.load_game("kuhn_poker"))
+    with pytest.raises(InputError, match="player_id"):
+        to_policy(game).action_probabilities(game.new_initial_state().child(0))
+    with pytest.raises(InputError, match="policy is for 3 cards"):
+        to_policy(game).action_probabilities(goofspiel(4).new_initial_state().child(0), 0)
+    with pytest.raises(InputError, match="policy for two players and 3 cards"):
+        match(from_policy(UniformRandomPolicy(game)), "random", Rules(3, ties="carry"), games=1)
+
+
+def test_without_openspiel_the_error_says_what_to_install():
+    code = "import sys; sys.modules['open_spiel'] = None; import gops_solver.openspiel"
+    assert (
+        "pip install 'gops-solver[openspiel]'"
+        in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    )
