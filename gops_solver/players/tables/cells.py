@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.cards import parse_card
@@ -25,6 +26,7 @@ def tidy(cell: str) -> str:
     return cell.strip().lower()
 
 
+@lru_cache(maxsize=256)
 def card_in(cell: str) -> int | None:
     """The card that a heading or a row's label names: `12`, `q`, `12.0`, `bid 12` or `Prize Q`."""
     word = re.sub(r"^(bid|card|prize)[ _-]*|[.,]0*$", "", tidy(cell)[:_MAX_CELL])

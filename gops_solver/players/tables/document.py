@@ -4,6 +4,7 @@ A table written by hand may be that mapping alone, or a list of rows; a row may 
 """
 
 import json
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,6 +18,9 @@ from gops_solver.players.tables.versions import VERSION, check_version
 
 class Pairs(list[tuple[str, Any]]):
     """A JSON object that keeps its repeated keys, where a dict would silently keep the last."""
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=Pairs, parse_int=float)  # as floats, integers of any length are safe
 
 
 def write(table: PrizeTable) -> str:
@@ -44,8 +48,7 @@ def read(text: str, rules: Rules) -> Iterator[Row]:
 
 def parse_json(text: str, first_line: int = 1) -> Any:
     try:
-        # As floats, integers of any length are safe to read.
-        return json.loads(text, object_pairs_hook=Pairs, parse_int=float)
+        return _DECODER.decode(text)
     except json.JSONDecodeError as error:
         where = f"line {first_line + error.lineno - 1}, column {error.colno}"
         raise InputError(f"{where} is not valid JSON ({error.msg}). Correct it there.") from None
@@ -74,6 +77,8 @@ def json_weights(row: Any, cards: int, where: str) -> Weights:
 
 
 def _weight(value: Any, bid: int, where: str) -> float:
+    if isinstance(value, float) and 0 <= value < math.inf:
+        return value
     with located(f"{where}, column for bid {bid}"):
         text = "" if value is None else "[...]" if isinstance(value, list) else str(value)
         return weight_in(text, None if "," in text else ".")

@@ -30,7 +30,7 @@ class FullFormat:
     """For an ending that per-prize tables have too: whether a file is of this kind."""
 
 
-_SQLITE = FullFormat(full_sqlite.read, full_sqlite.write, lambda cards: 15 + 5 * cards)
+_SQLITE = FullFormat(full_sqlite.read, full_sqlite.write, lambda cards: 9 * cards)
 _TABBED = PrizeFormat(sheet.read, partial(sheet.write, separator="\t"))
 
 PRIZE_FORMATS = {
@@ -43,8 +43,8 @@ PRIZE_FORMATS = {
 }
 
 FULL_FORMATS = {
-    ".csv": FullFormat(full_csv.read, full_csv.write, lambda cards: 35 + 7 * cards, full_csv.holds_positions),
-    ".jsonl": FullFormat(full_jsonl.read, full_jsonl.write, lambda cards: 85 + 6 * cards),
+    ".csv": FullFormat(full_csv.read, full_csv.write, lambda cards: 30 + 10 * cards, full_csv.holds_positions),
+    ".jsonl": FullFormat(full_jsonl.read, full_jsonl.write, lambda cards: 80 + 9 * cards),
     ".sqlite": _SQLITE,
     ".db": _SQLITE,
 }

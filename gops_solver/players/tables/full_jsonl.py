@@ -48,8 +48,8 @@ def _entries(path: Path) -> Iterator[tuple[str, Rules, Entry]]:
                 continue
             if missing := [name for name in (*POSITION_COLUMNS, "mix") if name not in fields]:
                 raise InputError(f'"{missing[0]}" is missing. Add it, or export the table again.')
-            mine, theirs, prizes = (_hand(fields[name], name) for name in POSITION_COLUMNS[:3])
-            showing, lead, pot = (_whole(fields[name], name) for name in POSITION_COLUMNS[3:])
+            mine, theirs, prizes = [_hand(fields[name], name) for name in POSITION_COLUMNS[:3]]
+            showing, lead, pot = [_whole(fields[name], name) for name in POSITION_COLUMNS[3:]]
         weights = json_weights(fields["mix"], rules.cards, where)
         yield where, rules, Entry(mine, theirs, prizes, showing, lead, pot, weights)
 

@@ -87,16 +87,18 @@ class FullTable:
         try:
             row: Weights | None = self._database.execute(self._select, position_key(at)).fetchone()
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            raise InputError(f"the table is damaged ({error}). Export it again.") from None
+            raise InputError(f"The table is damaged ({error}). Export it again.") from None
         return row
 
     def __call__(self, view: View) -> dict[int, float]:
+        if len(view.hands) != 2:
+            raise InputError("A full table is for two players. With three, use a per-prize table.")
         at = view.position
         if at.lead and self._rules.objective == "points":
             at = Position(at.mine, at.theirs, at.prizes, at.showing, 0, at.pot)
         if (weights := self.weights(at)) is None:
-            raise InputError(f"the table has no row for {at}. If it was cut short or edited, export it again.")
-        _check_weights(at.mine, weights, f"the row for {at}")
+            raise InputError(f"The table has no row for {at}. If it was cut short or edited, export it again.")
+        _check_weights(at.mine, weights, f"The row for {at}")
         return {card: weights[card - 1] for card in at.mine}
 
     def check_opening(self) -> None:

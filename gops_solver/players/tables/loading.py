@@ -1,7 +1,7 @@
 """A table file as a player."""
 
-from functools import lru_cache
 from pathlib import Path, PurePath
+from weakref import WeakValueDictionary
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.files import decode_text, read_text
@@ -15,6 +15,9 @@ from gops_solver.resources import size_text
 
 MAX_TABLE_BYTES = 250_000
 MAX_FULL_BYTES = 4_000_000_000
+
+# Indexing a large table is slow, so the players of one unchanged file share it.
+_IN_USE: WeakValueDictionary[object, FullTable] = WeakValueDictionary()
 
 
 def load_table(path: str | Path, rules: Rules) -> Player:
@@ -59,15 +62,9 @@ def _full_player(path: Path, rules: Rules) -> Player:
     status = path.stat()
     if status.st_size > MAX_FULL_BYTES:
         raise _too_large("it", MAX_FULL_BYTES)
-    file = path.absolute(), (status.st_size, status.st_mtime_ns, status.st_ino)
-    _open_full(*file, rules)
-    # The player holds no database, so it can be sent to another process, which opens the file once for itself.
-    return Player(path.name, lambda: _open_full(*file, rules))
-
-
-@lru_cache(maxsize=16)
-def _open_full(path: Path, state: tuple[int, ...], rules: Rules) -> FullTable:
-    """`state` changes with the file, which is then read anew."""
-    table = FULL_FORMATS[path.suffix.lower()].read(path, rules)
-    table.check_opening()
-    return table
+    key = path.absolute(), status.st_size, status.st_mtime_ns, status.st_ino, rules
+    if (table := _IN_USE.get(key)) is None:
+        table = FULL_FORMATS[path.suffix.lower()].read(path, rules)
+        table.check_opening()
+        _IN_USE[key] = table
+    return Player(path.name, lambda: table)

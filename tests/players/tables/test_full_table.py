@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from gops_solver.errors import InputError
 from gops_solver.game.position import Position, first_position
 from gops_solver.game.rules import Rules
-from gops_solver.game.view import view_of
+from gops_solver.game.view import View, view_of
 from gops_solver.players.player import mix_of
 from gops_solver.players.tables import full_table, load_table
 from gops_solver.players.tables.formats import FULL_FORMATS
@@ -93,6 +93,12 @@ def test_a_full_table_that_went_through_a_spreadsheet(tmp_path):
     path.write_text("\n".join(lines).replace("0.75", "#DIV/0!"))
     with pytest.raises(InputError, match="row 5, column 2: '#DIV/0!'"):
         load_table(path, RULES)
+
+
+def test_a_full_table_is_for_two_players(tmp_path):
+    bot = load_table(written(tmp_path, ".csv"), RULES).start()
+    with pytest.raises(InputError, match="use a per-prize table"):
+        bot(View(RULES, (RULES.deck,) * 3, RULES.deck, 1, (0, 0, 0)))
 
 
 def test_a_later_version_is_refused(tmp_path):
