@@ -62,6 +62,7 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> 
 
 
 def _slot(context: Any, builder: Any, kind: Any, array: Any, i: Any, j: Any) -> Any:
+    builder.function.attributes.add("optsize")  # loops over vectors are short, and run slower when unrolled
     slot = builder.add(builder.mul(i, i.type(SIDE)), j)
     address = _address(context, builder, kind, array, builder.mul(slot, slot.type(LANES)))
     return builder.bitcast(address, _llvm(Vector(kind.dtype)).as_pointer())
@@ -109,17 +110,17 @@ def like(_: Any, array: Any, value: Any) -> Any:
 
 @_primitive
 def gather(_: Any, values: Any, base: Any, offsets: Any, row: Any) -> Any:
-    """`values[base + offsets[row, lane]]` in each lane."""
-    kind = Vector(values.dtype)
+    """`values[base + offsets[row, lane]]` in each lane, as doubles. The values are doubles or 32-bit integers."""
+    kind, whole = Vector(types.float64), values.dtype == types.int32
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         source = _address(context, builder, values, *args[:2])
         first = _address(context, builder, offsets, args[2], builder.mul(args[3], cgutils.intp_t(LANES)))
-        result = _llvm(kind)(None)
+        result = (ir.VectorType(_I32, LANES) if whole else _llvm(kind))(None)
         for lane in map(_I32, range(LANES)):
             offset = builder.zext(builder.load(builder.gep(first, [lane])), cgutils.intp_t)
             result = builder.insert_element(result, builder.load(builder.gep(source, [offset])), lane)
-        return result
+        return builder.sitofp(result, _llvm(kind)) if whole else result
 
     return kind(values, types.intp, offsets, types.intp), emit
 

@@ -22,7 +22,8 @@ LOST, WON = range(2)
 
 
 class Below(NamedTuple):
-    values: NDArray[np.float64]
+    values: NDArray[np.float64 | np.int32]
+    """As the blocks have them: margins, or chances in steps of 1 / UNIT."""
     row_starts: Ints
     sure: NDArray[np.int16]
     """[matchup, side, purse]: the lead from which that side is sure to win. Empty for points."""
@@ -34,7 +35,7 @@ def spans(starts: Ints, counts: Ints) -> Ints:
 
 
 def column_numbers(stakes: Stakes, purses: Ints) -> tuple[Ints, Ints]:
-    """The stakes of these purses, as rising places in their layer, and the column of each."""
+    """The stakes of these purses, as places in their layer, and the column of each."""
     places = spans(stakes.starts[purses], np.diff(stakes.starts)[purses])
     return places, 2 + stakes.ties[places].argsort(kind="stable").argsort()
 
@@ -60,11 +61,11 @@ def _unpack_chances(block: Block, all_columns: Array, row_ties: Array, purse: in
         if won > len(leads):
             raise ValueError("a row is longer than its leads")
         for place in range(lost):
-            below.values[np.uint64(base + columns[place])] = -1.0
+            below.values[np.uint64(base + columns[place])] = -UNIT
         for place in range(lost, won):
-            below.values[np.uint64(base + columns[place])] = block.chances[np.uint64(start + place - lost)] / UNIT
+            below.values[np.uint64(base + columns[place])] = block.chances[np.uint64(start + place - lost)]
         for place in range(won, len(leads)):
-            below.values[np.uint64(base + columns[place])] = 1.0
+            below.values[np.uint64(base + columns[place])] = UNIT
         below.sure[row, 0, purse] = leads[won] if won < len(leads) else limit + 1
         below.sure[row, 1, purse] = -leads[lost - 1] if lost else limit + 1
 
@@ -77,8 +78,8 @@ def unpack(
     widths = 2 + np.bincount(stakes.ties[places], minlength=MAX_CARDS + 1).cumsum()
     ends = widths[matchups.ties].cumsum()
     sure = np.empty((len(ends), 2, 0 if limits is None else len(purses)), np.int16)
-    below = Below(np.empty(ends[-1]), ends - widths[matchups.ties], sure)
-    below.values[below.row_starts + LOST], below.values[below.row_starts + WON] = -1, 1
+    below = Below(np.empty(ends[-1], np.float64 if limits is None else np.int32), ends - widths[matchups.ties], sure)
+    below.values[below.row_starts + LOST], below.values[below.row_starts + WON] = -UNIT, UNIT
     if limits is not None:
         sure[:] = limits + 1
     at = 0

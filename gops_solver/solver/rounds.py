@@ -43,7 +43,9 @@ def rounds_of(rules: Rules, here: Stakes, purses: range, below: Stakes) -> tuple
     swings, pots = map(np.array, zip(*(settle_duel(rules, won, showing, pot) for won in (-1, 0, 1)), strict=True))
     rewards, swings = (0 * pot, swings) if rules.objective == "win" else (swings[2], 0 * swings)
     targets, limits = below.keys.searchsorted(purse_key(left, pots)), reach(rules, left, pots)
-    needed, local = np.unique(targets, return_inverse=True)
+    # Unpacked in the order of first use, the stakes that neighbouring lanes read tend to share a cache line.
+    needed, first_use, local = np.unique(targets.T, return_index=True, return_inverse=True)
+    needed, local = needed[first_use.argsort()], first_use.argsort().argsort()[local].T
 
     counts = np.diff(here.starts)[purse]
     owners, game_round = spans(here.starts[purse], counts), np.repeat(np.arange(len(purse)), counts)
@@ -58,7 +60,7 @@ def rounds_of(rules: Rules, here: Stakes, purses: range, below: Stakes) -> tuple
         found = listed.searchsorted((local[outcome, game_round] * _LEADS + lead)[undecided])
         columns[undecided, move] = column_of[found]
 
-    per_round = np.r_[0, counts.cumsum()], swings.astype(np.int16), local.astype(np.uint32)
+    per_round = np.r_[0, counts.cumsum()], swings.astype(np.int16), local.astype(np.uint32, order="C")
     per_game = here.leads[owners], rewards[game_round].astype(float), columns, owners - here.starts[purses.start]
     return Rounds(*per_round, *per_game), needed
 

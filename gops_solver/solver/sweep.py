@@ -14,6 +14,7 @@ from gops_solver.matrix.refine import solve_lanes
 from gops_solver.matrix.simplex import run_simplex
 from gops_solver.matrix.support import read_support, try_support
 from gops_solver.solver.below import Below
+from gops_solver.solver.blocks import UNIT
 from gops_solver.solver.matchups import MOVES, SWAPPED
 from gops_solver.solver.rounds import Rounds
 
@@ -23,6 +24,7 @@ WORST_GAP, BY_SUPPORT, BY_SIMPLEX = range(3)
 # Lines of the `mixes` board after the two sides'.
 _RESULTS, _REWARDS = 2, 3
 _FAR = 10_000  # past any lead
+_SIDE_OF, _WON_BY = np.repeat([1.0, -1.0], SWAPPED), np.tile([-1.0, 0.0, 1.0], 2)  # by move
 
 
 class _Bench(NamedTuple):
@@ -83,13 +85,12 @@ def _load(cells: Array, m: int, n: int, rounds: Rounds, below: Below, games: Arr
         bench.mixes[_REWARDS, 0, lane] = rounds.rewards[game]
         for move in range(MOVES):
             bench.offsets[move, lane] = rounds.columns[game, move]
-    reward = get(bench.mixes, _REWARDS, 0)
+    reward, unit = get(bench.mixes, _REWARDS, 0), 1.0 / UNIT if below.values.itemsize == 4 else 1.0
     for i in range(m):
         for j in range(n):
-            move = np.int64(cells[i, j] & 7)
+            move = cells[i, j] & 7
             rest = gather(below.values, below.row_starts[cells[i, j] >> 3], bench.offsets, move)
-            swapped = np.int64(move >= SWAPPED)
-            put(bench.payoffs, i, j, rest * (1 - 2 * swapped) + reward * (move - SWAPPED * swapped - 1))
+            put(bench.payoffs, i, j, rest * (_SIDE_OF[move] * unit) + reward * _WON_BY[move])
 
 
 @step
