@@ -73,7 +73,8 @@ def require_tables(
     players: Iterable[Player], cache: Path | None, also: Rules | None, jobs: int | None, progress: Progress = silent
 ) -> None:
     """Solve the missing tables that these players need, and the one for the rules `also`."""
-    for rules in [player.oracle.rules for player in players if player.oracle] + ([also] if also else []):
+    missing = [player.oracle.rules for player in players if player.oracle and not player.oracle.tablebase.stored]
+    for rules in [*missing, also] if also else missing:
         from gops_solver.tablebase.probe import Tablebase
 
         Tablebase(rules, cache, jobs=jobs, progress=progress).require()

@@ -88,9 +88,8 @@ def load_player(spec: PlayerSpec, rules: Rules, cache: str | Path | None = None,
         return load_built_in(name, rules, cache, seats=seats)
     if text.lower().startswith(BEST_RESPONSE):
         _check_duel(text, seats)
-        target = load_player(text[len(BEST_RESPONSE) :], rules, cache)
-        reply: Player = _module("best_response").best_response(target, rules, cache)
-        return replace(reply, foreign=target.foreign)
+        reply: Player = _module("best_response").best_response(text[len(BEST_RESPONSE) :], rules, cache)
+        return reply
     file, _, attribute = text.rpartition(":")
     if file.lower().endswith(".py"):
         return file_player(Path(os.path.expanduser(file)), attribute)  # noqa: PTH111 (Path's raises on an unknown user)

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -41,6 +42,19 @@ def test_a_fault_in_a_worker_is_one_clear_error(tmp_path):
         tournament([f"{bots}:cheat", "random", "lowest"], Rules(3), games=5, jobs=2, luck=False)
     with pytest.raises(GopsError, match="worker process ended"):
         tournament([f"{bots}:crash", "random", "lowest"], Rules(3), games=5, jobs=2, luck=False)
+
+
+def test_a_version_1_result_is_played_again_from_its_seed(tmp_path):
+    def opened(path):
+        return json.loads(path.read_text(), parse_float=lambda figure: round(float(figure), 8))
+
+    fixture = Path(__file__).parents[1] / "fixtures/v1/tournament.json"
+    kept = opened(fixture)
+    result = tournament(
+        ["random", "saving"], Rules(**kept["rules"]), games=kept["games"], seed=kept["seed"], luck=False
+    )
+    write_tournament(tmp_path / "again.json", result)
+    assert opened(tmp_path / "again.json") == kept
 
 
 def test_every_pairing_gets_the_same_deals():
