@@ -1,0 +1,83 @@
+"""The application: the page's files, the routes behind it, and the one shape that every error has."""
+
+import json
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.responses import FileResponse
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from gops_solver.errors import GopsError, InputError, quoted
+from gops_solver.tablebase.cache import CachePath, cache_folder
+from gops_solver.web import play, status, study
+from gops_solver.web.engine import Engine
+from gops_solver.web.guard import Guard
+from gops_solver.web.limits import Refusal
+
+_STATIC = Path(__file__).parent / "static"
+
+
+def _parameter_faults(error: RequestValidationError) -> str:
+    faults = [
+        f"{quoted(fault['loc'][-1])}: {'No such parameter' if fault['type'] == 'extra_forbidden' else fault['msg']}."
+        for fault in error.errors()[:5]
+    ]
+    return f"Check the parameters. {' '.join(faults)}"
+
+
+def _refusal(request: Request, error: Exception) -> Refusal:
+    match error:
+        case InputError():
+            return Refusal.of(error)
+        case RequestValidationError():
+            return Refusal(400, "bad-input", _parameter_faults(error))
+        case HTTPException():
+            asked = f"{request.method} {quoted(request.scope['path'])}"
+            return Refusal(error.status_code, "no-route", f"{error.detail}: {asked}. Check the address and method.")
+        case ClientDisconnect():
+            return Refusal(400, "bad-input", "The request was broken off. Send it again.")
+        case MemoryError():
+            return Refusal(500, "failed", "The server is out of memory. Close other programs, or use fewer cards.")
+    return Refusal(500, "failed", str(error))
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    refusal = _refusal(request, error)
+    document: dict[str, Any] = {"error": str(refusal), "code": refusal.code} | refusal.details
+    # As ASCII: a message may quote text from a file that is not valid Unicode.
+    return Response(json.dumps(document), refusal.status, getattr(error, "headers", None), "application/json")
+
+
+def create_app(cache: CachePath = None, host: str = "127.0.0.1") -> ASGIApp:
+    """The solver starts to compile at once, in the background. `host` is the address that the server listens on."""
+    engine = Engine(cache_folder(cache))
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        engine.close()
+
+    # No documentation pages: they load their scripts from outside.
+    app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=lifespan)
+    for kind in (GopsError, RequestValidationError, HTTPException, ClientDisconnect, MemoryError, OSError):
+        app.add_exception_handler(kind, _explain)
+    for routes in (study, play, status):
+        routes.add_routes(app, engine)
+
+    @app.api_route("/", methods=["GET", "HEAD"])
+    async def page() -> Response:
+        return FileResponse(_STATIC / "index.html")
+
+    # Windows' registry may call these plain text, which browsers refuse to run.
+    for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(media_type, suffix)
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    return Guard(app, host)

@@ -1,0 +1,88 @@
+"""The open games. The order of the deck stays here, and the opponent's bid does not exist until the person's does."""
+
+import secrets
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from random import SystemRandom
+from typing import Any
+
+from gops_solver.game.record import record_line, record_of
+from gops_solver.game.referee import Game, deal
+from gops_solver.game.rules import Rules
+from gops_solver.game.view import Bot
+from gops_solver.players.player import Player, draw, mix_of
+from gops_solver.web import limits
+from gops_solver.web.limits import Refusal
+
+_CHANCE = SystemRandom()  # no seed: earlier deals must say nothing of later ones
+_PERSON, _OPPONENT = 0, 1
+
+
+@dataclass(frozen=True)
+class Opponent:
+    """A started bot. It may sit in several games, and learn from one for the next."""
+
+    player: Player
+    bot: Bot
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+class OpenGame:
+    def __init__(self, rules: Rules, opponent: Opponent) -> None:
+        self.id, self.rules, self.opponent = secrets.token_urlsafe(12), rules, opponent
+        self._game = Game(rules, deal(rules, _CHANCE))
+        self._history: list[dict[str, Any]] = []
+        self.document = self._public()
+        """What the person may know. It is replaced whole after each round, so reading it needs no lock."""
+
+    def bid(self, round_number: int, card: int) -> None:
+        """Naming the round keeps a double click, or a second tab, from bidding for a prize that it has not seen."""
+        game, opponent = self._game, self.opponent
+        with opponent.lock:
+            if game.over:
+                raise Refusal(409, "stale", "The game is over. Start a new one.")
+            if round_number != (current := len(game.history) + 1):
+                raise Refusal(409, "stale", f"The game is in round {current}, not {round_number}. Load it again.")
+            theirs = draw(mix_of(opponent.bot, game.view(_OPPONENT), opponent.player.name), _CHANCE)
+            gains = game.play([card, theirs])
+            self._history.append(game.history[-1]._asdict() | {"gains": gains, "pot": game.pot})
+            self.document = self._public()
+
+    def _public(self) -> dict[str, Any]:
+        game = self._game
+        record = record_of(game, ["you", self.opponent.player.name])
+        return {
+            "id": self.id,
+            "rules": vars(self.rules),
+            "opponent": record.players[_OPPONENT],
+            "position": None if game.over else vars(game.view(_PERSON).position),
+            "scores": game.scores,
+            "history": list(self._history),
+            "record": record_line(record),
+        }
+
+
+class Games:
+    """Past the limit, the game that was left alone longest is forgotten."""
+
+    def __init__(self) -> None:
+        self._open: OrderedDict[str, OpenGame] = OrderedDict()
+
+    def start(self, rules: Rules, opponent: Opponent) -> OpenGame:
+        game = OpenGame(rules, opponent)
+        self._open[game.id] = game
+        if len(self._open) > limits.MAX_GAMES:
+            self._open.popitem(last=False)
+        return game
+
+    def find(self, game_id: str) -> OpenGame:
+        if game_id not in self._open:
+            raise Refusal(
+                404,
+                "no-game",
+                f"That game is not open. The server keeps its latest {limits.MAX_GAMES} games until it stops. "
+                "Start a new one.",
+            )
+        self._open.move_to_end(game_id)
+        return self._open[game_id]

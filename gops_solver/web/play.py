@@ -1,0 +1,73 @@
+"""The routes for playing a game."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Annotated, Any
+
+from fastapi import FastAPI, Query, Request
+from starlette.concurrency import run_in_threadpool
+
+from gops_solver.errors import InputError
+from gops_solver.game.cards import parse_card
+from gops_solver.game.rules import Rules
+from gops_solver.players.player import Player
+from gops_solver.players.registry import BUILT_INS, load_built_in
+from gops_solver.players.tables import parse_table
+from gops_solver.web.engine import Answer, Engine
+from gops_solver.web.games import Games, Opponent
+from gops_solver.web.queries import BidQuery, GameQuery, upload
+
+if TYPE_CHECKING:
+    from gops_solver.tablebase.probe import Tablebase
+
+
+def add_routes(app: FastAPI, engine: Engine) -> None:
+    games = Games()
+
+    @lru_cache(8)  # games share a player, and with it the open files of its table
+    def built_in(name: str, rules: Rules) -> Player:
+        return load_built_in(name, rules, engine.cache)
+
+    async def seat(request: Request, name: str, rules: Rules) -> Opponent:
+        entry = BUILT_INS.get(name.partition(":")[0])
+        if entry and entry.needs_table:
+            player = await engine.work(request, rules, lambda tablebase, seconds: built_in(name, rules))
+        else:
+            player = built_in(name, rules)
+        return Opponent(player, await with_its_table(request, player, player.start))
+
+    async def with_its_table(request: Request, player: Player, act: Callable[[], Answer]) -> Answer:
+        """Left to itself, a player would spend minutes on a table that is missing. Heuristics never wait."""
+
+        def when_stored(tablebase: "Tablebase", seconds: float) -> Answer:
+            tablebase.require(max_seconds=seconds)
+            return act()
+
+        return await engine.read(request, player.oracle.rules, when_stored) if player.oracle else act()
+
+    @app.post("/api/games", status_code=201)
+    async def start(request: Request, query: Annotated[GameQuery, Query()]) -> dict[str, Any]:
+        rules = query.rules()
+        if query.table is None:
+            opponent = await seat(request, query.opponent or "equilibrium", rules)
+        elif query.opponent is None:
+            player = await run_in_threadpool(parse_table, await upload(request), query.table, rules)
+            opponent = Opponent(player, player.start())
+        else:
+            raise InputError("A game has one opponent. Give either `opponent` or `table`.")
+        return games.start(rules, opponent).document
+
+    @app.get("/api/games/{game_id}")
+    async def show(game_id: str) -> dict[str, Any]:
+        return games.find(game_id).document
+
+    @app.post("/api/games/{game_id}/bids")
+    async def bid(request: Request, game_id: str, query: Annotated[BidQuery, Query()]) -> dict[str, Any]:
+        game, card = games.find(game_id), parse_card(query.card)
+        await with_its_table(request, game.opponent.player, lambda: game.bid(query.round, card))
+        return game.document
+
+    @app.post("/api/games/{game_id}/rematch", status_code=201)
+    async def rematch(game_id: str) -> dict[str, Any]:
+        earlier = games.find(game_id)
+        return games.start(earlier.rules, earlier.opponent).document

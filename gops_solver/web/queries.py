@@ -1,0 +1,93 @@
+"""What requests carry: parameters in the query, named as on the command line, and a file as the body."""
+
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.requests import Request
+
+from gops_solver.errors import InputError
+from gops_solver.game.cards import parse_card, parse_cards
+from gops_solver.game.position import Position, check_position, turn_up
+from gops_solver.game.rules import Objective, Order, Rules, Ties, can_show
+from gops_solver.resources import size_text
+from gops_solver.web import limits
+from gops_solver.web.limits import Refusal
+
+
+class Query(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # a misspelt name must not be answered for the default
+
+
+class RulesQuery(Query):
+    cards: int = 13
+    objective: Objective = "points"
+    ties: Ties = "split"
+    order: Order = "random"
+
+    def rules(self) -> Rules:
+        check_deck(self.cards)
+        return Rules(self.cards, self.objective, self.ties, self.order)
+
+
+class PositionQuery(RulesQuery):
+    mine: str | None = None
+    theirs: str | None = None
+    prizes: str | None = None
+    showing: str | None = None
+    lead: int = 0
+    pot: int = 0
+
+    def position(self, rules: Rules) -> Position:
+        sets = (rules.deck if text is None else parse_cards(text) for text in (self.mine, self.theirs, self.prizes))
+        mine, theirs, prizes = sets
+        showing = parse_card(self.showing) if self.showing else None
+        check_position(position := Position(mine, theirs, prizes, showing, self.lead, self.pot), rules)
+        return with_sure_prize(position, rules)
+
+
+class StepQuery(PositionQuery):
+    my_bid: str
+    their_bid: str
+
+
+class OpeningQuery(RulesQuery):
+    format: str = "json"
+
+
+class GameQuery(RulesQuery):
+    opponent: str | None = None
+    table: str | None = Field(None, max_length=200)
+    """The name of the file that is the body. It gives the format and the player's name, and is never opened."""
+
+
+class BidQuery(Query):
+    round: int
+    card: str
+
+
+class ReviewQuery(Query):
+    game: int | None = None
+    seat: int = Field(1, ge=1, le=2)
+    objective: Objective | None = None
+    from_round: int = 1
+
+
+def check_deck(cards: int) -> None:
+    if not 1 <= cards <= limits.MAX_CARDS:
+        raise InputError(f"The page takes decks of 1 to {limits.MAX_CARDS} cards. Use the command line for more.")
+
+
+def with_sure_prize(position: Position, rules: Rules) -> Position:
+    """Between rounds, turn up the next prize if only one can show."""
+    if position.showing is None and len(only := can_show(rules, position.prizes)) == 1:
+        return turn_up(position, only[0])
+    return position
+
+
+async def upload(request: Request) -> bytes:
+    """The body, read no further than the limit."""
+    data = bytearray()
+    async for chunk in request.stream():
+        data += chunk
+        if len(data) > limits.MAX_UPLOAD_BYTES:
+            limit = size_text(limits.MAX_UPLOAD_BYTES)
+            raise Refusal(413, "too-large", f"An upload can have {limit} at most. Use the command line for more.")
+    return bytes(data)

@@ -1,0 +1,60 @@
+// Playing cards, drawn from the shapes in index.html.
+
+import { h, svg } from "./dom.js";
+import { rank, spoken } from "./words.js";
+
+export const SUITS = { mine: "spades", theirs: "clubs", prizes: "diamonds" };
+
+const pairs = (...rows) => rows.flatMap((y) => [[33, y], [67, y]]);
+const middle = (...rows) => rows.map((y) => [50, y]);
+const PIPS = {
+  2: middle(30, 110),
+  3: middle(30, 70, 110),
+  4: pairs(30, 110),
+  5: [...pairs(30, 110), ...middle(70)],
+  6: pairs(30, 70, 110),
+  7: [...pairs(30, 70, 110), ...middle(50)],
+  8: [...pairs(30, 70, 110), ...middle(50, 90)],
+  9: [...pairs(30, 57, 83, 110), ...middle(70)],
+  10: [...pairs(30, 57, 83, 110), ...middle(43, 97)],
+};
+
+function pip(suit, x, y, size, upsideDown = false) {
+  const place = { x: x - size / 2, y: y - size / 2, width: size, height: size };
+  return svg("use", { href: `#${suit}`, ...place, transform: upsideDown && `rotate(180 ${x} ${y})` });
+}
+
+const bothWays = (draw) => [svg("g", {}, draw()), svg("g", { transform: "rotate(180 50 70)" }, draw())];
+
+function fullFace(number, suit) {
+  const index = () => [
+    svg("text", { x: 12, y: 22, "font-size": 20, "letter-spacing": number === 10 && -2.5 }, rank(number)),
+    pip(suit, 12, 33, 13),
+  ];
+  if (number <= 10) {
+    const pips = PIPS[number]?.map(([x, y]) => pip(suit, x, y, 21, y > 70)) ?? pip(suit, 50, 70, 48);
+    return [bothWays(index), pips];
+  }
+  const figure = () => [svg("use", { href: `#court-${number}` }), pip(suit, 30.5, 23, 11)];
+  const frame = svg("rect", { class: "frame", x: 22.5, y: 12, width: 56, height: 116, rx: 2 });
+  return [bothWays(index), frame, bothWays(figure)];
+}
+
+/** For a card too small for its pips to be counted. */
+const plainFace = (number, suit) => [
+  svg("text", { x: 50, y: 66, "font-size": 64, "letter-spacing": number === 10 && -5 }, rank(number)),
+  pip(suit, 50, 103, 46),
+];
+
+function drawn(number, suit, face, kind) {
+  const named = { role: "img", "aria-label": `${spoken(number)} of ${suit}` };
+  return h(`span.card.${suit}.${kind}`, named, svg("svg", { viewBox: "0 0 100 140" }, face(number, suit)));
+}
+
+export const card = (number, suit) => drawn(number, suit, fullFace, "full");
+export const smallCard = (number, suit) => drawn(number, suit, plainFace, "small");
+export const cardBack = () => h("span.card.back");
+export const emptyPlace = () => h("span.card.empty");
+
+/** A card that lies face down, then turns over. */
+export const turning = (face) => h("span.turning", {}, h("span", {}, face, cardBack()));

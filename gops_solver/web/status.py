@@ -1,0 +1,75 @@
+"""The routes that say what the server has and is doing, and that start and stop a solve."""
+
+from typing import Annotated, Any, get_args, get_type_hints
+
+from fastapi import FastAPI, Query, Request
+from starlette.concurrency import run_in_threadpool
+
+import gops_solver
+from gops_solver.errors import InputError
+from gops_solver.game.rules import Rules
+from gops_solver.players.registry import BUILT_INS
+from gops_solver.players.tables.formats import PRIZE_FORMATS
+from gops_solver.tablebase.cache import list_tables
+from gops_solver.web import limits
+from gops_solver.web.engine import Engine
+from gops_solver.web.limits import Refusal
+from gops_solver.web.queries import RulesQuery
+from gops_solver.web.solving import Solve, prospect
+from gops_solver.web.study import OPENING_FORMATS
+
+
+def _choices() -> dict[str, Any]:
+    """What the page's forms offer, so that a new player, format or rule shows there by itself."""
+    return {
+        "rules": {rule: get_args(kind) for rule, kind in get_type_hints(Rules).items() if get_args(kind)},
+        "max_cards": limits.MAX_CARDS,
+        "max_upload_bytes": limits.MAX_UPLOAD_BYTES,
+        "players": [
+            {"name": name, "summary": entry.summary, "needs_table": entry.needs_table, "only_cards": entry.only_cards}
+            for name, entry in BUILT_INS.items()
+        ],
+        "table_uploads": list(PRIZE_FORMATS),
+        "opening_formats": OPENING_FORMATS,
+    }
+
+
+def add_routes(app: FastAPI, engine: Engine) -> None:
+    latest: Solve | None = None
+    choices = _choices()
+
+    async def foresee(request: Request, rules: Rules) -> dict[str, Any]:
+        return await engine.work(request, rules, lambda tablebase, seconds: prospect(tablebase, engine.cache))
+
+    @app.get("/api/status")
+    async def status() -> dict[str, Any]:
+        solve = latest and latest.document()  # first, so that a solve that is done is among the tables
+        tables = await run_in_threadpool(list_tables, engine.cache)
+        return {
+            "version": gops_solver.__version__,
+            "ready": engine.ready,
+            "tables": [table.name for table in tables if table.rules and table.state == "finished"],
+            "solve": solve,
+            "choices": choices,
+        }
+
+    @app.get("/api/solve")
+    async def estimate(request: Request, query: Annotated[RulesQuery, Query()]) -> dict[str, Any]:
+        return await foresee(request, query.rules())
+
+    @app.post("/api/solve", status_code=202)
+    async def start(request: Request, query: Annotated[RulesQuery, Query()]) -> dict[str, Any]:
+        nonlocal latest
+        if obstacle := (await foresee(request, query.rules()))["obstacle"]:
+            raise InputError(obstacle)
+        if latest and latest.state == "running":
+            raise Refusal(409, "busy", f"The game of {latest.rules} is being solved. Wait for it, or cancel it.")
+        latest = Solve(query.rules(), engine.cache)
+        return latest.document()
+
+    @app.delete("/api/solve", status_code=202)
+    async def cancel() -> dict[str, Any]:
+        if not latest or latest.state != "running":
+            raise Refusal(409, "stale", "No solve is running, so there is none to cancel.")
+        latest.cancel()
+        return latest.document()
