@@ -85,7 +85,7 @@ def from_policy(policy: Any, game: Any = None, *, seat: int = 0, name: str = "op
 class _PlayerPolicy(Policy):
     def __init__(self, game: Any, rules: Rules, player: Player) -> None:
         super().__init__(game, [0, 1])
-        self._rules, self._name = rules, player.name
+        self._rules, self._name, self._game_text = rules, player.name, str(game)
         self._bots = player.start(), player.start()
 
     def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
@@ -94,9 +94,9 @@ class _PlayerPolicy(Policy):
             raise InputError("Nobody bids in this state. Ask only when a prize is showing.")
         if seat not in (0, 1):
             raise InputError("Both players bid in this state. Say which is meant, with player_id 0 or 1.")
-        if (rules := rules_of(state.get_game())) != self._rules:
+        if str(state.get_game()) != self._game_text and (rules := rules_of(state.get_game())) != self._rules:
             raise InputError(f"This policy is for {self._rules}, not {rules}. Make one for that game.")
-        view = _view_of(state, rules, seat)
+        view = _view_of(state, self._rules, seat)
         mix = mix_of(self._bots[seat], view, self._name)
         return {card - 1: mix.get(card, 0.0) for card in view.mine}
 

@@ -46,7 +46,7 @@ def test_the_equilibrium_of_each_aim_holds_its_own():
 
 
 def test_a_bot_that_reads_the_history_is_refused():
-    with pytest.raises(InputError, match="reads the history.*Leave --exact out"):
+    with pytest.raises(InputError, match=r"reads the history.*Leave --exact out"):
         exact_match("random", lambda view: view.mine[-len(view.history) % 2 - 1], Rules(4))
 
 

@@ -40,10 +40,12 @@ class Budget:
         self._limits = limits._replace(positions=PATIENT.positions) if small else limits
         self._memory = usable_memory()
         self._layers = [1, 0]
+        self._mix_bytes = 0
         self._seconds_before_round = 0.0
 
     def spend(self, positions: int, seats: Sequence[Seat]) -> None:
         self._layers[-1] += positions
+        self._mix_bytes = sum(seat.bytes_given for seat in seats) * self._keeps_layers
         self._check(self._layers, _seconds(seats))
 
     def end_round(self, played: int, seats: Sequence[Seat]) -> None:
@@ -63,7 +65,7 @@ class Budget:
         if sum(layers) > self._limits.positions:
             raise NotExact(f"there are more than {self._limits.positions:,} positions to go through")
         held = sum(layers) if self._keeps_layers else 1.5 * max(layers)
-        if held * _BYTES_A_POSITION > 0.6 * self._memory:
+        if held * _BYTES_A_POSITION + self._mix_bytes > 0.6 * self._memory:
             raise NotExact(f"the positions would not fit in this machine's {size_text(self._memory)} of memory")
         if seconds > self._limits.seconds:
             raise NotExact(f"asking for the mix in every position would take over {self._limits.seconds:.0f} seconds")

@@ -66,6 +66,7 @@ class Seat:
         self.reads = subject.reads if subject else Reads.HAND
         self.seconds = 0.0
         """Processor time spent in asking it."""
+        self.bytes_given = 0
         self._slots = card_slots(cards)
         self._by_hand = np.zeros((cards + 1, 1 << cards, cards)) if subject else np.ones((1, cards))
         self._known = np.zeros((cards + 1, 1 << cards), bool)
@@ -85,7 +86,12 @@ class Seat:
             told = [number if self.reads >= Reads.LEAD else pot for (_, pot), number in group.stakes.items()]
             seen |= other.astype(np.int64) << 16 | np.array(told, np.int64)[stakes] << 32
         _, first, which = np.unique(seen, return_index=True, return_inverse=True)
-        return which.astype(np.int32), self._ask(self.subject, group, showing, first)
+        mixes = self._ask(self.subject, group, showing, first)
+        # Many positions share a mix, and a best response keeps these arrays for its way back.
+        _, distinct, shared = np.unique(mixes.view(f"V{mixes[0].nbytes}")[:, 0], return_index=True, return_inverse=True)
+        mixing = shared[which].astype(np.int32), mixes[distinct]
+        self.bytes_given += mixing[0].nbytes + mixing[1].nbytes
+        return mixing
 
     def _ask(self, subject: Subject, group: Group, showing: int, chosen: Array) -> Array:
         own, other = group.positions[1 + self.side][chosen], group.positions[2 - self.side][chosen]
