@@ -1,6 +1,7 @@
 """The `gops` command. Each subcommand is a module that imports its heavy parts only when it runs."""
 
 import io
+import logging
 import os
 import sys
 from importlib import import_module
@@ -37,6 +38,11 @@ def _gops(
     """Solve Goofspiel, ask it what to bid, and play against it."""
 
 
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
 def main() -> None:
     """Run a command. A user's mistake exits 2 and any other failure 1, each with one message."""
     for stream in (sys.stdout, sys.stderr):
@@ -44,11 +50,14 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     # No step gains from BLAS threads, and starting them costs time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    log = logging.getLogger("gops_solver")
+    log.setLevel(logging.INFO)
+    log.addHandler(_Notes())
     try:
         app(prog_name="gops")
     except SystemExit as leaving:
         if leaving.code == _INTERRUPTED:
-            note("Stopped. Whatever was stored is kept, and the same command goes on from there.")
+            note("Stopped. Any shards that were solved are kept, and the next solve goes on from them.")
             sys.stdout.flush()
             os._exit(_INTERRUPTED)  # a thread may still be compiling, and cannot be told to stop
         raise

@@ -1,13 +1,14 @@
 """Solve a stack of matrix games, with both mixes."""
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
 
 from gops_solver.matrix.certificate import COLUMNS, MAX_GAP, ROWS
 from gops_solver.matrix.fallback import Floats, solve_carefully
-from gops_solver.matrix.jit import kernel
-from gops_solver.matrix.lanes import LANES, Array, board, put
+from gops_solver.matrix.jit import kernel, step
+from gops_solver.matrix.lanes import LANES, SIDE, Array, board, put
 from gops_solver.matrix.refine import solve_lanes
 
 _RESULTS = 2  # the line of the `mixes` board after the two sides'
@@ -21,7 +22,17 @@ class Solved(NamedTuple):
     column_mixes: Floats
 
 
-@kernel
+class _Scratch(threading.local):
+    """Kept for each thread, since making it would take longer than solving one game."""
+
+    def __init__(self) -> None:
+        self.boards = board(np.float64, 4 * SIDE).reshape(4, SIDE, SIDE, LANES)
+
+
+_SCRATCH = _Scratch()
+
+
+@step
 def _read_mix(weights: Array, lane: int, mix: Array) -> None:
     total = 0.0
     for own in range(len(mix)):
@@ -32,9 +43,11 @@ def _read_mix(weights: Array, lane: int, mix: Array) -> None:
 
 
 @kernel
-def _solve_stack(matrices: Array, values: Array, gaps: Array, row_mixes: Array, column_mixes: Array) -> int:
+def _solve_stack(
+    matrices: Array, values: Array, gaps: Array, row_mixes: Array, column_mixes: Array, boards: Array
+) -> int:
     count, m, n = matrices.shape
-    payoffs, tableau, notes, mixes = board(np.float64), board(np.float64), board(np.float64), board(np.float64)
+    payoffs, tableau, notes, mixes = boards[0], boards[1], boards[2], boards[3]
     uncertified = 0
     for start in range(0, count, LANES):
         for lane in range(LANES):
@@ -58,7 +71,7 @@ def solve_games(matrices: Floats) -> Solved:
     """Solve finite `matrices[game, row, column]`. Each answer is certified, and does not depend on the other games."""
     count, m, n = matrices.shape
     solved = Solved(np.empty(count), np.empty(count), np.empty((count, m)), np.empty((count, n)))
-    if _solve_stack(matrices, *solved):
+    if _solve_stack(matrices, *solved, _SCRATCH.boards):
         for game in np.flatnonzero(~(solved.gaps <= MAX_GAP)):  # written so that NaN fails too
             for column, answer in zip(solved, solve_carefully(matrices[game]), strict=True):
                 column[game] = answer

@@ -1,22 +1,43 @@
 """Numba compilation, with a disk cache that cannot go stale."""
 
 import hashlib
+import logging
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_KERNEL_SOURCE = re.compile(rb"from (numba|gops_solver.matrix.jit)")
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
+
+
+class _Announcer(event.Listener):
+    """Explains the one long wait. Numba sends no such event for code that it finds in its cache."""
+
+    told = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.told and compiling.data["dispatcher"].py_func.__module__.startswith("gops_solver"):
+            self.told = True
+            logging.getLogger(__name__).info("Compiling for this processor, which takes a moment the first time.")
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 @cache
 def _sources_digest() -> str:
     sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
-    return hashlib.sha256(b"".join(text for text in sources if b"matrix.jit" in text)).hexdigest()[:12]
+    return hashlib.sha256(b"".join(text for text in sources if _KERNEL_SOURCE.search(text))).hexdigest()[:12]
 
 
 def kernel(function: Function) -> Function:

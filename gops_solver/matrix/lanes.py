@@ -5,7 +5,7 @@ lane. They live in arrays whose last axis is the lane, and `get(array, i, j)` is
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,6 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
-
-from gops_solver.matrix.jit import kernel
 
 LANES = 16
 SIDE = 17  # room for the rows or columns of any matrix, and one more
@@ -68,18 +66,25 @@ def _slot(context: Any, builder: Any, kind: Any, array: Any, i: Any, j: Any) -> 
     return builder.bitcast(address, _llvm(Vector(kind.dtype)).as_pointer())
 
 
+def _lane_addresses(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
+    values, _, offsets, _ = signature.args
+    source = _address(context, builder, values, *args[:2])
+    first = _address(context, builder, offsets, args[2], builder.mul(args[3], cgutils.intp_t(LANES)))
+    places = (builder.load(builder.gep(first, [_I32(lane)])) for lane in range(LANES))
+    return [builder.gep(source, [builder.zext(place, cgutils.intp_t)]) for place in places]
+
+
 def _primitive(typer: Callable[..., Any]) -> Callable[..., Any]:
     compiled: Callable[..., Any] = intrinsic(typer)
     return compiled
 
 
-@kernel
-def board(dtype: Any) -> Array:
-    """Room for SIDE by SIDE vectors, each on a cache line's edge."""
-    size = SIDE * SIDE * LANES
+def board(dtype: Any, lines: int = SIDE) -> Array:
+    """Room for lines of SIDE vectors, each on a cache line's edge."""
+    size = lines * SIDE * LANES
     room = np.zeros(size + 16, dtype)
-    start = np.intp(-np.intp(room.ctypes.data) % 64) // room.itemsize
-    return room[start : start + size].reshape(SIDE, SIDE, LANES)
+    start = -room.ctypes.data % 64 // room.itemsize
+    return room[start : start + size].reshape(lines, SIDE, LANES)
 
 
 @_primitive
@@ -114,13 +119,33 @@ def gather(_: Any, values: Any, base: Any, offsets: Any, row: Any) -> Any:
     kind, whole = Vector(types.float64), values.dtype == types.int32
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        source = _address(context, builder, values, *args[:2])
-        first = _address(context, builder, offsets, args[2], builder.mul(args[3], cgutils.intp_t(LANES)))
         result = (ir.VectorType(_I32, LANES) if whole else _llvm(kind))(None)
-        for lane in map(_I32, range(LANES)):
-            offset = builder.zext(builder.load(builder.gep(first, [lane])), cgutils.intp_t)
-            result = builder.insert_element(result, builder.load(builder.gep(source, [offset])), lane)
+        for lane, address in enumerate(_lane_addresses(context, builder, signature, args)):
+            result = builder.insert_element(result, builder.load(address), _I32(lane))
         return builder.sitofp(result, _llvm(kind)) if whole else result
+
+    return kind(values, types.intp, offsets, types.intp), emit
+
+
+@_primitive
+def gather_four(_: Any, values: Any, base: Any, offsets: Any, row: Any) -> Any:
+    """`gather` of doubles for `base` and the three after it, at little more than the cost of one."""
+    four, kind = ir.VectorType(ir.DoubleType(), 4), types.UniTuple(Vector(types.float64), 4)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def pick(x: Any, y: Any, places: Sequence[int]) -> Any:
+            return builder.shuffle_vector(x, y, ir.VectorType(_I32, len(places))(list(places)))
+
+        addresses = _lane_addresses(context, builder, signature, args)
+        rows = [builder.load(builder.bitcast(at, four.as_pointer()), align=8, typ=four) for at in addresses]
+        quarters = []
+        for a, b, c, d in (rows[lane : lane + 4] for lane in range(0, LANES, 4)):  # a 4 by 4 transpose
+            halves = [(pick(a, c, half), pick(b, d, half)) for half in ([0, 1, 4, 5], [2, 3, 6, 7])]
+            quarters.append([pick(x, y, places) for x, y in halves for places in ([0, 4, 2, 6], [1, 5, 3, 7])])
+        joined = [
+            pick(pick(a, b, range(8)), pick(c, d, range(8)), range(16)) for a, b, c, d in zip(*quarters, strict=True)
+        ]
+        return context.make_tuple(builder, kind, joined)
 
     return kind(values, types.intp, offsets, types.intp), emit
 

@@ -78,7 +78,8 @@ def unpack(
     widths = 2 + np.bincount(stakes.ties[places], minlength=MAX_CARDS + 1).cumsum()
     ends = widths[matchups.ties].cumsum()
     sure = np.empty((len(ends), 2, 0 if limits is None else len(purses)), np.int16)
-    below = Below(np.empty(ends[-1], np.float64 if limits is None else np.int32), ends - widths[matchups.ties], sure)
+    size = ends[-1] + 3  # values are read four at a time
+    below = Below(np.empty(size, np.float64 if limits is None else np.int32), ends - widths[matchups.ties], sure)
     below.values[below.row_starts + LOST], below.values[below.row_starts + WON] = -UNIT, UNIT
     if limits is not None:
         sure[:] = limits + 1

@@ -7,16 +7,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from gops_solver.matrix.certificate import ROUNDING
+from gops_solver.matrix.certificate import MAX_GAP, ROUNDING
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.games import solve_games
 from gops_solver.matrix.lanes import Array
 from gops_solver.solver.below import Below, unpack
 from gops_solver.solver.blocks import UNIT, Block, final_block, make_block, trim_rows
+from gops_solver.solver.payoffs import new_stage
 from gops_solver.solver.plan import Plan, prizes_showing
-from gops_solver.solver.rounds import Rounds, only_stakes, rounds_of
+from gops_solver.solver.rounds import only_stakes, rounds_of
 from gops_solver.solver.stakes import UNREACHABLE, Ints, reach
-from gops_solver.solver.sweep import BY_SIMPLEX, BY_SUPPORT, WORST_GAP, sweep
+from gops_solver.solver.sweep import BY_SIMPLEX, BY_SUPPORT, WORST_GAP, new_bench, sweep
 
 Reader = Callable[[int, int], tuple[Block, float]]
 """Gives the block of a prize mask and a pot, and its error bound."""
@@ -52,17 +53,16 @@ def _read_below(plan: Plan, k: int, purses: Ints, read: Reader, tick: Tick) -> t
     return unpack(plan.matchups[k - 1], stakes, purses, limits, block_of), max(bounds)
 
 
-def _sum_games(shapes: Array, cells: Array, rounds: Rounds, below: Below, sums: Floats, tally: Floats) -> int:
-    """Run the kernel, and send what it leaves down the chain. Returns the count of those games."""
+def _add_leftovers(left: list[tuple[int, int, Floats]], sums: Floats, tally: Floats) -> None:
+    """Send the games that the kernel could not certify down the chain."""
     by_shape = defaultdict(list)
-    for game in sweep(shapes, cells, rounds, below, sums, tally):
+    for game in left:
         by_shape[game[2].shape].append(game)
     for games in by_shape.values():
         matchups, owners, matrices = zip(*games, strict=True)
         solved = solve_games(np.array(matrices))
         np.add.at(sums, (matchups, owners), solved.values)
         tally[WORST_GAP] = max(tally[WORST_GAP], solved.gaps.max())
-    return sum(map(len, by_shape.values()))
 
 
 def _chance_block(plan: Plan, k: int, purse: int, pieces: list[Array]) -> Block:
@@ -81,7 +81,7 @@ def solve_shard(plan: Plan, k: int, purses: range, read: Reader, tick: Tick) -> 
     below, inherited = _read_below(plan, k, needed, read, tick)
     starts = stakes.starts[purses.start : purses.stop + 1]
     pieces: dict[int, list[Array]] = {purse: [] for purse in purses}
-    tally, games, retried = np.zeros(3), 0, 0
+    bench, tally, games, retried = new_bench(), np.array([MAX_GAP, 0, 0, 0]), 0, 0
 
     # Matchups that allow equally many ties lie together, and meet the same stakes.
     for first, last in pairwise([0, *(np.flatnonzero(np.diff(matchups.ties)) + 1), len(matchups.ties)]):
@@ -89,11 +89,13 @@ def solve_shard(plan: Plan, k: int, purses: range, read: Reader, tick: Tick) -> 
         if not kept.any():
             break
         rounds, values = only_stakes(all_rounds, kept), np.zeros((last - first, kept.sum()))
-        stride = _GAMES_PER_CALL // len(rounds.owners) + 1
+        stride, stage = _GAMES_PER_CALL // len(rounds.owners) + 1, None if to_win else new_stage(rounds)
         for at in range(first, last, stride):
             some = slice(at, min(at + stride, last))
             sums = values[at - first : some.stop - first]
-            retried += _sum_games(matchups.shapes[some], matchups.cells[some], rounds, below, sums, tally)
+            leftovers = sweep(matchups.shapes[some], matchups.cells[some], rounds, below, stage, sums, tally, bench)
+            _add_leftovers(leftovers, sums, tally)
+            retried += len(leftovers)
             sums /= prizes_showing(plan, k)
             tick(sums.size)
         games += len(values) * len(rounds.owners)

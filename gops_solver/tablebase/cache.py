@@ -1,5 +1,6 @@
 """The cache folder: where it is, the tables in it, and the lock that a table's writer holds."""
 
+import logging
 import os
 import shutil
 from collections.abc import Iterator
@@ -80,13 +81,16 @@ def writing(table: Path, waiting: Progress | None) -> Iterator[None]:
     """Be a table's only writer. The system frees the lock of a process that dies. Without `waiting`, do not wait."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(table.with_name(f".{table.name}.lock"))
+    lock, told = FileLock(table.with_name(f".{table.name}.lock")), False
     while not lock.is_locked:
         try:
             lock.acquire(timeout=0.2)
         except Timeout:
             if waiting is None:
                 raise GopsError(f"Another process is solving {table}. Stop it, or wait until it is done.") from None
+            if not told:
+                told = True
+                logging.getLogger(__name__).info("Waiting for another process that is solving %s.", table)
             waiting(0, 0)
     try:
         yield

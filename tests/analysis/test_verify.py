@@ -1,0 +1,50 @@
+import json
+
+import numpy as np
+import pytest
+
+import gops_solver as gops
+from gops_solver.solver.shard import Shard
+from gops_solver.tablebase.manifest import read_manifest, table_name
+from gops_solver.tablebase.table import Table
+
+
+def forge(cache, rules, k, change):
+    """Change one value of a layer, and write the shard again with true checksums."""
+    folder = cache / table_name(rules)
+    table = Table(folder, read_manifest(folder, rules))
+    blocks = {(prizes, 0): table.block(prizes, 0)[0] for prizes in range(2**rules.cards) if prizes.bit_count() == k}
+    purse, field = max(blocks), "margins" if rules.objective == "points" else "chances"
+    values = getattr(blocks[purse], field).copy()
+    values[-1] += change
+    blocks[purse] = blocks[purse]._replace(**{field: values})
+    table.write(k, 0, Shard(blocks, 1e-9, {}))
+
+
+@pytest.mark.parametrize(
+    "rules", [gops.Rules(5), gops.Rules(5, "win", "carry"), gops.Rules(6, "win", "discard", "ascending")], ids=str
+)
+def test_a_sound_table_passes(rules):
+    gops.solve(rules)
+    audit = gops.verify(rules, samples=6, seed=1)
+    counts = {check.name: check.count for check in audit.checks}
+    assert audit.ok and counts["values"] == 1 + 6 * (rules.cards - 1)
+    assert counts["published"] == (5 if rules == gops.Rules(5) else 0)
+
+
+@pytest.mark.parametrize("k", [2, 3])
+@pytest.mark.parametrize(("objective", "change"), [("points", 1e-6), ("points", np.nan), ("win", 1000)])
+def test_one_wrong_value_is_caught_though_the_checksums_match(objective, change, k, tmp_path):
+    gops.solve(rules := gops.Rules(4, objective), tmp_path)
+    forge(tmp_path, rules, k, change)
+    audit = gops.verify(rules, tmp_path, samples=60, seed=1)
+    assert not audit.ok and not audit.checks[0].problems
+
+
+def test_the_command_says_what_is_wrong(run_gops, tmp_path):
+    options = "--cards", 4, "--cache", tmp_path, "--json"
+    assert "Run `gops solve --cards 4`" in run_gops("verify", *options, code=2).stderr
+    gops.solve(gops.Rules(4), tmp_path)
+    forge(tmp_path, gops.Rules(4), 3, 0.5)
+    done = run_gops("verify", *options, code=1)
+    assert json.loads(done.stdout)["ok"] is False and "gops cache --remove points-4" in done.stderr

@@ -1,0 +1,106 @@
+"""Break solves and caches at random. Each trial must end in the right values or in one clear error."""
+
+import argparse
+import random
+import shutil
+import sys
+import tempfile
+import time
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+
+from faults.kinds import FAULTS
+from faults.processes import Process, call, command
+from real_games import real_positions
+
+import gops_solver as gops
+from gops_solver.game.rules import as_options
+from gops_solver.tablebase.manifest import table_name
+
+RULES = gops.Rules(9), gops.Rules(7, "win"), gops.Rules(8, ties="carry")
+
+
+@dataclass
+class Game:
+    """An undamaged table and its answers."""
+
+    rules: gops.Rules
+    table: Path
+    seconds: float
+    opening: list
+    values: dict
+
+
+def prepare(rules, cache):
+    gops.solve(gops.Rules(5, rules.objective), cache / "compiling")
+    solution, tablebase = gops.solve(rules, cache), gops.Tablebase(rules, cache)
+    values = {position: tablebase.strategy(position).value for position in real_positions(rules, 60)}
+    return Game(rules, cache / table_name(rules), solution.seconds + 0.1, solution.opening.mixes.tolist(), values)
+
+
+class Trial:
+    def __init__(self, game, cache, seed):
+        self.game, self.cache, self.table, self.rng = game, cache, cache / game.table.name, random.Random(seed)
+        self.positions = self.rng.sample(list(game.values), len(game.values))
+
+    def copy_table(self):
+        shutil.copytree(self.game.table, self.table)
+
+    def start_command(self, *arguments, before=lambda: None):
+        return Process(command(*arguments, "--cache", self.cache), before)
+
+    def start(self, *arguments, **options):
+        return self.start_command(*arguments, *as_options(self.game.rules).split(), **options)
+
+    def start_solve(self, before=lambda: None):
+        return self.start("solve", before=before)
+
+    def start_probes(self, count=None, before=lambda: None, pause=0):
+        def probe():
+            tablebase = gops.Tablebase(self.game.rules, self.cache)
+            return [time.sleep(pause) or tablebase.strategy(position).value for position in self.positions[:count]]
+
+        return Process(call(probe), before)
+
+    def right_or_error(self, probes):
+        ending = probes.end()
+        for position, value in zip(self.positions, ending.answer or (), strict=False):
+            assert abs(value - self.game.values[position]) < 1e-7, f"a wrong number at {position}"
+        return ending.error
+
+    def must_be_whole(self):
+        stored, sound = (
+            {path.name: path.read_bytes() for path in at.iterdir()} for at in (self.table, self.game.table)
+        )
+        assert stored == sound, "the table differs from an undamaged one"
+
+    def must_recover(self):
+        ending = self.start_solve().end()
+        assert ending.answer and ending.answer["opening"] == self.game.opening, ending.error
+        self.must_be_whole()
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="scripts/faults", description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3, help="trials of each fault")
+    parser.add_argument("--seed", type=int, default=0)
+    options, failures = parser.parse_args(), 0
+    with tempfile.TemporaryDirectory() as scratch:
+        games = [prepare(rules, Path(scratch, "sound")) for rules in RULES]
+        for fault in FAULTS:
+            passed = 0
+            for at in range(options.rounds):
+                with tempfile.TemporaryDirectory(dir=scratch) as cache:
+                    try:
+                        fault(Trial(games[at % len(games)], Path(cache), f"{options.seed} {fault.__name__} {at}"))
+                        passed += 1
+                    except Exception:
+                        traceback.print_exc()
+            failures += options.rounds - passed
+            print(f"{fault.__name__.replace('_', ' ')}: {passed} of {options.rounds} ended well", flush=True)
+    sys.exit(failures > 0)
+
+
+if __name__ == "__main__":
+    main()

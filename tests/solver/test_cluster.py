@@ -1,0 +1,101 @@
+"""A real scheduler and two worker processes, on loopback."""
+
+import logging
+import os
+import socket
+from functools import partial
+
+import pytest
+
+import gops_solver as gops
+from gops_solver.solver import cluster
+
+distributed = pytest.importorskip("distributed")
+RULES = gops.Rules(8, "win")
+
+
+def local_cluster(workers):
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": logging.CRITICAL}
+    return distributed.LocalCluster(
+        n_workers=workers, threads_per_worker=1, scheduler_kwargs={"allowed_failures": 1}, **options
+    )
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    gops.solve(RULES, folder := tmp_path_factory.mktemp("threads"))
+    return files_of(folder)
+
+
+@pytest.fixture(scope="module")
+def client(expected):
+    with local_cluster(2) as workers, distributed.Client(workers, set_as_default=False) as client:
+        yield client
+
+
+def files_of(cache):
+    return {path.name: path.read_bytes() for path in cache.glob("win-8/[!.]*")}
+
+
+def on_workers(client, replacement):
+    """Have each worker call `replacement(solve_shard, *arguments)` in place of `solve_shard`."""
+
+    def install():
+        from gops_solver.solver.shard import solve_shard
+        from gops_solver.tablebase import solve
+
+        solve.solve_shard = partial(replacement, solve_shard)
+
+    client.wait_for_workers(2)
+    client.run(install)
+
+
+def test_a_killed_worker_costs_only_its_shard_and_the_values_equal_the_local_ones(client, expected, tmp_path):
+    log = tmp_path / "started"
+
+    def die_once(real, plan, k, purses, *rest):
+        with log.open("a") as file:
+            file.write(f"{k} {purses.start}\n")
+        if k == 5 and purses.start == 0 and log.read_text().count("5 0\n") == 1:
+            os.kill(os.getpid(), 9)
+        return real(plan, k, purses, *rest)
+
+    on_workers(client, die_once)
+    gops.solve(RULES, tmp_path, scheduler=client.scheduler.address)
+    assert files_of(tmp_path) == expected
+    assert log.read_text().count("5 0\n") == 2
+
+
+def test_a_shard_that_keeps_failing_is_an_error(client, tmp_path):
+    on_workers(client, lambda real, *arguments: 1 / 0)
+    with pytest.raises(gops.GopsError, match=r"failed on the cluster.*ZeroDivisionError"):
+        gops.solve(RULES, tmp_path, scheduler=client.scheduler.address)
+
+
+def test_a_worker_that_cannot_see_the_folder_is_an_error(client, tmp_path):
+    def elsewhere(real, plan, k, purses, *rest):
+        from gops_solver.tablebase.solve import _solve_to_disk
+
+        _solve_to_disk(tmp_path / "not mounted here", plan.rules, k, 0, None)
+
+    on_workers(client, elsewhere)
+    with pytest.raises(gops.GopsError, match="cannot see"):
+        gops.solve(RULES, tmp_path, scheduler=client.scheduler.address)
+
+
+def test_a_shard_that_keeps_killing_workers_is_an_error(client):
+    with pytest.raises(gops.GopsError, match="keeps killing"):
+        cluster.run_on_cluster(client, [lambda tick: os._exit(1)], lambda done: None)
+
+
+def test_a_cluster_without_workers_is_an_error(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 0.2)
+    with local_cluster(0) as empty, pytest.raises(gops.GopsError, match="no worker"):
+        gops.solve(RULES, tmp_path, scheduler=empty.scheduler_address)
+
+
+def test_an_address_where_nothing_listens_is_an_error(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as unused, pytest.raises(gops.InputError, match="No Dask scheduler"):
+        unused.bind(("127.0.0.1", 0))
+        gops.solve(RULES, tmp_path, scheduler=f"tcp://127.0.0.1:{unused.getsockname()[1]}")
