@@ -15,7 +15,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         # A name may have both kinds of address; IPv4 is the one that every client reaches.
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM), key=lambda found: found[0])
-        listener = socket.create_server(address[:2], family=family)  # type: ignore[arg-type]
+        listener = socket.create_server(address[:2], family=family)
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise InputError(

@@ -8,25 +8,31 @@ import { digitsFor, rank, signed, spoken } from "./words.js";
 const UNITS = { points: "your expected margin from the prizes still to be won", win: "P(win) − P(loss)" };
 
 function mixes({ mine, theirs, bid_values }, digits) {
+  const most = Math.max(...Object.values(mine), ...Object.values(theirs));
   const rows = Object.keys({ ...mine, ...theirs }).map((card) => [
     rank(card),
-    card in mine && shareBar(mine[card]),
+    card in mine && shareBar(mine[card], most),
     card in mine && signed(bid_values[card], digits),
-    card in theirs && shareBar(theirs[card]),
+    card in theirs && shareBar(theirs[card], most),
   ]);
   return table(["Card", "You bid it", "It is worth", "They bid it"], rows, { class: "mixes" });
 }
 
-function payoffs({ position, matrix, mine, theirs, rules }, step) {
+function payoffs({ position, matrix, mine, theirs, rules, value: usual }, step) {
   const digits = digitsFor(rules.objective);
-  const most = Math.max(...matrix.flat().map(Math.abs)) || 1;
+  // Colours are centred on the position's value. The floor keeps rounding errors pale.
+  const most = Math.max(...matrix.flat().map((value) => Math.abs(value - usual)), 10 ** -digits);
   // A large matrix has room for fewer digits; the cell's label has them all.
-  const brief = (value) => signed(value, digits - (matrix.length > 7)).replace(matrix.length > 10 ? /^\+/ : "", "");
+  const brief = (value) => (matrix.length > 7 ? signed(value, digits - 1).replace("+", "") : signed(value, digits));
   const cell = (row, column) => {
     const [value, myBid, theirBid] = [matrix[row][column], position.mine[row], position.theirs[column]];
     const label = `Your ${spoken(myBid)} against their ${spoken(theirBid)}: ${signed(value, digits)}`;
     const named = { id: `${rules.objective}-${myBid}-${theirBid}`, title: label, "aria-label": label };
-    return h("button.cell", { ...named, ...heat(value / most), onclick: () => step(myBid, theirBid) }, brief(value));
+    return h(
+      "button.cell",
+      { ...named, ...heat((value - usual) / most), onclick: () => step(myBid, theirBid) },
+      brief(value),
+    );
   };
   return [
     heatMap({
@@ -38,7 +44,7 @@ function payoffs({ position, matrix, mine, theirs, rules }, step) {
       marked: (edge, card) => (edge === "row" ? mine : theirs)[card] > 0,
       cell,
     }),
-    scale(`${signed(-most, digits)} worse`, `better ${signed(most, digits)}`, "diverging"),
+    scale(`worse than ${signed(usual, digits)}`, "better", "diverging"),
   ];
 }
 
@@ -65,6 +71,12 @@ export function answerPanel(answer, open, step) {
       payoffs(answer, step),
     ];
   }
-  if (!answer.can_show.length) return [top, h("p.note", {}, `The game is over, with a lead of ${signed(answer.position.lead, 0)}.`)];
-  return [top, h("h3", {}, "Turn up a prize"), h("p.note", {}, "The value once it shows:"), nextPrizes(answer, digits, open)];
+  if (!answer.can_show.length)
+    return [top, h("p.note", {}, `The game is over, with a lead of ${signed(answer.position.lead, 0)}.`)];
+  return [
+    top,
+    h("h3", {}, "Turn up a prize"),
+    h("p.note", {}, "The value once it shows:"),
+    nextPrizes(answer, digits, open),
+  ];
 }

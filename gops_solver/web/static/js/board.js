@@ -32,7 +32,13 @@ function spread(game, side, label, leftOut) {
 function prize({ position }, fresh) {
   const face = card(position.showing, SUITS.prizes);
   const worth = `Worth ${position.showing}${position.pot ? ` + ${position.pot} in the pot` : ""}`;
-  return h("div.prize", { id: "showing" }, h("p.label", {}, "Prize"), fresh ? turning(face) : face, h("p.caption", {}, worth));
+  return h(
+    "div.prize",
+    { id: "showing" },
+    h("p.label", {}, "Prize"),
+    fresh ? turning(face) : face,
+    h("p.caption", {}, worth),
+  );
 }
 
 function duel(game, fresh) {
@@ -40,9 +46,16 @@ function duel(game, fresh) {
   const bid = (at, suit, label) => {
     const face = last && card(last.bids[at], suit);
     const won = last && last.gains[at] > last.gains[1 - at];
-    return h("div", { class: won && "won" }, h("p.label", {}, label), !last ? emptyPlace() : fresh ? turning(face) : face);
+    return h(
+      "div",
+      { class: won && "won" },
+      h("p.label", {}, label),
+      !last ? emptyPlace() : fresh ? turning(face) : face,
+    );
   };
-  const caption = last ? `For the ${spoken(last.prize)}. ${roundText(last, !game.position)}` : "Both turn over together";
+  const caption = last
+    ? `Round ${game.history.length}, for the ${spoken(last.prize)}\n${roundText(last, !game.position)}`
+    : "Both bids turn over\ntogether";
   return h(
     "div.duel",
     { id: "duel", class: fresh && "fresh" },
@@ -54,9 +67,14 @@ function duel(game, fresh) {
 function hand(game, bid) {
   const place = (number) => {
     if (!cardsOf(game, "mine").includes(number)) return h("span.place", {}, emptyPlace());
-    const named = { id: `bid-${number}`, "aria-label": `Bid the ${spoken(number)}`, "aria-describedby": `share-${number}` };
+    const named = {
+      id: `bid-${number}`,
+      "aria-label": `Bid the ${spoken(number)}`,
+      "aria-describedby": `share-${number}`,
+    };
     const share = h("span.share", { id: `share-${number}` });
-    return h("button.place", { ...named, onclick: () => bid(number) }, card(number, SUITS.mine), share);
+    const faces = [card(number, SUITS.mine), smallCard(number, SUITS.mine)]; // the screen's width picks one
+    return h("button.place", { ...named, onclick: () => bid(number) }, faces, share);
   };
   const places = upTo(game.rules.cards).map(place);
   return withArrows(h("div.hand", { id: "hand", role: "group", "aria-label": "Your hand" }, places));
@@ -89,7 +107,13 @@ export function board(game, { fresh, bid, ending }) {
       "div.side",
       {},
       seat("my-score", "You", scores[0]),
-      position && h("p.prompt", {}, h("span.label", { id: "round" }, `Round ${history.length + 1} of ${rules.cards}`), "Choose your bid"),
+      position &&
+        h(
+          "p.prompt",
+          {},
+          h("span.label", { id: "round" }, `Round ${history.length + 1} of ${rules.cards}`),
+          "Choose your bid",
+        ),
     ),
     position && hand(game, bid),
   );

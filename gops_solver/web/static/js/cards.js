@@ -5,7 +5,7 @@ import { rank, spoken } from "./words.js";
 
 export const SUITS = { mine: "spades", theirs: "clubs", prizes: "diamonds" };
 
-const pairs = (...rows) => rows.flatMap((y) => [[33, y], [67, y]]);
+const pairs = (...rows) => rows.flatMap((y) => [33, 67].map((x) => [x, y]));
 const middle = (...rows) => rows.map((y) => [50, y]);
 const PIPS = {
   2: middle(30, 110),
@@ -28,11 +28,11 @@ const bothWays = (draw) => [svg("g", {}, draw()), svg("g", { transform: "rotate(
 
 function fullFace(number, suit) {
   const index = () => [
-    svg("text", { x: 12, y: 22, "font-size": 20, "letter-spacing": number === 10 && -2.5 }, rank(number)),
-    pip(suit, 12, 33, 13),
+    svg("text", { x: 11.5, y: 22, "font-size": 21, "letter-spacing": number === 10 && -2 }, rank(number)),
+    pip(suit, 11.5, 32, 12),
   ];
   if (number <= 10) {
-    const pips = PIPS[number]?.map(([x, y]) => pip(suit, x, y, 21, y > 70)) ?? pip(suit, 50, 70, 48);
+    const pips = PIPS[number]?.map(([x, y]) => pip(suit, x, y, 19.5, y > 70)) ?? pip(suit, 50, 70, 48);
     return [bothWays(index), pips];
   }
   const figure = () => [svg("use", { href: `#court-${number}` }), pip(suit, 30.5, 23, 11)];

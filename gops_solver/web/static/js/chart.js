@@ -41,7 +41,11 @@ function drawing({ rounds, start, rules }, address, width) {
   };
   return svg(
     "svg",
-    { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": "The value after each round, as in the table below" },
+    {
+      viewBox: `0 0 ${width} ${HEIGHT}`,
+      role: "group",
+      "aria-label": "The value after each round, as in the table below",
+    },
     ticks.map(rule),
     svg("polygon", { class: "area", points: `${x(0)},${y(0)} ${line} ${right},${y(0)}` }),
     svg("polyline", { class: "line", points: line }),
@@ -52,6 +56,8 @@ function drawing({ rounds, start, rules }, address, width) {
 /** Drawn again at each width, so that its text keeps its size on a phone. */
 export function valueChart(review, address) {
   const chart = h("div.chart", { "--height": `${HEIGHT}px` });
-  new ResizeObserver(() => chart.clientWidth && chart.replaceChildren(drawing(review, address, chart.clientWidth))).observe(chart);
+  new ResizeObserver(
+    () => chart.clientWidth && chart.replaceChildren(drawing(review, address, chart.clientWidth)),
+  ).observe(chart);
   return chart;
 }

@@ -36,7 +36,9 @@ export function announce(text) {
   document.getElementById("announcer").textContent = text;
 }
 
-export const problem = (text) => h("p.problem", { role: "alert" }, text);
+/** Text in which `commands` are set as code. */
+export const prose = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", {}, part) : part));
+export const problem = (text) => h("p.problem", { role: "alert" }, prose(text));
 export const waiting = (text) => h("p.waiting", {}, text);
 export const heading = (title, text) => h("div.heading", {}, h("h1", {}, title), h("p", {}, text));
 
@@ -45,9 +47,18 @@ export const scrolling = (label, content) =>
   h("div.scrolling", { role: "region", "aria-label": label, tabindex: 0 }, content);
 
 export function table(headings, rows, attributes = {}) {
-  const head = h("tr", {}, headings.map((text) => h("th", { scope: "col" }, text)));
+  const head = h(
+    "tr",
+    {},
+    headings.map((text) => h("th", { scope: "col" }, text)),
+  );
   const row = ([first, ...rest]) =>
-    h("tr", {}, h("th", { scope: "row" }, first), rest.map((cell) => h("td", {}, cell)));
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, first),
+      rest.map((cell) => h("td", {}, cell)),
+    );
   return h("table.figures", attributes, h("thead", {}, head), h("tbody", {}, rows.map(row)));
 }
 

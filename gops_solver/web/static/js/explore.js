@@ -32,16 +32,27 @@ function editor(rules, position, deck, allowed = position.prizes) {
   const edit = (changed) => go("explore", { ...rules, ...position, ...changed });
   const row = ([side, label]) => {
     const held = (number) => position[side].includes(number);
-    const press = (pressed) => {
+    const press = (clicked) => {
       // The server turns the next prize up again if the order leaves no choice.
-      const hidden = side === "prizes" && (pressed === Number(position.showing) || rules.order !== "random");
-      edit({ [side]: deck.filter((number) => held(number) !== (number === pressed)), ...(hidden && { showing: null }) });
+      const hidden = side === "prizes" && (clicked === Number(position.showing) || rules.order !== "random");
+      edit({
+        [side]: deck.filter((number) => held(number) !== (number === clicked)),
+        ...(hidden && { showing: null }),
+      });
     };
     return toggles({ id: side, label, suit: SUITS[side], deck, isOn: held, press, count: position[side].length });
   };
   const isShowing = (number) => number === Number(position.showing);
   const turnUp = (number) => edit({ showing: isShowing(number) ? null : number });
-  const showing = toggles({ id: "showing", label: "Showing", suit: SUITS.prizes, deck, isOn: isShowing, press: turnUp, allowed });
+  const showing = toggles({
+    id: "showing",
+    label: "Showing",
+    suit: SUITS.prizes,
+    deck,
+    isOn: isShowing,
+    press: turnUp,
+    allowed,
+  });
 
   const changeRules = (changed) => {
     if (changed.cards) return go("explore", { ...rules, ...changed });
@@ -50,7 +61,7 @@ function editor(rules, position, deck, allowed = position.prizes) {
   return h(
     "div.editor",
     {},
-    h("section.felt", { "aria-label": "Cards" }, Object.entries(ROWS).map(row), showing),
+    h("section.felt", { "aria-label": "Cards", "--cards": deck.length }, Object.entries(ROWS).map(row), showing),
     h(
       "section.panel.fields",
       { "aria-label": "Rules and score" },
@@ -61,6 +72,10 @@ function editor(rules, position, deck, allowed = position.prizes) {
     ),
   );
 }
+
+/** What an editor shows. Replacing one that is right already could swallow a click, or what is being typed. */
+const pressed = (editor) =>
+  [...editor.querySelectorAll(".toggle")].map((card) => card.ariaPressed + card.disabled).join();
 
 export function showExplore(view, parameters, signal) {
   const { objective, ...usual } = firstRules();
@@ -75,13 +90,13 @@ export function showExplore(view, parameters, signal) {
     try {
       const next = await ask("GET", "step", { ...rules, ...position, my_bid, their_bid }, { signal });
       go("explore", { ...rules, ...next.position });
-      view.focus();
+      view.focus({ preventScroll: true });
+      scrollTo(0, 0);
     } catch (error) {
       put(trouble, problem(error.message));
     }
   }
 
-  let settled = false;
   async function answer(aim) {
     const column = columns[aim];
     const titled = (content) => h("section.panel", {}, h("h2", {}, AIMS[aim]), content);
@@ -90,8 +105,8 @@ export function showExplore(view, parameters, signal) {
     try {
       const found = await ask("GET", "position", { ...rules, ...parameters, objective: aim }, { signal });
       // The server has read the cards however they were typed, and knows which prize must show.
-      if (!settled) put(top, editor(rules, found.position, deck, found.can_show));
-      settled = true;
+      const corrected = editor(rules, found.position, deck, found.can_show);
+      if (pressed(corrected) !== pressed(top)) put(top, corrected);
       const open = (changed) => link("explore", { ...rules, ...found.position, ...changed });
       put(column, titled(answerPanel(found, open, (mine, theirs) => step(found.position, mine, theirs))));
     } catch (error) {

@@ -8,30 +8,48 @@ export function provenance({ source, error_bound }) {
   return h("p.provenance", {}, label, `${sourceText(source)} ${boundText(error_bound)}`);
 }
 
-/** A probability as a bar. */
-export function shareBar(share) {
+/** A probability as a bar, which is full at `most`. */
+export function shareBar(share, most) {
   const text = share ? `${percent(share, 1)}%` : "–";
-  return h("span.bar", { "--share": share }, h("span", {}, text), h("i"));
+  return h("span.bar", { "--share": share / most }, h("span", {}, text), h("i"));
 }
 
-/** The attributes that colour a cell: `heat` is from −1 (bad for you) to 1 (good). */
+/** The attributes that colour a cell: `amount` is from −1 (bad for you) to 1 (good). */
 export function heat(amount) {
   const strength = Math.abs(amount) ** 0.7; // the power tells small amounts apart
-  const classes = [amount < 0 ? "bad" : "good", strength > 0.72 ? "deep" : ""];
-  return { class: classes.join(" "), "--heat": `${(100 * strength).toFixed(0)}%` };
+  return { class: amount < 0 ? "bad" : "good", "--heat": `${(100 * strength).toFixed(0)}%` };
 }
 
 /** A grid with cards along both edges. `cell(row, column)` draws each; `marked` picks out some of those cards. */
 export function heatMap({ label, rowsTitle, columnsTitle, rows, columns, cell, rowHeading, marked = () => false }) {
   const edge = (scope, number) =>
-    h("th", { scope, class: marked(scope, number) && "marked" }, (scope === "row" && rowHeading?.(number)) || rank(number));
+    h(
+      "th",
+      { scope },
+      (scope === "row" && rowHeading?.(number)) ||
+        h("span", { class: marked(scope, number) && "marked" }, rank(number)),
+    );
   const body = rows.map((number, row) =>
-    h("tr", {}, edge("row", number), columns.map((_, column) => h("td", {}, cell(row, column)))),
+    h(
+      "tr",
+      {},
+      edge("row", number),
+      columns.map((_, column) => h("td", {}, cell(row, column))),
+    ),
   );
   const grid = h(
     "table.heat-map",
-    { "aria-label": label, "--columns": columns.length },
-    h("thead", {}, h("tr", {}, h("td"), columns.map((number) => edge("col", number)))),
+    { "aria-label": label },
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        h("td"),
+        columns.map((number) => edge("col", number)),
+      ),
+    ),
     h("tbody", {}, body),
   );
   return h(

@@ -21,7 +21,7 @@ async function route() {
   document.title = `${capital(name)} · Goofspiel`;
   for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#/${name}` ? "page" : null;
   try {
-    await refreshStatus();
+    if (name !== shown) await refreshStatus();
     signal.throwIfAborted();
     await VIEWS[name](view, Object.fromEntries(new URLSearchParams(query)), signal);
   } catch (error) {

@@ -10,9 +10,12 @@ import { percent, rank, spoken, upTo } from "./words.js";
 function openingTable(opening) {
   const { rules, weights } = opening;
   const prizes = Object.keys(weights).map(Number);
+  const digits = matchMedia("(max-width: 640px)").matches ? 0 : 1; // so that the whole table fits a phone
   const cell = (row, column) => {
     const share = weights[prizes[row]][column];
-    return share ? h("span.cell", heat(share), percent(share, 1)) : h("span.cell.none", { "aria-label": "never" }, "·");
+    return share
+      ? h("span.cell", heat(share), percent(share, digits))
+      : h("span.cell.none", { "aria-label": "never" }, "·");
   };
   const rowHeading = (showing) => {
     const href = link("explore", { ...rules, objective: null, showing });
@@ -32,7 +35,7 @@ function openingTable(opening) {
     }),
     scale("never", "always", "rising"),
     provenance(opening),
-    h("h3", {}, "Download"),
+    h("h2", {}, "Download"),
     h("div.links", {}, status.choices.opening_formats.map(download)),
     h("p.note", {}, opening.notes[0]),
   ];

@@ -49,7 +49,11 @@ function showGame(view, game, signal) {
       const value = signed(answer.value, digitsFor(game.rules.objective));
       const unit = game.rules.objective === "points" ? "Expected margin from here" : "P(win) − P(loss)";
       showMix(answer.mine);
-      put(hint, h("p.note", {}, `How often the equilibrium bids each card. ${unit}: `, h("b", {}, value)), provenance(answer));
+      put(
+        hint,
+        h("p.note", {}, `How often the equilibrium bids each card. ${unit}: `, h("b", {}, value)),
+        provenance(answer),
+      );
     } catch (error) {
       if (!alive.aborted) put(hint, failure(error, alive, showHint));
     }
@@ -69,7 +73,11 @@ function showGame(view, game, signal) {
       if (place >= 0) left[Math.min(place, left.length - 1)].focus({ preventScroll: true });
     } catch (error) {
       if (error.code === "stale") dispatchEvent(new HashChangeEvent("hashchange"));
-      else if (!signal.aborted) put(trouble, failure(error, signal, () => put(trouble)));
+      else if (!signal.aborted)
+        put(
+          trouble,
+          failure(error, signal, () => put(trouble)),
+        );
     } finally {
       bidding = false;
     }
@@ -101,7 +109,8 @@ function showGame(view, game, signal) {
     put(
       links,
       h("a.button", { href: link("play", { new: 1 }) }, "New game"),
-      game.position && h("a", { href: link("explore", { ...game.rules, ...game.position, objective: null }) }, "Explore"),
+      game.position &&
+        h("a", { href: link("explore", { ...game.rules, ...game.position, objective: null }) }, "Explore"),
       game.history.length > 0 && h("a", { href: record, download: "gops-game.jsonl" }, "Save record"),
     );
     hintControl.hidden = !game.position;

@@ -13,7 +13,11 @@ const section = (id, title, ...content) => h("section.panel", { id }, h("h2", {}
 
 function mixText(mix) {
   const likely = Object.entries(mix).filter(([, share]) => share > 0.005);
-  return h("span.mix", {}, likely.map(([card, share]) => [h("span", {}, h("b", {}, rank(card)), ` ${percent(share)}%`), " "]));
+  return h(
+    "span.mix",
+    {},
+    likely.map(([card, share]) => [h("span", {}, h("b", {}, rank(card)), ` ${percent(share)}%`), " "]),
+  );
 }
 
 function split(review, digits) {
@@ -68,7 +72,17 @@ function everyRound({ rounds }, digits, address) {
     h("b", {}, signed(round.value_after, digits)),
     mixText(round.my_mix),
   ]);
-  const headings = ["Explore", "Prize", "You", "They", "Your cost", "Their cost", "Luck", "Value", "Your equilibrium mix"];
+  const headings = [
+    "Explore",
+    "Prize",
+    "You",
+    "They",
+    "Your cost",
+    "Their cost",
+    "Luck",
+    "Value",
+    "Your equilibrium mix",
+  ];
   return scrolling("Every round", table(headings, rows, { class: "rounds" }));
 }
 
@@ -89,7 +103,13 @@ export function report(review) {
     section(
       "chart",
       "The value, round by round",
-      h("p.note", {}, `${unit} after each round, with best play from there. `, h("span.red", {}, "▼"), " marks a mistake of yours."),
+      h(
+        "p.note",
+        {},
+        `${unit} after each round, with best play from there. `,
+        h("span.red", {}, "▼"),
+        " marks a mistake of yours.",
+      ),
       valueChart(review, address),
       provenance({ error_bound: review.error_bound, source: review.precomputed && "precomputed" }),
     ),

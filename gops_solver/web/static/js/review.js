@@ -1,7 +1,7 @@
 // Reviewing the game just played, or an uploaded record.
 
 import { ask, go, link, recall, remember } from "./api.js";
-import { h, heading, numberField, problem, put, segments } from "./dom.js";
+import { h, heading, numberField, problem, prose, put, segments } from "./dom.js";
 import { report } from "./report.js";
 import { failure, status, waitingForSolver } from "./solver.js";
 import { AIMS } from "./words.js";
@@ -25,12 +25,18 @@ function uploadButton(result) {
     const [file] = target.files;
     if (!file) return;
     const limit = status.choices.max_upload_bytes;
-    if (file.size > limit) return put(result, problem(`A record can have ${limit / 1e6} MB at most. Use \`gops review\` for more.`));
+    if (file.size > limit)
+      return put(result, problem(`A record can have ${limit / 1e6} MB at most. Use \`gops review\` for more.`));
     const id = Date.now().toString(36);
     remember("upload", { id, bytes: asText(new Uint8Array(await file.arrayBuffer())) });
     go("review", { upload: id });
   }
-  return h("label.button.upload", {}, "Upload a record", h("input.unseen", { type: "file", id: "record", onchange: chosen }));
+  return h(
+    "label.button.upload",
+    {},
+    "Upload a record",
+    h("input.unseen", { type: "file", id: "record", onchange: chosen }),
+  );
 }
 
 function invitation(lost) {
@@ -38,7 +44,7 @@ function invitation(lost) {
     "section.panel.invitation",
     {},
     h("h2", {}, lost ? "That upload stayed in another tab" : "No game to review yet"),
-    h("p", {}, "Finish a game here, or upload a record saved by this page, by `gops play` or by `gops match --records`."),
+    h("p", {}, prose("Finish a game here, or upload a record from this page, `gops play` or `gops match --records`.")),
     h("a.button.primary", { href: link("play") }, "Play a game"),
   );
 }
@@ -53,9 +59,23 @@ export function showReview(view, parameters, signal) {
   function showControls({ game, games, rules }) {
     put(
       controls,
-      games > 1 && numberField("game", `Game, of ${games}`, game, { min: 1, max: games }, (game) => change({ game, from_round: null })),
-      rules && segments("seat", "Side", [["1", "First player"], ["2", "Second"]], options.seat ?? "1", (seat) => change({ seat })),
-      rules && segments("objective", "Judged", Object.entries(AIMS), rules.objective, (objective) => change({ objective })),
+      games > 1 &&
+        numberField("game", `Game, of ${games}`, game, { min: 1, max: games }, (game) =>
+          change({ game, from_round: null }),
+        ),
+      rules &&
+        segments(
+          "seat",
+          "Side",
+          [
+            ["1", "First player"],
+            ["2", "Second"],
+          ],
+          options.seat ?? "1",
+          (seat) => change({ seat }),
+        ),
+      rules &&
+        segments("objective", "Judged", Object.entries(AIMS), rules.objective, (objective) => change({ objective })),
     );
   }
 
@@ -71,7 +91,12 @@ export function showReview(view, parameters, signal) {
       if (signal.aborted) return;
       showControls(error);
       const from_round = error.code === "not-solved" && error.rules.cards - ENDGAME + 1;
-      const endgame = h("p", {}, h("a", { href: link("review", { ...chosen, from_round }) }, `Review the last ${ENDGAME} rounds now`), ": they need no table.");
+      const endgame = h(
+        "p",
+        {},
+        h("a", { href: link("review", { ...chosen, from_round }) }, `Review the last ${ENDGAME} rounds now`),
+        ": they need no table.",
+      );
       put(result, h("section.panel", {}, failure(error, signal, load), from_round > 1 && endgame));
     }
   }

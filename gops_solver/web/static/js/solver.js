@@ -1,7 +1,7 @@
 // What the solver is doing, and what to show where a table is missing: its estimate, a button, progress and a cancel.
 
 import { ask } from "./api.js";
-import { announce, h, problem, put, waiting } from "./dom.js";
+import { announce, h, problem, prose, put, waiting } from "./dom.js";
 import { percent, rulesText } from "./words.js";
 
 const POLL_MS = 500;
@@ -43,7 +43,8 @@ function progressLine() {
   const element = h("div.progress", {}, bar, text, h("button.button", { onclick: cancel }, "Cancel"));
   const update = ({ progress, time_left }) => {
     bar.value = progress;
-    text.textContent = `${percent(progress)}%${time_left ? `, about ${time_left} left` : ""}`;
+    const left = time_left ? `, about ${time_left} left` : "";
+    text.textContent = progress ? `${percent(progress)}%${left}` : "Starting, or waiting for another solve of it";
   };
   return [element, update];
 }
@@ -56,7 +57,7 @@ const startingBanner = h(
   { role: "status" },
   waiting([
     h("strong", {}, "Getting the solver ready. "),
-    "On first use it is compiled for this machine, which takes about 20 seconds. " +
+    "On first use it is compiled for this machine, which can take half a minute. " +
       "The rule-of-thumb opponents play at once.",
   ]),
 );
@@ -74,7 +75,7 @@ function showActivity() {
 /** Offers to solve these rules, and calls `solved` when that is done. It lives until `signal` aborts. */
 export function solvePanel(rules, title, signal, solved) {
   const [body, [progress, update]] = [h("div.solve-body"), progressLine()];
-  const panel = h("section.solve", {}, h("h3", {}, title), body);
+  const panel = h("section.solve", {}, h("h2", {}, title), body);
   let prospect, watched;
 
   const show = (...content) => {
@@ -94,7 +95,10 @@ export function solvePanel(rules, title, signal, solved) {
 
   function offer(note) {
     const { estimate, obstacle, stored } = prospect;
-    if (stored) return show(h("p", {}, "No real game gets here, so the stored table does not hold this position."));
+    if (stored) {
+      const text = "The table is stored, but holds only what a real game can reach. `gops strategy` answers the rest.";
+      return show(h("p", {}, prose(text)), h("button.button", { onclick: solved }, "Try again"));
+    }
     show(
       estimate && h("p", {}, `The game of ${rulesText(rules)} is solved once and kept. Estimate: ${estimate.text}.`),
       note,
@@ -118,7 +122,8 @@ export function solvePanel(rules, title, signal, solved) {
     if (running()) {
       watched = true;
       update(solve);
-      if (!progress.isConnected) show(h("p", {}, `Solving ${rulesText(rules)}. You can go on playing.`), progress);
+      if (!progress.isConnected)
+        show(h("p", {}, `Solving ${rulesText(rules)}. The page stays usable meanwhile.`), progress);
     } else if (watched) {
       watched = false;
       announce(`The solve is ${solve.state === "failed" ? "broken off" : solve.state}.`);
@@ -135,5 +140,7 @@ export function solvePanel(rules, title, signal, solved) {
 
 /** What to show for a failed request. `retry` is called once a missing table has been solved. */
 export function failure(error, signal, retry) {
-  return error.code === "not-solved" ? solvePanel(error.rules, "Not solved yet", signal, retry) : problem(error.message);
+  return error.code === "not-solved"
+    ? solvePanel(error.rules, "Not solved yet", signal, retry)
+    : problem(error.message);
 }

@@ -1,0 +1,110 @@
+import re
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+from fastapi.testclient import TestClient
+
+from gops_solver.game.rules import Rules
+from gops_solver.tablebase.solve import solve
+from gops_solver.web import app, limits
+
+
+@pytest.mark.parametrize("host", ["localhost", "LOCALHOST:9000", "127.0.0.1:8013", "[::1]:8013"])
+def test_loopback_names_are_served(client, host):
+    assert client.get("/api/status", headers={"host": host, "origin": f"http://{host}"}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"host": "other.example"},
+        {"host": "localhost.other.example"},
+        {"host": "localhost:8013@other.example"},
+        {"host": "192.0.2.1"},
+        {"host": ""},
+        {"origin": "http://other.example"},
+        {"origin": "http://127.0.0.1:8014"},
+        {"origin": "null"},
+        {"sec-fetch-site": "cross-site"},
+        {"sec-fetch-site": "same-site"},
+    ],
+)
+def test_a_foreign_request_is_refused_and_starts_nothing(client, headers):
+    answer = client.post("/api/solve?cards=3", headers=headers)
+    assert (answer.status_code, answer.json()["code"]) == (403, "foreign")
+    assert client.get("/api/status").json()["solve"] is None
+
+
+def test_a_link_from_another_site_opens_the_page_but_a_foreign_host_does_not(client):
+    assert client.get("/", headers={"sec-fetch-site": "cross-site"}).status_code == 200
+    assert client.get("/", headers={"host": "other.example"}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("listening", "host", "status"),
+    [("0.0.0.0", "192.0.2.1:80", 200), ("0.0.0.0", "other.example", 403), ("Desk.example", "desk.example:80", 200)],
+)
+def test_another_host_option_admits_its_own_names_only(compiling, tmp_path, listening, host, status):
+    with TestClient(app.create_app(tmp_path, listening)) as client:
+        assert client.get("/", headers={"host": host}).status_code == status
+
+
+@pytest.mark.parametrize("path", ["/", "/static/js/main.js", "/api/status", "/nowhere"])
+def test_every_answer_confines_the_page(client, path):
+    policy = client.get(path).headers["content-security-policy"]
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize("path", ["/docs", "/redoc", "/openapi.json", "/static/%2e%2e/app.py", "/static/a%00"])
+def test_nothing_else_is_served(client, path):
+    answer = client.get(path)
+    assert (answer.status_code, answer.json()["code"]) == (404, "no-route")
+
+
+def test_the_page_names_no_outside_address():
+    files = [file for file in (Path(app.__file__).parent / "static").rglob("*") if file.is_file()]
+    addresses = {found for file in files for found in re.findall(r"https?://[^\s\"']+", file.read_text("utf-8"))}
+    assert addresses == {"http://www.w3.org/2000/svg"}  # a namespace, which is never fetched
+
+
+@pytest.mark.parametrize("path", ["/api/review", "/api/games?table=big.csv"])
+def test_an_upload_past_the_limit_is_refused(client, path):
+    answer = client.post(path, content=iter([b" " * limits.MAX_UPLOAD_BYTES, b" "]))
+    assert answer.status_code == 413
+    assert "1.00 MB" in answer.json()["error"]
+
+
+def test_the_routes_are_those_that_the_manual_lists(client):
+    routes = {(method, route.path) for route in client.app._app.routes for method in getattr(route, "methods", ())}
+    manual = (Path(__file__).parents[2] / "docs" / "web.md").read_text("utf-8")
+    listed = re.findall(r"^\| `([A-Z]+) (/api/\S+)`", manual.replace("/ID", "/{game_id}"), re.MULTILINE)
+    assert {route for route in routes if route[1] != "/"} == set(listed)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_the_command_serves_on_loopback_until_ctrl_c(tmp_path):
+    solve(Rules(2), tmp_path)
+    command = [sys.executable, "-m", "gops_solver", "serve", "--port", "0", "--cache", tmp_path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+            with httpx.Client(base_url=address, trust_env=False, timeout=200) as client:
+                assert "<title>Goofspiel" in client.get("/").text
+                assert client.post("/api/games?opponent=random").status_code == 201
+                assert client.get("/api/status").json()["tables"] == ["points-2"]
+            server.send_signal(signal.SIGINT)
+            assert "Traceback" not in server.communicate(timeout=60)[1]
+            assert server.returncode in (130, 0)  # 0 when the tests run as a background job, which ignores Ctrl-C
+        finally:
+            server.kill()
+
+
+def test_a_port_in_use_gets_one_message(run_gops):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "Choose another --port" in run_gops("serve", "--port", taken.getsockname()[1], code=2).stderr
