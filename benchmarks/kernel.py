@@ -30,7 +30,7 @@ def _up_to(step, shapes, all_cells, rounds, below, stage, bench):
     """Take every game through the simplex, up to a step. Returns the operations in the pivots' inner loops."""
     games, operations = np.arange(len(rounds.owners)).astype(np.uint32), 0
     for matchup in range(len(shapes)):
-        m, n = np.int64(shapes[matchup, 0]), np.int64(shapes[matchup, 1])
+        m, n = shapes[matchup]
         set_stage(all_cells[matchup], m, n, below, stage)
         for start in range(0, len(games), LANES):
             batch = games[start : start + LANES]

@@ -1,3 +1,4 @@
+from .analysis.costly_decisions import Decision as Decision
 from .analysis.exact_match import ExactMatch as ExactMatch
 from .analysis.exact_match import exact_match as exact_match
 from .analysis.exploit import Exploit as Exploit
@@ -30,6 +31,7 @@ from .game.record import write_records as write_records
 from .game.rules import Rules as Rules
 from .game.view import Round as Round
 from .game.view import View as View
+from .players.best_response import best_response as best_response
 from .solver.exact import ExactStrategy as ExactStrategy
 from .solver.exact import exact_strategy as exact_strategy
 from .tablebase.answers import Opening as Opening

@@ -4,23 +4,31 @@ import io
 import logging
 import os
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 import gops_solver
+from gops_solver.cli.cache import cache
+from gops_solver.cli.exploit import exploit
+from gops_solver.cli.export import export
+from gops_solver.cli.match import match
 from gops_solver.cli.output import note
+from gops_solver.cli.play import play
+from gops_solver.cli.players import players
+from gops_solver.cli.review import review
+from gops_solver.cli.serve import serve
+from gops_solver.cli.solve import solve
+from gops_solver.cli.strategy import strategy
+from gops_solver.cli.tournament import tournament
+from gops_solver.cli.verify import verify
 from gops_solver.errors import GopsError, InputError
 
-COMMANDS = "solve strategy export match tournament players play exploit review verify cache serve".split()
 _INTERRUPTED = 130  # Typer's exit code after Ctrl-C
 
 app = typer.Typer(name="gops", no_args_is_help=True, pretty_exceptions_enable=False)
-for _name in COMMANDS:
-    if find_spec(f"gops_solver.cli.{_name}"):
-        app.command(_name)(getattr(import_module(f"gops_solver.cli.{_name}"), _name))
+for _command in (solve, strategy, export, match, tournament, players, play, exploit, review, verify, cache, serve):
+    app.command()(_command)
 
 
 def _show_version(asked: bool) -> None:

@@ -48,6 +48,6 @@ def _guarantee(payoffs: Array, mixes: Array, side: int, count: int, replies: int
 
 @step
 def certify(payoffs: Array, m: int, n: int, mixes: Array) -> tuple[Lanes, Lanes]:
-    """The middle of the bounds that the weights on `mixes` prove, and the gap between them. Negative weights become 0."""
+    """The middle of the bounds that the weights on `mixes` prove, and their gap. Negative weights become 0."""
     lower, upper = _guarantee(payoffs, mixes, ROWS, m, n), _guarantee(payoffs, mixes, COLUMNS, n, m)
     return (lower + upper) * 0.5, upper - lower

@@ -70,9 +70,8 @@ def _solve_stack(
 def solve_games(matrices: Floats) -> Solved:
     """Solve finite `matrices[game, row, column]`. Each answer is certified, and does not depend on the other games."""
     count, m, n = matrices.shape
-    solved = Solved(np.empty(count), np.empty(count), np.empty((count, m)), np.empty((count, n)))
-    if _solve_stack(matrices, *solved, _SCRATCH.boards):
-        for game in np.flatnonzero(~(solved.gaps <= MAX_GAP)):  # written so that NaN fails too
-            for column, answer in zip(solved, solve_carefully(matrices[game]), strict=True):
-                column[game] = answer
-    return solved
+    values, gaps, row_mixes, column_mixes = np.empty(count), np.empty(count), np.empty((count, m)), np.empty((count, n))
+    if _solve_stack(matrices, values, gaps, row_mixes, column_mixes, _SCRATCH.boards):
+        for game in np.flatnonzero(~(gaps <= MAX_GAP)):  # written so that NaN fails too
+            values[game], gaps[game], row_mixes[game], column_mixes[game] = solve_carefully(matrices[game])
+    return Solved(values, gaps, row_mixes, column_mixes)

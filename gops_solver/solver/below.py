@@ -29,7 +29,7 @@ class Below(NamedTuple):
     """[matchup, side, purse]: the lead from which that side is sure to win. Empty for points."""
 
 
-def spans(starts: Ints, counts: Ints) -> Ints:
+def spans(starts: Ints, counts: Ints) -> Array:
     """The ranges that begin at `starts`, one after another."""
     return np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
 

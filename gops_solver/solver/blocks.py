@@ -41,7 +41,7 @@ def make_block(**fields: Array) -> Block:
     ]
     for array in arrays:
         array.flags.writeable = False  # as a mapped file is, or every reader would be compiled twice
-    return Block(*arrays)  # type: ignore[arg-type]
+    return Block(*arrays)
 
 
 def final_block(rules: Rules, ties: Sequence[int] = (0,)) -> Block:
@@ -76,14 +76,14 @@ def chance_at(block: Block, row: int, place: int) -> float:
     at = np.int64(block.starts[row]) + place - np.int64(block.lost[row])
     if at < block.starts[row]:
         return -1.0
-    return block.chances[at] / UNIT if at < block.starts[row + 1] else 1.0  # type: ignore[no-any-return]
+    return block.chances[at] / UNIT if at < block.starts[row + 1] else 1.0
 
 
 @step
 def look_up(block: Block, row: int, ties: int, lead: int) -> float:
     """The value of a matchup that has seen at most `ties` ties, or NaN if the block does not hold it."""
     if len(block.ties) == 0:
-        return block.margins[row] if row < len(block.margins) else np.nan  # type: ignore[no-any-return]
+        return block.margins[row] if row < len(block.margins) else np.nan
     limit = len(block.ties) // 2
     if abs(lead) > limit:
         return 1.0 if lead > 0 else -1.0

@@ -43,7 +43,7 @@ def layer_cost(plan: Plan, k: int) -> LayerCost:
 def fit_in_memory(
     plan: Plan, shards: dict[int, int], jobs: int, budget: int | None, kept: float = 0
 ) -> tuple[int, int]:
-    """How many shards can run at once, and the bytes that this takes with `kept` more. `shards` counts them by layer."""
+    """How many shards can run at once, and the bytes that they and `kept` take. `shards` counts them by layer."""
     if budget is None:
         budget, source = int(usable_memory() * _MEMORY_SHARE), "a safe share of this machine's"
     else:

@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from math import comb
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from gops_solver.game.cards import MAX_CARDS
@@ -33,6 +32,13 @@ def _ranks_among_equal_counts() -> NDArray[np.uint16]:
     return ranks
 
 
+def _squeezed_bytes() -> NDArray[np.uint8]:
+    kept, bits = np.ogrid[:256, :256]
+    moved = [((kept & bits) >> at & 1) << np.bitwise_count(kept & (1 << at) - 1) for at in range(8)]
+    return np.array(moved, np.uint8).sum(axis=0, dtype=np.uint8)  # type: ignore[no-any-return]
+
+
+_SQUEEZED, _BITS_IN = _squeezed_bytes(), np.bitwise_count(np.arange(256)).astype(np.int64)
 _SIZES = range(MAX_CARDS + 1)
 _RANK = _ranks_among_equal_counts()
 _PATTERNS = np.array([(comb(2 * a, a) + 1) // 2 for a in _SIZES])
@@ -44,18 +50,18 @@ _FIRST = COUNTS.cumsum(axis=1) - COUNTS
 
 
 @step
+def _squeeze(bits: int, kept: int) -> tuple[int, int]:
+    """The bits at the kept places of a 16-bit mask, moved together; and the count of those places."""
+    low, high = kept & 255, kept >> 8 & 255
+    squeezed = np.int64(_SQUEEZED[low, bits & 255]) | np.int64(_SQUEEZED[high, bits >> 8 & 255]) << _BITS_IN[low]
+    return squeezed, _BITS_IN[low] + _BITS_IN[high]
+
+
+@step
 def locate(mine: int, theirs: int, k: int) -> tuple[int, bool, int]:
     """For two hands of k cards as bit masks: their matchup's number, whether it is mirrored, and its length."""
-    shared = pattern = length = unshared = 0
-    left = mine | theirs
-    while left:
-        card = trailing_zeros(left)
-        left &= left - 1
-        in_mine, in_theirs = mine >> card & 1, theirs >> card & 1
-        shared |= (in_mine & in_theirs) << length
-        pattern |= (1 - in_theirs) << unshared
-        unshared += in_mine ^ in_theirs
-        length += 1
+    shared, length = _squeeze(mine & theirs, mine | theirs)
+    pattern, unshared = _squeeze(mine & ~theirs, mine ^ theirs)
     swapped = 2 * pattern >= 1 << unshared
     if swapped:
         pattern ^= (1 << unshared) - 1
@@ -100,7 +106,7 @@ class Matchups:
     numbers: NDArray[np.int64]
     ties: NDArray[np.int64]
     """The most ties on the way here: each tie shortens a matchup by a letter. It never rises along the layer."""
-    shapes: NDArray[np.uint8]
+    shapes: NDArray[np.int64]
     cells: NDArray[np.uint32]
     """Children are given by their place in the layer below."""
 
@@ -113,7 +119,7 @@ def matchup_layers(mine: int, theirs: int) -> list[Matchups]:
     hands, numbers, layers = np.array([[mine, theirs]], np.int64), np.zeros(1, np.int64), []
     for k in range(size, -1, -1):
         ties = length - np.bitwise_count(hands[:, 0] | hands[:, 1]).astype(np.int64)
-        shapes, cells = np.zeros((len(hands), 2), np.uint8), np.zeros((len(hands), k, k), np.uint32)
+        shapes, cells = np.zeros((len(hands), 2), np.int64), np.zeros((len(hands), k, k), np.uint32)
         layers.append(Matchups(numbers, ties, shapes, cells))
         if k:
             examples = np.full((COUNTS[k - 1, : length - k + 2].sum(), 2), -1, np.int64)

@@ -10,6 +10,7 @@ import numpy as np
 from gops_solver.game.cards import MAX_CARDS, to_mask
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules, can_show
+from gops_solver.matrix.lanes import Array
 from gops_solver.solver.matchups import COUNTS, Matchups, matchup_layers
 from gops_solver.solver.stakes import Ints, Stakes, stakes_layers
 
@@ -59,10 +60,10 @@ def matchups_meeting(plan: Plan, k: int) -> Ints:
     return np.ceil(counts * min(1, comb(size, k) ** 2 / counts[0])).astype(np.int64)
 
 
-def states_before(plan: Plan, k: int) -> Ints:
+def states_before(plan: Plan, k: int) -> Array:
     """The states of layer k before each purse, and at the end all of them."""
     stakes = plan.stakes[k]
-    return np.r_[0, matchups_meeting(plan, k)[stakes.ties].cumsum()][stakes.starts]  # type: ignore[no-any-return]
+    return np.r_[0, matchups_meeting(plan, k)[stakes.ties].cumsum()][stakes.starts]
 
 
 def values_held(plan: Plan, k: int) -> float:

@@ -60,9 +60,16 @@ def rounds_of(rules: Rules, here: Stakes, purses: range, below: Stakes) -> tuple
         found = listed.searchsorted((local[outcome, game_round] * _LEADS + lead)[undecided])
         columns[undecided, move] = column_of[found]
 
-    per_round = np.r_[0, counts.cumsum()], swings.astype(np.int16), local.astype(np.uint32, order="C")
-    per_game = here.leads[owners], rewards[game_round].astype(float), columns, owners - here.starts[purses.start]
-    return Rounds(*per_round, *per_game), needed
+    rounds = Rounds(
+        starts=np.r_[0, counts.cumsum()],
+        swings=swings.astype(np.int16),
+        purses=local.astype(np.uint32, order="C"),
+        leads=here.leads[owners],
+        rewards=rewards[game_round].astype(float),
+        columns=columns,
+        owners=owners - here.starts[purses.start],
+    )
+    return rounds, needed
 
 
 def only_stakes(rounds: Rounds, kept: NDArray[np.bool_]) -> Rounds:

@@ -49,7 +49,7 @@ class Stakes:
     """The fewest ties on the way here. A matchup that has seen fewer never meets these stakes."""
 
     @cached_property
-    def keys(self) -> Ints:
+    def keys(self) -> Array:
         return purse_key(self.prizes, self.pots)
 
 

@@ -120,7 +120,7 @@ def sweep(
     total, left = len(rounds.owners), []
     games, sure = np.zeros(total, np.uint32), np.zeros((3, len(rounds.starts)), np.int16)
     for matchup in range(len(shapes)):
-        m, n = np.int64(shapes[matchup, 0]), np.int64(shapes[matchup, 1])
+        m, n = shapes[matchup, 0], shapes[matchup, 1]
         cells, sums, count = all_cells[matchup], all_sums[matchup], total
         if stage is None:
             count = list_open_games(cells, m, n, rounds, below, sure, sums, games)

@@ -18,7 +18,7 @@ from gops_solver.matrix.jit import kernel
 from gops_solver.matrix.lanes import Array
 from gops_solver.solver.stakes import Ints, purse_key
 from gops_solver.tablebase.answers import Probes
-from gops_solver.tablebase.lookup import MINE, THEIRS, Values, read_matrices
+from gops_solver.tablebase.lookup import MINE, THEIRS, Values, position_columns, read_matrices
 
 _AT_ONCE = 16_384  # positions whose matrices are held together
 
@@ -49,7 +49,8 @@ def _masks(given: ArrayLike, name: str, rules: Rules) -> Any:
     if array.ndim <= 1 and array.dtype != bool and ((array >= 0) & (array < 1 << MAX_CARDS)).all():
         return array
     raise InputError(
-        f"Give `{name}` as booleans of shape (positions, {rules.cards}), or as one bit mask a position (bit 0 is the ace)."
+        f"Give `{name}` as booleans of shape (positions, {rules.cards}), "
+        "or as one bit mask a position (bit 0 is the ace)."
     )
 
 
@@ -120,13 +121,12 @@ def probe_batch(
     shape, sizes = (len(batch.mine), rules.cards), np.bitwise_count(batch.prizes)
     values, mine, theirs, bid_values = np.empty(shape[0]), np.zeros(shape), np.zeros(shape), np.full(shape, np.nan)
     purses = purse_key(batch.prizes ^ 1 << (batch.showing - 1), settle_duel(rules, 0, batch.showing, batch.pot)[1])
+    columns = position_columns(rules, batch.mine, batch.theirs, batch.lead, batch.showing, batch.pot)
     order, bound = purses.argsort(), 0.0
     for k in np.unique(sizes).tolist():
         layer = order[sizes[order] == k]
         for rows in np.split(layer, range(_AT_ONCE, len(layer), _AT_ONCE)):
-            positions = np.stack(
-                [column[rows] for column in (batch.mine, batch.theirs, batch.lead, batch.showing, batch.pot)], 1
-            )
+            positions = columns[rows]
             matrices = np.zeros((len(rows), k, k))
             inherited = _read_all(tables, rules, purses[rows], positions, matrices)
             for at in np.flatnonzero(np.isnan(matrices.sum(axis=(1, 2)))):

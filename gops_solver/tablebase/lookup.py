@@ -14,8 +14,8 @@ from gops_solver.solver.blocks import Block, final_block, look_up
 from gops_solver.solver.matchups import locate
 from gops_solver.solver.stakes import Ints
 
-# The columns of an array of positions. Hands are bit masks.
-MINE, THEIRS, LEAD, SHOWING, POT = range(5)
+# The columns of an array of positions. Hands are bit masks, and the stake is what the round's winner gains.
+MINE, THEIRS, LEAD, STAKE, SHOWING, POT = range(6)
 
 
 class Values(NamedTuple):
@@ -29,7 +29,7 @@ class Values(NamedTuple):
 
 
 @kernel
-def _fill(positions: Array, stakes: Array, won: Block, tied: Block, length: int, numbers: Array, out: Array) -> None:
+def _fill(positions: Array, won: Block, tied: Block, length: int, numbers: Array, out: Array) -> None:
     """`won` serves the rounds that either side wins, since those leave the same purse."""
     k, for_points = out.shape[1], len(won.ties) == 0
     for at in range(len(positions)):
@@ -41,14 +41,20 @@ def _fill(positions: Array, stakes: Array, won: Block, tied: Block, length: int,
                 reply = 1 << trailing_zeros(replies)
                 replies ^= reply
                 number, swapped, letters = locate(mine ^ bid, theirs ^ reply, k - 1)
-                row = np.searchsorted(numbers, number) if len(numbers) else number
-                side, swing = 1 - 2 * swapped, stakes[at] * ((bid > reply) - (bid < reply))
+                row = int(np.searchsorted(numbers, number)) if len(numbers) else number
+                side, swing = 1 - 2 * swapped, positions[at, STAKE] * ((bid > reply) - (bid < reply))
                 lead = side * (positions[at, LEAD] + swing)
                 if bid == reply:
                     rest = look_up(tied, row, length - letters, lead)
                 else:
                     rest = look_up(won, row, length - letters, lead)
                 out[at, i, j] = side * rest + swing * for_points
+
+
+def position_columns(rules: Rules, mine: Array, theirs: Array, lead: Array, showing: Array, pot: Array) -> Ints:
+    """An array of positions, from numbers or from arrays of them."""
+    columns = mine, theirs, lead, settle_duel(rules, 1, showing, pot)[0], showing, pot
+    return np.ascontiguousarray(np.array(columns, np.int64).reshape(len(columns), -1).T)
 
 
 def read_matrices(values: Values, rules: Rules, left: int, positions: Ints, out: Floats) -> float | None:
@@ -63,6 +69,5 @@ def read_matrices(values: Values, rules: Rules, left: int, positions: Ints, out:
     won, tied = found[pots[0]], found[pots[1]]
     if won is None or tied is None:
         return None
-    stakes = settle_duel(rules, 1, positions[:, SHOWING], positions[:, POT])[0]
-    _fill(positions, stakes, won[0], tied[0], values.length, values.numbers, out)
+    _fill(positions, won[0], tied[0], values.length, values.numbers, out)
     return max(won[1], tied[1])

@@ -38,8 +38,9 @@ def rules_named(name: str) -> Rules | None:
     """The rules of the table with this name, if it is one."""
     objective, *words = name.split("-")
     choices: dict[str, Any] = {"ties" if word == "carry" else "order": word for word in words[1:]}
+    choices["objective"] = objective
     try:
-        rules = Rules(int(words[0]), **choices | {"objective": objective})
+        rules = Rules(int(words[0]), **choices)
     except (ValueError, IndexError):
         return None
     return rules if table_name(rules) == name else None
@@ -60,7 +61,7 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
         scratch.write_text(json.dumps(_document(manifest)) + "\n", encoding="ascii")
 
 
-def _are_cuts(cuts: list[Any]) -> bool:
+def _are_cuts(cuts: Any) -> bool:
     return bool(cuts) and all(type(cut) is int and 0 < cut < 1 << MAX_CARDS for cut in cuts) and cuts == sorted({*cuts})
 
 

@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64, xxh3_64_intdigest
 
 from gops_solver.files import replacing
-from gops_solver.solver.blocks import FIELD_TYPES, Block
+from gops_solver.solver.blocks import FIELD_TYPES, Block, make_block
 from gops_solver.solver.shard import Shard
 from gops_solver.solver.stakes import purse_key
 from gops_solver.tablebase.manifest import FORMAT_VERSION
@@ -30,6 +30,7 @@ from gops_solver.tablebase.manifest import FORMAT_VERSION
 _MAGIC = b"GOPSSHRD"
 _PREFIX = struct.Struct("<8sIIIIQ")
 _ENTRY = np.dtype([("purse", "<u4"), ("counts", "<u4", 5), ("offset", "<u8"), ("size", "<u8"), ("checksum", "<u8")])
+_EMPTY = make_block()
 
 
 class BadShard(Exception):
@@ -52,7 +53,7 @@ def write_shard(path: Path, identity: dict[str, Any], shard: Shard) -> None:
     index, body, offset = np.zeros(len(shard.blocks), _ENTRY), list[Any](), 0
     for at, ((prizes, pot), block) in enumerate(shard.blocks.items()):
         size, checksum = sum(array.nbytes for array in block), xxh3_64()
-        for part in (*(array.data for array in block), bytes(-size % 8)):
+        for part in [array.data for array in block] + [memoryview(bytes(-size % 8))]:
             checksum.update(part)
             body.append(part)
         size += -size % 8
@@ -119,7 +120,7 @@ def read_block(shard: ShardFile, at: int) -> Block:
     """A block that `check_block` has passed."""
     _, counts, offset, _, _ = shard.index[at].item()
     arrays: list[Any] = []
-    for count, kind in zip(counts.tolist(), FIELD_TYPES, strict=True):
-        arrays.append(np.frombuffer(shard.body, kind, count, offset))
+    for count, kind, empty in zip(counts.tolist(), FIELD_TYPES, _EMPTY, strict=True):
+        arrays.append(np.frombuffer(shard.body, kind, count, offset) if count else empty)
         offset += arrays[-1].nbytes
     return Block(*arrays)

@@ -1,5 +1,7 @@
 """One position solved on demand: the same sweep as for a table, from another root and kept in memory."""
 
+import math
+
 import numpy as np
 
 from gops_solver.errors import NotSolved
@@ -12,16 +14,18 @@ from gops_solver.resources import duration_text, job_count
 from gops_solver.solver.cost import fit_in_memory, layer_cost
 from gops_solver.solver.layers import solve_in_memory
 from gops_solver.solver.plan import cut_layer, plan_for
-from gops_solver.tablebase.lookup import Values, read_matrices
+from gops_solver.tablebase.lookup import Values, position_columns, read_matrices
 
 
 def read_matrix(values: Values, rules: Rules, position: Position) -> tuple[Floats, float] | None:
     """A position's payoff matrix and the error bound of its cells, if `values` holds them all."""
     showing, size = require_showing(position), len(position.prizes)
-    row = to_mask(position.mine), to_mask(position.theirs), position.lead, showing, position.pot
+    row = position_columns(
+        rules, to_mask(position.mine), to_mask(position.theirs), position.lead, showing, position.pot
+    )
     out = np.empty((1, size, size))
-    bound = read_matrices(values, rules, to_mask(without(position.prizes, showing)), np.array([row], np.int64), out)
-    return None if bound is None or np.isnan(out.sum()) else (out[0], bound)
+    bound = read_matrices(values, rules, to_mask(without(position.prizes, showing)), row, out)
+    return None if bound is None or math.isnan(out.sum()) else (out[0], bound)
 
 
 def _values_under(root: Position, rules: Rules, max_seconds: float, jobs: int | None, progress: Progress) -> Values:

@@ -4,7 +4,7 @@ import threading
 from bisect import bisect_right
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gops_solver.solver.blocks import Block
 from gops_solver.solver.shard import Shard
@@ -22,12 +22,19 @@ from gops_solver.tablebase.shard_file import (
 _OPEN_SHARDS = 160  # each map holds a file open, and some systems allow a process only 256
 
 
+class _OpenShard(NamedTuple):
+    file: ShardFile
+    checked: set[int]
+    """The blocks that have passed. It outlives the map, so that opening the same file again is cheap."""
+    blocks: dict[tuple[int, int], Block]
+
+
 class Table:
     """Reads blocks, and checks each before its first use. Safe to share between threads."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.rules, self.cuts = folder, manifest.rules, manifest.cuts
-        self._open: dict[tuple[int, int], tuple[ShardFile, set[int]]] = {}
+        self._open: dict[tuple[int, int], _OpenShard] = {}
         self._checked: dict[tuple[int, ...], set[int]] = {}
         self._lock = threading.Lock()
 
@@ -62,18 +69,20 @@ class Table:
         if k not in self.cuts or (index := bisect_right(self.cuts[k], prizes) - 1) < 0:
             return None
         try:
-            shard, checked = self._shard(k, index)
-            if (at := place_of(shard, prizes, pot)) is None:
-                return None
-            if at not in checked:
-                check_block(shard, at)
-                checked.add(at)
+            shard, checked, blocks = self._shard(k, index)
+            if (prizes, pot) not in blocks:
+                if (at := place_of(shard, prizes, pot)) is None:
+                    return None
+                if at not in checked:
+                    check_block(shard, at)
+                    checked.add(at)
+                blocks[prizes, pot] = read_block(shard, at)
         except (BadShard, FileNotFoundError) as error:
             self._open.pop((k, index), None)  # so that a rebuilt file is picked up
             if isinstance(error, FileNotFoundError) and not self.finished:
                 return None
             raise self._damage(k, error) from error
-        return read_block(shard, at), shard.header["error_bound"]
+        return blocks[prizes, pot], shard.header["error_bound"]
 
     def _identity(self, k: int, index: int) -> dict[str, Any]:
         return {"rules": vars(self.rules), "layer": k, "prizes": list(self.cuts[k][index : index + 2])}
@@ -82,14 +91,14 @@ class Table:
         cause = str(error) if isinstance(error, BadShard) else "a shard is missing"
         return damage(self.folder, self.rules, f"Layer {k}", cause)
 
-    def _shard(self, k: int, index: int) -> tuple[ShardFile, set[int]]:
-        """An open shard, and those of its blocks that are checked already."""
+    def _shard(self, k: int, index: int) -> _OpenShard:
         with self._lock:
             found = self._open.pop((k, index), None)
             if found is None:
                 path = self.path(k, index)
                 shard, status = open_shard(path, self._identity(k, index)), path.stat()
-                found = shard, self._checked.setdefault((shard.checksum, status.st_ino, status.st_mtime_ns), set())
+                checked = self._checked.setdefault((shard.checksum, status.st_ino, status.st_mtime_ns), set())
+                found = _OpenShard(shard, checked, {})
                 if len(self._open) >= _OPEN_SHARDS:
                     del self._open[next(iter(self._open))]
             self._open[k, index] = found

@@ -102,7 +102,7 @@ def test_an_empty_batch():
     [("points", gops.Rules()), ("points-carry", gops.Rules(ties="carry")), ("win", gops.Rules(objective="win"))],
 )
 def test_the_shipped_openings_are_the_committed_results(name, rules, tmp_path):
-    results, opening = Path(__file__).parents[2] / "results", gops.Tablebase(rules, tmp_path).opening()
+    results, opening = Path(__file__).parents[2] / "results", gops.Tablebase(rules, tmp_path).opening(max_seconds=0)
     assert opening.source == "precomputed" and opening.error_bound < 1e-7 and not list(tmp_path.iterdir())
     assert (
         opening.matrices.tolist() == json.loads((results / f"opening-13-{name}-matrices.json").read_text())["matrices"]
