@@ -1,8 +1,8 @@
-from .analysis.costly_decisions import Decision as Decision
 from .analysis.exact_match import ExactMatch as ExactMatch
 from .analysis.exact_match import exact_match as exact_match
 from .analysis.exploit import Exploit as Exploit
 from .analysis.exploit import exploit as exploit
+from .analysis.exploit.decisions import Decision as Decision
 from .analysis.export import Export as Export
 from .analysis.export import export as export
 from .analysis.match import MatchResult as MatchResult
@@ -15,7 +15,7 @@ from .analysis.statistics import Average as Average
 from .analysis.tournament import Standing as Standing
 from .analysis.tournament import TournamentResult as TournamentResult
 from .analysis.tournament import tournament as tournament
-from .analysis.tournament_files import write_tournament as write_tournament
+from .analysis.tournament.files import write_tournament as write_tournament
 from .analysis.verify import Audit as Audit
 from .analysis.verify import Check as Check
 from .analysis.verify import verify as verify

@@ -2,12 +2,13 @@
 
 import codecs
 import os
+import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gops_solver.errors import InputError
+from gops_solver.errors import InputError, quoted
 from gops_solver.resources import size_text
 
 UNFINISHED = ".unfinished-"
@@ -21,15 +22,42 @@ _MARKS = (
 )
 
 
+def check_suffix(suffix: str, known: Collection[str], what: str) -> None:
+    if suffix.lower() not in known:
+        raise InputError(
+            f"{what} cannot be written to a file ending in {quoted(suffix)}. Use one of: {', '.join(known)}."
+        )
+
+
+def check_writable(path: Path) -> None:
+    """Refuse an output that would fail only after the work is done, or that would take the place of a device."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(
+                f"{path} is {'a folder' if path.is_dir() else 'a pipe or a device'}. Name a file to write."
+            )
+        if not (folder := _target(path).parent).is_dir():
+            raise InputError(f"Cannot write {path}: there is no folder {folder}. Create it, or choose another path.")
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose a folder that you can write to.") from error
+
+
+def _target(path: Path) -> Path:
+    """Writing to a link changes the file that it points to, and keeps the link."""
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path with the same ending. On success it is flushed to disk and takes the place of `path`."""
-    scratch = path.with_name(f"{UNFINISHED}{uuid.uuid4().hex[:12]}{path.suffix}")
+    target = _target(path)
+    scratch = target.with_name(f"{UNFINISHED}{uuid.uuid4().hex[:12]}{path.suffix}")
     try:
         yield scratch
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
-        scratch.replace(path)
+        scratch.replace(target)
     finally:
         if scratch.exists():
             scratch.unlink()
@@ -66,5 +94,9 @@ def read_text(path: Path, limit: int) -> str:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     if len(data) > limit:
-        raise InputError(f"{path} is larger than the limit of {size_text(limit)}. Check that it is the right file.")
+        raise too_large(str(path), limit)
     return decode_text(data, str(path))
+
+
+def too_large(name: str, limit: int) -> InputError:
+    return InputError(f"{name} is larger than the limit of {size_text(limit)}. Check that it is the right file.")

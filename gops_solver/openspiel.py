@@ -4,15 +4,16 @@ There an action is the card less one, ties are discarded, and the last round pla
 for each round, the prize (in random order only) and then the two bids, in the turn-based game too.
 """
 
-from pathlib import Path
+from random import Random
 from typing import Any
 
 from gops_solver.errors import GopsError, InputError, quoted
-from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules, can_show, solved_as
+from gops_solver.game.referee import Game, deal
+from gops_solver.game.rules import Rules, solved_as
 from gops_solver.game.view import Bid, View
 from gops_solver.players.player import Player, mix_of
 from gops_solver.players.registry import PlayerSpec, load_player
+from gops_solver.tablebase.cache import CachePath
 
 
 class MissingOpenSpiel(GopsError, ImportError):
@@ -52,7 +53,7 @@ def rules_of(game: Any) -> Rules:
     )
 
 
-def to_policy(game: Any, player: PlayerSpec = "equilibrium", cache: str | Path | None = None) -> Any:
+def to_policy(game: Any, player: PlayerSpec = "equilibrium", cache: CachePath = None) -> Any:
     """One of our players as an OpenSpiel `Policy` for both seats of `game`."""
     rules = rules_of(game)
     return _PlayerPolicy(game, rules, load_player(player, rules, cache))
@@ -107,7 +108,7 @@ def _view_of(state: Any, rules: Rules, seat: int) -> View:
         order = tuple(cards[::3])
         del cards[::3]
     else:
-        order = rules.deck if can_show(rules, rules.deck) == (1,) else rules.deck[::-1]
+        order = deal(rules, Random(0))  # a fixed order leaves nothing to chance
     game = Game(rules, order)
     # In the turn-based game the first player's pending bid is in the history. It has no partner, so it is left out.
     for bids in zip(cards[::2], cards[1::2], strict=False):

@@ -1,7 +1,7 @@
 """A match without sampling: the chance of every position is carried forward through the whole game."""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from gops_solver.errors import InputError
 from gops_solver.game.rules import Objective, Rules
@@ -10,6 +10,7 @@ from gops_solver.players.best_response.subject import Subject
 from gops_solver.players.best_response.sweep import Sweep, run_sweep
 from gops_solver.players.registry import PlayerSpec, load_player
 from gops_solver.progress import Progress, silent
+from gops_solver.tablebase.cache import CachePath
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,27 @@ class ExactMatch:
     draw: float
     loss: float
 
+    def as_dict(self) -> dict[str, Any]:
+        """The result as `gops match --exact --json` prints it: a match's fields, with chances for counts."""
+        return {
+            "wins": self.win,
+            "losses": self.loss,
+            "draws": self.draw,
+            "mean_margin": self.mean_margin,
+            "margin_stderr": 0.0,
+            "exact": True,
+            "rules": asdict(self.rules),
+            "players": [{"name": name} for name in self.players],
+        }
+
 
 def exact_match(
-    first: PlayerSpec, second: PlayerSpec, rules: Rules, cache: str | Path | None = None, *, progress: Progress = silent
+    first: PlayerSpec,
+    second: PlayerSpec,
+    rules: Rules = Rules(),
+    cache: CachePath = None,
+    *,
+    progress: Progress = silent,
 ) -> ExactMatch:
     """What two players whose mixes depend on the position alone would score in the long run."""
     one, other = (Subject(load_player(spec, rules, cache), rules) for spec in (first, second))

@@ -13,6 +13,7 @@ from gops_solver.cli.cache import cache
 from gops_solver.cli.exploit import exploit
 from gops_solver.cli.export import export
 from gops_solver.cli.match import match
+from gops_solver.cli.options import with_common_options
 from gops_solver.cli.output import note
 from gops_solver.cli.play import play
 from gops_solver.cli.players import players
@@ -28,7 +29,7 @@ _INTERRUPTED = 130  # Typer's exit code after Ctrl-C
 
 app = typer.Typer(name="gops", no_args_is_help=True, pretty_exceptions_enable=False)
 for _command in (solve, strategy, export, match, tournament, players, play, exploit, review, verify, cache, serve):
-    app.command()(_command)
+    app.command()(with_common_options(_command))
 
 
 def _show_version(asked: bool) -> None:

@@ -8,6 +8,7 @@ import typer
 from gops_solver.cli.options import (
     CacheOption,
     CardsOption,
+    JobsOption,
     JsonOption,
     ObjectiveOption,
     OrderOption,
@@ -37,6 +38,7 @@ def export(
     order: OrderOption = "random",
     cache: CacheOption = None,
     seed: SeedOption = None,
+    jobs: JobsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write the equilibrium as a probability table or a heat map."""
@@ -48,7 +50,7 @@ def export(
         positions, size = tables.full_size(output, rules)
         note(f"The table has at most {positions:,} positions, which would take about {size_text(size)}.")
     with progress_bar("Exporting") as progress:
-        done = tables.export(output, table, rules, cache, games=games, seed=seed, progress=progress)
+        done = tables.export(output, table, rules, cache, games=games, seed=seed, jobs=jobs, progress=progress)
     size = output.stat().st_size
     if as_json:
         show_json({"path": str(output), "rows": done.rows, "bytes": size, **done.facts, "notes": done.notes})

@@ -1,4 +1,4 @@
-"""Cards with their suits, and a game round by round."""
+"""Cards with their suits, a mix in a line, and a game round by round."""
 
 from collections.abc import Iterable
 
@@ -26,6 +26,11 @@ def faces(cards: Iterable[int], suit: int, marks: str) -> Text:
 
 def points(score: float) -> str:
     return f"{round(score, 2):g}"
+
+
+def mix_text(mix: dict[int, float]) -> str:
+    """Each card with its percentage, such as `A:41 3:9 K:50`."""
+    return " ".join(f"{card_name(card)}:{100 * share:.0f}" for card, share in mix.items() if share > 0.005)
 
 
 def transcript(record: Record, marks: str) -> Table:

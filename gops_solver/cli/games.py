@@ -1,6 +1,5 @@
 """What the commands that play games share: their options, and the checks that come before the first card."""
 
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gops_solver.cli.output import progress_bar
-from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -26,20 +24,11 @@ LuckOption = Annotated[
 ]
 
 
-def check_writable(path: Path) -> None:
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file to write.")
-    try:
-        tempfile.TemporaryFile(dir=path.parent).close()
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose a folder that you can write to.") from error
-
-
 def solve_missing(
     players: Iterable["Player"], cache: Path | None, also: Rules | None = None, jobs: int | None = None
 ) -> None:
     """Solve the tables that these players need, under a progress bar of their own."""
-    from gops_solver.analysis.schedule import require_tables
+    from gops_solver.analysis.match.schedule import require_tables
 
     with progress_bar("Solving") as progress:
         require_tables(players, cache, also, jobs, progress)

@@ -12,7 +12,6 @@ from gops_solver.cli import faces, options
 from gops_solver.cli.games import (
     PLAYER_HELP,
     LuckOption,
-    check_writable,
     payoff_digits,
     payoff_name,
     solve_missing,
@@ -20,12 +19,12 @@ from gops_solver.cli.games import (
 )
 from gops_solver.cli.output import console, grid, note, progress_bar, show, show_json
 from gops_solver.errors import InputError
+from gops_solver.files import check_writable
 from gops_solver.game.cards import card_name
 from gops_solver.game.record import Record, record_writer
 from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules
 from gops_solver.progress import silent
-from gops_solver.resources import job_count
 
 if TYPE_CHECKING:
     from gops_solver.analysis.match import MatchResult
@@ -49,15 +48,12 @@ def match(
 ) -> None:
     """Play two or three players against each other."""
     from gops_solver.analysis.match import match as play_match
-    from gops_solver.analysis.match import match_json
-    from gops_solver.analysis.schedule import agree_terms
+    from gops_solver.analysis.terms import agree_terms
     from gops_solver.players.registry import load_player
 
     rules, seats = Rules(cards, objective, ties, order), len(players)
     terms = agree_terms(rules, games, seed, cache)
     check_seats(seats)
-    if jobs is not None:
-        job_count(jobs)
     if exact and (seats > 2 or luck or transcript or records):
         raise InputError(
             "--exact plays no games, and is for two players. "
@@ -77,17 +73,17 @@ def match(
             players[0],
             players[1],
             rules,
+            cache,
             third=players[2] if seats > 2 else None,
             games=games,
             seed=terms.seed,
-            cache=cache,
             jobs=jobs,
             luck=luck,
             on_game=on_game,
             progress=silent if transcript else progress,
         )
     if as_json:
-        show_json(match_json(result))
+        show_json(result.as_dict())
         return
     _show_cards(result)
     _show_totals(result)
@@ -151,10 +147,7 @@ def _exact(players: list[str], rules: Rules, cache: Path | None, as_json: bool) 
     with progress_bar("Working out") as progress:
         result = exact_match(players[0], players[1], rules, cache, progress=progress)
     if as_json:
-        chances = {"wins": result.win, "losses": result.loss, "draws": result.draw}
-        margin = {"mean_margin": result.mean_margin, "margin_stderr": 0.0}
-        players_named = [{"name": name} for name in result.players]
-        show_json({**chances, **margin, "exact": True, "rules": vars(rules), "players": players_named})
+        show_json(result.as_dict())
         return
     show(f"{result.players[0]} against {result.players[1]}, without sampling: {rules}\n")
     table = grid("", result.players[0])

@@ -40,7 +40,7 @@ def note(text: str) -> None:
 
 
 def show_json(document: Any) -> None:
-    print(json.dumps(document, allow_nan=False))
+    print(json.dumps(document, allow_nan=False), flush=True)
 
 
 def bound_text(bound: float) -> str:

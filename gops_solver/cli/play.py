@@ -1,6 +1,8 @@
 """`gops play`: a person against one or two players, in the terminal."""
 
+import sys
 import time
+from contextlib import nullcontext, redirect_stdout
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -8,9 +10,10 @@ from typing import Annotated
 import typer
 
 from gops_solver.cli import options
-from gops_solver.cli.games import PLAYER_HELP, check_writable, solve_missing
-from gops_solver.cli.output import show
-from gops_solver.game.record import Record, record_of, write_records
+from gops_solver.cli.games import PLAYER_HELP, solve_missing
+from gops_solver.cli.output import show, show_json
+from gops_solver.files import check_writable
+from gops_solver.game.record import Record, read_records, record_of, write_records
 from gops_solver.game.referee import Game, check_seats, deal
 from gops_solver.game.rules import Rules
 
@@ -26,30 +29,35 @@ def play(
     order: options.OrderOption = "random",
     records: Annotated[
         Path | None,
-        typer.Option("--records", "--record", metavar="FILE", help="Where to save. Default: a new gops-DATE.jsonl."),
+        typer.Option(
+            "--records", "--record", metavar="FILE", help="The file to add to. Default: a new gops-DATE.jsonl."
+        ),
     ] = None,
     seed: options.SeedOption = None,
+    jobs: options.JobsOption = None,
     cache: options.CacheOption = None,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Play a game yourself. Type a card to bid it, `hint` for the equilibrium's mix, or `quit`."""
-    from gops_solver.analysis.schedule import agree_terms, distinct_names
-    from gops_solver.analysis.series import chances, seeded_globals
+    from gops_solver.analysis.match.series import chances, seeded_globals
+    from gops_solver.analysis.terms import agree_terms
     from gops_solver.cli.seat import Seat
-    from gops_solver.players.player import draw, mix_of
+    from gops_solver.players.player import distinct_names, draw, mix_of
     from gops_solver.players.registry import load_player
 
     rules, specs = Rules(cards, objective, ties, order), opponents or ["equilibrium"]
     terms, seats, path = agree_terms(rules, games, seed, cache), 1 + len(specs), records or _unused_path()
     check_seats(seats)
     check_writable(path)
+    kept = _games_in(path)
     players = [load_player(spec, rules, cache, seats=seats) for spec in specs]
-    solve_missing(players, cache)
+    solve_missing(players, cache, jobs=jobs)
 
     names = ["you", *distinct_names(players)]
     person, played = Seat(names, rules, cache), list[Record]()
     deals, draws = chances(terms.seed, 0)
-    person.welcome(terms.seed)
-    with seeded_globals(terms.seed):
+    with seeded_globals(terms.seed), redirect_stdout(sys.stderr) if as_json else nullcontext():
+        person.welcome(terms.seed)
         bots = [(seat, player.start(), player.name) for seat, player in enumerate(players, 1)]
         try:
             for _ in range(games):
@@ -57,13 +65,21 @@ def play(
                 while not game.over:
                     theirs = [draw(mix_of(bot, game.view(seat), name), draws) for seat, bot, name in bots]
                     game.play([person.bid(game.view(0), record_of(game, names)), *theirs])
-                    # Saved after every round, so that even a closed window loses nothing.
-                    write_records(path, played := [*earlier, record_of(game, names)])
+                    played = [*earlier, record_of(game, names)]
+                    write_records(path, kept + played)  # after every round, so that even a closed window loses nothing
                 person.conclude(played[-1])
         except (EOFError, KeyboardInterrupt):
             show("\nYou left the game.")
-    if played:
+    if as_json:
+        listed = [{"scores": record.scores, "finished": record.finished} for record in played]
+        show_json({"path": str(path) if played else None, "seed": terms.seed, "players": names, "games": listed})
+    elif played:
         show(f"Saved in {path}." + f"\nSee what each bid cost: gops review {path}" * (seats == 2))
+
+
+def _games_in(path: Path) -> list[Record]:
+    """Games played by hand cannot be made again, so a file's earlier ones are kept."""
+    return read_records(path) if path.exists() and path.stat().st_size else []
 
 
 def _unused_path() -> Path:

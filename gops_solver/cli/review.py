@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gops_solver.cli.games import check_writable
-from gops_solver.cli.options import CacheOption, JsonOption
+from gops_solver.cli.faces import mix_text
+from gops_solver.cli.options import CacheOption, JobsOption, JsonOption
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.errors import InputError
 from gops_solver.game.cards import card_name, parse_cards
@@ -38,6 +38,7 @@ def review(
     ties: Annotated[Ties | None, _typed("--ties", "What became of a tied prize. Default: split.")] = None,
     order: Annotated[Order | None, _typed("--order", "The order of the prizes. Default: random.")] = None,
     cache: CacheOption = None,
+    jobs: JobsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Split a game's result into mistakes and luck."""
@@ -49,16 +50,16 @@ def review(
         record = _typed_game(prizes, mine, theirs, stated)
     else:
         raise InputError("Give either a record file, or a game typed in with all of --prizes, --mine and --theirs.")
-    if plot:
-        from gops_solver.analysis.review_plot import check_plot_path
 
-        check_plot_path(plot)  # before a solve that may take minutes
-        check_writable(plot)
-
+    from gops_solver.analysis.review import check_plot_path
     from gops_solver.analysis.review import review as review_game
 
+    if plot:
+        check_plot_path(plot)  # before a solve that may take minutes
     with progress_bar("Solving") as progress:
-        found = review_game(record, cache, objective=objective, seat=seat - 1, from_round=from_round, progress=progress)
+        found = review_game(
+            record, cache, objective=objective, seat=seat - 1, from_round=from_round, jobs=jobs, progress=progress
+        )
     if plot:
         found.plot(plot)
         note(f"Wrote {plot}.")
@@ -91,11 +92,6 @@ def _typed_game(prizes: str, mine: str, theirs: str, stated: dict[str, Any]) -> 
             "Give every round, or the deck size with --cards if the game was broken off."
         )
     return Record(replace(Rules(max(highest, 1)), **stated), ("me", "them"), shown, tuple(bids))
-
-
-def mix_text(mix: dict[int, float]) -> str:
-    """Each card with its percentage, such as `A:41 3:9 K:50`."""
-    return " ".join(f"{card_name(card)}:{100 * share:.0f}" for card, share in mix.items() if share > 0.005)
 
 
 def _figure(value: float, review: "Review") -> str:

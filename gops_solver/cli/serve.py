@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from gops_solver.cli.options import CacheOption
-from gops_solver.cli.output import note, show
+from gops_solver.cli.options import CacheOption, JsonOption
+from gops_solver.cli.output import note, show, show_json
 
 
 def serve(
@@ -14,6 +14,7 @@ def serve(
         str, typer.Option(metavar="ADDRESS", help="Where to listen. The default keeps the page to this machine.")
     ] = "127.0.0.1",
     cache: CacheOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Play, explore positions and review games in your browser."""
     from gops_solver.tablebase.cache import cache_folder
@@ -23,5 +24,9 @@ def serve(
     with server.listen(host, port) as listener:
         if not server.is_private(listener):
             note("Warning: there is no login. Whoever reaches this port can play, and start solves on this machine.")
-        show(f"Open {server.page_address(listener, host)} in your browser. Ctrl-C stops the server.")
+        address = server.page_address(listener, host)
+        if as_json:
+            show_json({"url": address})
+        else:
+            show(f"Open {address} in your browser. Ctrl-C stops the server.")
         server.run(listener, host, folder)

@@ -18,9 +18,9 @@ from gops_solver.cli.options import (
 )
 from gops_solver.cli.output import bound_text, grid, progress_bar, show, show_json
 from gops_solver.errors import InputError
-from gops_solver.game.cards import card_name, parse_card, parse_cards
-from gops_solver.game.position import Position, turn_up
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.cards import card_name
+from gops_solver.game.position import Position, parse_position
+from gops_solver.game.rules import Rules
 
 if TYPE_CHECKING:
     from gops_solver.solver.exact import ExactStrategy
@@ -37,16 +37,6 @@ _UNITS = {"points": "my expected margin from the prizes still to be won", "win":
 
 def _cards(name: str, what: str) -> Any:
     return typer.Option(name, metavar="CARDS", help=f"{what}, such as 1,5,13 or A,5,K or 2-7. Default: all.")
-
-
-def _position(rules: Rules, sets: list[str | None], showing: str | None, lead: int, pot: int) -> Position:
-    mine, theirs, prizes = (rules.deck if text is None else parse_cards(text) for text in sets)
-    position = Position(mine, theirs, prizes, None, lead, pot)
-    if showing is not None:
-        return turn_up(position, parse_card(showing))
-    if len(only := can_show(rules, position.prizes)) != 1:
-        raise InputError("Say which of the prizes is showing, such as --showing K.")
-    return turn_up(position, only[0])
 
 
 def _rows(answer: "Strategy | ExactStrategy") -> Iterator[list[str]]:
@@ -111,7 +101,9 @@ def strategy(
 ) -> None:
     """What to bid in a position: both mixes, the value, and what each bid is worth."""
     rules = Rules(cards, objective, ties, order)
-    position = _position(rules, [mine, theirs, prizes], showing, lead, pot)
+    position = parse_position(rules, mine, theirs, prizes, showing, lead, pot)
+    if position.showing is None:
+        raise InputError("Say which of the prizes is showing, such as --showing K.")
     if exact:
         _exactly(position, rules, as_json)
         return

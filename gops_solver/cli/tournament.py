@@ -9,7 +9,6 @@ from gops_solver.cli import options
 from gops_solver.cli.games import (
     PLAYER_HELP,
     LuckOption,
-    check_writable,
     payoff_digits,
     payoff_name,
     solve_missing,
@@ -17,7 +16,6 @@ from gops_solver.cli.games import (
 )
 from gops_solver.cli.output import console, grid, note, printable, progress_bar, show, show_json
 from gops_solver.game.rules import Rules
-from gops_solver.resources import job_count
 
 if TYPE_CHECKING:
     from gops_solver.analysis.tournament import TournamentResult
@@ -43,29 +41,26 @@ def tournament(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play every player against every other on the same deals, and rank them."""
-    from gops_solver.analysis.schedule import agree_terms
+    from gops_solver.analysis.terms import agree_terms
     from gops_solver.analysis.tournament import entrants
     from gops_solver.analysis.tournament import tournament as play_tournament
-    from gops_solver.analysis.tournament_files import tournament_json, write_tournament, writer_for
+    from gops_solver.analysis.tournament.files import check_output, write_tournament
     from gops_solver.players.registry import load_player
 
     rules = Rules(cards, objective, ties, order)
     terms, specs = agree_terms(rules, games, seed, cache), entrants(players or None, rules)
-    if jobs is not None:
-        job_count(jobs)
     for path in outputs or ():
-        writer_for(path)
-        check_writable(path)
+        check_output(path)
     loaded = [load_player(spec, rules, cache) for spec in specs]
     solve_missing(loaded, cache, rules if luck else None, jobs)
 
     (note if as_json else show)(f"{games:,} game{'s' * (games > 1)} a pairing of {rules}; seed {terms.seed}")
     with progress_bar("Playing") as progress:
         result = play_tournament(
-            specs, rules, games=games, seed=terms.seed, cache=cache, jobs=jobs, luck=luck, progress=progress
+            specs, rules, cache, games=games, seed=terms.seed, jobs=jobs, luck=luck, progress=progress
         )
     if as_json:
-        show_json(tournament_json(result))
+        show_json(result.as_dict())
     else:
         _show_ranking(result)
         _show_cross_table(result)

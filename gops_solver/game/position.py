@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gops_solver.errors import InputError
-from gops_solver.game.cards import Cards, as_hand, card_name, card_names, whole_number, without
+from gops_solver.game.cards import Cards, as_hand, card_name, card_names, parse_card, parse_cards, whole_number, without
 from gops_solver.game.rules import Rules, can_show, settle_duel
 
 MAX_LEAD = 10_000
@@ -73,6 +73,13 @@ def turn_up(position: Position, prize: int) -> Position:
     return Position(position.mine, position.theirs, position.prizes, prize, position.lead, position.pot)
 
 
+def with_sure_prize(position: Position, rules: Rules) -> Position:
+    """Between rounds, turn up the next prize if only one can show."""
+    if position.showing is None and len(only := can_show(rules, position.prizes)) == 1:
+        return turn_up(position, only[0])
+    return position
+
+
 def after_bids(position: Position, rules: Rules, my_bid: int, their_bid: int) -> Position:
     """The position when the round is over and the next prize is not yet showing."""
     assert position.showing is not None
@@ -96,6 +103,16 @@ def check_position(position: Position, rules: Rules) -> None:
             f"In {rules.order} order the {card_names(allowed)} shows next, not the {card_name(position.showing)}. "
             "Change the prize showing, or use --order random."
         )
+
+
+def parse_position(
+    rules: Rules, mine: str | None, theirs: str | None, prizes: str | None, showing: str | None, lead: int, pot: int
+) -> Position:
+    """A position as people type it. A set that is left out is the full deck, and a prize that must show does."""
+    sets = [rules.deck if text is None else parse_cards(text) for text in (mine, theirs, prizes)]
+    position = Position(sets[0], sets[1], sets[2], parse_card(showing) if showing else None, lead, pot)
+    check_position(position, rules)
+    return with_sure_prize(position, rules)
 
 
 def require_showing(position: Position) -> int:

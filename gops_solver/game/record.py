@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.files import read_text, replacing
+from gops_solver.files import check_writable, read_text, replacing
 from gops_solver.game.cards import Cards, as_hand, card_name, card_names, parse_card, whole_number
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, can_show
@@ -99,7 +99,8 @@ def record_line(record: Record) -> str:
 @contextmanager
 def record_writer(path: str | Path) -> Iterator[Callable[[Record], object]]:
     """A function that adds a record to a new file. The file takes the place of `path` if the block ends well."""
-    with replacing(Path(path)) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+    check_writable(path := Path(path))
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
         yield lambda record: file.write(record_line(record))
 
 
@@ -145,14 +146,14 @@ def _documents(text: str, name: str) -> Iterator[tuple[int, Any]]:
 
 def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     document: dict[str, Any] = {}
-    for key, value in pairs:
-        if document.setdefault(key, value) is not value and document[key] != value:
+    for typed, value in pairs:
+        if document.setdefault(key := typed.strip().lower(), value) is not value and document[key] != value:
             raise InputError(f"{quoted(key)} has two values")
     return document
 
 
 def _from_json(document: Any) -> Record:
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
+    if not isinstance(document, dict) or _plain(document.get("format")) != FORMAT:
         raise InputError(f'This is not a game record: it lacks "format": "{FORMAT}". Check that it is the right file.')
     if (version := whole_number(_plain(document.get("version")), 'The "version"')) != VERSION:
         raise InputError(
@@ -160,12 +161,8 @@ def _from_json(document: Any) -> Record:
         )
     if missing := [key for key in ("rules", "players", "prizes", "bids") if key not in document]:
         raise InputError(f'The record has no "{missing[0]}". Add it, or save the game again.')
-    rules, known = document["rules"], [rule.name for rule in fields(Rules)]
-    if not isinstance(rules, dict) or not set(rules) <= set(known):
-        raise InputError(f'"rules" must be an object with {", ".join(known)}, not {quoted(rules)}.')
-    rules = Rules(**{rule: _plain(value) for rule, value in rules.items()})
     bids = tuple(_plain(bids) for bids in _listed(document["bids"], "The bids"))
-    record = Record(rules, document["players"], _plain(document["prizes"]), bids)
+    record = Record(_rules(document["rules"]), document["players"], _plain(document["prizes"]), bids)
     if (stated := document.get("scores")) is not None and not _same_scores(stated, record.scores):
         raise InputError(
             f"The bids give the scores {list(record.scores)}, not {quoted(stated)}. "
@@ -174,12 +171,20 @@ def _from_json(document: Any) -> Record:
     return record
 
 
+def _rules(stated: Any) -> Rules:
+    known = [rule.name for rule in fields(Rules)]
+    # Beside a rule that is left out, an unknown key may be that rule misspelt.
+    if not isinstance(stated, dict) or not (set(stated) <= set(known) or set(stated) >= set(known)):
+        raise InputError(f'"rules" must be an object with {", ".join(known)}, not {quoted(stated)}.')
+    return Rules(**{rule: _plain(stated[rule]) for rule in known if rule in stated})
+
+
 def _plain(value: Any, nested: bool = False) -> Any:
-    """JSON has one kind of number, and some programs write 7 as 7.0 or "7"."""
+    """JSON has one kind of number, and some programs write 7 as 7.0 or "7". Case and padding mean nothing."""
     if isinstance(value, list) and not nested:
         return [_plain(item, nested=True) for item in value]
-    if isinstance(value, str) and re.fullmatch("[0-9]{1,9}", value):
-        return int(value)
+    if isinstance(value, str):
+        return int(word) if re.fullmatch("[0-9]{1,9}", word := value.strip().lower()) else word
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 

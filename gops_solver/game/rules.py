@@ -45,6 +45,11 @@ class Rules:
         return tuple(range(1, self.cards + 1))
 
 
+def check_rules(rules: object) -> None:
+    if not isinstance(rules, Rules):
+        raise InputError(f"The rules must be a Rules, such as Rules(cards=5), not {quoted(rules)}.")
+
+
 def can_show(rules: Rules, prizes: Cards) -> Cards:
     """The prizes that can be turned up next, each as likely as the others."""
     return _CAN_SHOW[rules.order](prizes)

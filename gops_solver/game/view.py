@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards
-from gops_solver.game.position import Position
+from gops_solver.game.position import Position, require_showing
 from gops_solver.game.rules import Rules
 
 
@@ -59,8 +59,13 @@ Bid = int | Mapping[int, float]
 Bot = Callable[[View], Bid]
 
 
+def bare_view(rules: Rules, mine: Cards, theirs: Cards, prizes: Cards, showing: int, lead: float, pot: int) -> View:
+    """A position as a view without history. The scores are the true ones unless tied prizes were discarded."""
+    scored = rules.cards * (rules.cards + 1) // 2 - sum(prizes) - pot
+    return View(rules, (mine, theirs), prizes, showing, ((scored + lead) / 2, (scored - lead) / 2), pot)
+
+
 def view_of(position: Position, rules: Rules) -> View:
-    """A position as a view with no history, for a player whose bid depends on the position alone."""
-    assert position.showing is not None
-    scores = max(position.lead, 0), max(-position.lead, 0)
-    return View(rules, (position.mine, position.theirs), position.prizes, position.showing, scores, position.pot)
+    """For a player whose bid depends on the position alone."""
+    showing = require_showing(position)
+    return bare_view(rules, position.mine, position.theirs, position.prizes, showing, position.lead, position.pot)

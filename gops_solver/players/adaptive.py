@@ -9,12 +9,12 @@ worth most against that habit's forecast, valuing the rest of the game by the so
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from pathlib import Path
 
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bid, Bot, View
 from gops_solver.players.oracle import Oracle
 from gops_solver.players.player import Player
+from gops_solver.tablebase.cache import CachePath
 
 # What a habit counts: a label for each of the opponent's cards, given the prize showing and its rank.
 _Labels = Callable[[View, int], list[Hashable]]
@@ -90,7 +90,7 @@ class _Learner:
             habit.learn(view.theirs.index(their_bid))
 
 
-def adaptive(rules: Rules, cache: str | Path | None) -> Player:
+def adaptive(rules: Rules, cache: CachePath) -> Player:
     oracle = Oracle(rules, cache)
 
     def start() -> Bot:

@@ -1,14 +1,13 @@
 """The player that follows the solved strategy."""
 
-from pathlib import Path
-
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bid, Bot, View
 from gops_solver.players.oracle import Oracle
 from gops_solver.players.player import Player
+from gops_solver.tablebase.cache import CachePath
 
 
-def equilibrium(rules: Rules, cache: str | Path | None) -> Player:
+def equilibrium(rules: Rules, cache: CachePath) -> Player:
     oracle = Oracle(rules, cache)
 
     def bid(view: View) -> Bid:

@@ -1,13 +1,13 @@
 """A solved table as the players of a game consult it."""
 
 from functools import lru_cache
-from pathlib import Path
 
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import View
 from gops_solver.tablebase.answers import Strategy
+from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Tablebase
 
 _REMEMBERED = 2048
@@ -16,7 +16,7 @@ _REMEMBERED = 2048
 class Oracle:
     """Remembers its latest answers: a bid and the luck adjustment ask the same thing, and openings recur."""
 
-    def __init__(self, rules: Rules, cache: str | Path | None) -> None:
+    def __init__(self, rules: Rules, cache: CachePath) -> None:
         self.rules = rules
         self.tablebase = Tablebase(rules, cache)
         self._remembered = lru_cache(_REMEMBERED)(self._look_up)

@@ -2,7 +2,7 @@
 
 import math
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
@@ -32,6 +32,17 @@ class Player:
     """Whether it is a user's code, which may keep state or draw its own random numbers whatever it declares."""
     oracle: "Oracle | None" = None
     """The solved table that it plays from, if any. `start` solves that table when it is missing."""
+
+
+def distinct_names(players: Iterable[Player]) -> list[str]:
+    """A name that is taken gets a number."""
+    names: list[str] = []
+    for player in players:
+        name, number = player.name, 1
+        while name in names:
+            name = f"{player.name} ({(number := number + 1)})"
+        names.append(name)
+    return names
 
 
 class _Even(dict[int, float]):

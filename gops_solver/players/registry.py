@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any, get_args
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.game.rules import Objective, Rules
+from gops_solver.game.rules import Objective, Rules, check_rules
 from gops_solver.game.view import Bot
 from gops_solver.players.heuristics import HEURISTICS
 from gops_solver.players.player import Player
 from gops_solver.players.tables import hunneyman, load_table
 from gops_solver.players.user_bots import callable_player, file_player
+from gops_solver.tablebase.cache import CachePath
 
 PlayerSpec = str | os.PathLike[str] | Player | Bot | type
 """A built-in name, a table file, `file.py:name`, a function of a view, a class of such callables, or a player."""
@@ -25,7 +26,7 @@ BEST_RESPONSE = "best-response:"
 @dataclass(frozen=True)
 class BuiltIn:
     summary: str
-    make: Callable[[Rules, str | Path | None], Player]
+    make: Callable[[Rules, CachePath], Player]
     needs_table: bool = False
     """Such a player is for two-player games, and its name may end in `:points` or `:win` to choose its table."""
     only_cards: int | None = None
@@ -63,7 +64,7 @@ def built_ins_for(rules: Rules) -> list[str]:
     return [name for name, entry in BUILT_INS.items() if entry.only_cards in (None, rules.cards)]
 
 
-def load_built_in(name: str, rules: Rules, cache: str | Path | None = None, *, seats: int = 2) -> Player:
+def load_built_in(name: str, rules: Rules, cache: CachePath = None, *, seats: int = 2) -> Player:
     """A built-in player. It never opens a user's file or runs a user's code, and it solves nothing yet."""
     base, colon, objective = name.partition(":")
     entry = BUILT_INS.get(base)
@@ -75,8 +76,9 @@ def load_built_in(name: str, rules: Rules, cache: str | Path | None = None, *, s
     return replace(entry.make(replace(rules, objective=aim), cache), name=name)
 
 
-def load_player(spec: PlayerSpec, rules: Rules, cache: str | Path | None = None, *, seats: int = 2) -> Player:
+def load_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seats: int = 2) -> Player:
     """Any kind of player, for a game of `seats` players."""
+    check_rules(rules)
     if isinstance(spec, Player):
         return spec
     if callable(spec):

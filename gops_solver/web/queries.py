@@ -4,9 +4,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.requests import Request
 
 from gops_solver.errors import InputError
-from gops_solver.game.cards import parse_card, parse_cards
-from gops_solver.game.position import Position, check_position, turn_up
-from gops_solver.game.rules import Objective, Order, Rules, Ties, can_show
+from gops_solver.game.position import Position, parse_position
+from gops_solver.game.rules import Objective, Order, Rules, Ties
 from gops_solver.resources import size_text
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
@@ -36,11 +35,7 @@ class PositionQuery(RulesQuery):
     pot: int = 0
 
     def position(self, rules: Rules) -> Position:
-        sets = (rules.deck if text is None else parse_cards(text) for text in (self.mine, self.theirs, self.prizes))
-        mine, theirs, prizes = sets
-        showing = parse_card(self.showing) if self.showing else None
-        check_position(position := Position(mine, theirs, prizes, showing, self.lead, self.pot), rules)
-        return with_sure_prize(position, rules)
+        return parse_position(rules, self.mine, self.theirs, self.prizes, self.showing, self.lead, self.pot)
 
 
 class StepQuery(PositionQuery):
@@ -73,13 +68,6 @@ class ReviewQuery(Query):
 def check_deck(cards: int) -> None:
     if not 1 <= cards <= limits.MAX_CARDS:
         raise InputError(f"The page takes decks of 1 to {limits.MAX_CARDS} cards. Use the command line for more.")
-
-
-def with_sure_prize(position: Position, rules: Rules) -> Position:
-    """Between rounds, turn up the next prize if only one can show."""
-    if position.showing is None and len(only := can_show(rules, position.prizes)) == 1:
-        return turn_up(position, only[0])
-    return position
 
 
 async def upload(request: Request) -> bytes:

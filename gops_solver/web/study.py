@@ -12,7 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from gops_solver.errors import InputError
 from gops_solver.files import decode_text
 from gops_solver.game.cards import card_name, parse_card
-from gops_solver.game.position import Position, after_bids, require_showing, turn_up
+from gops_solver.game.position import Position, after_bids, require_showing, turn_up, with_sure_prize
 from gops_solver.game.record import Record, parse_records
 from gops_solver.game.rules import can_show
 from gops_solver.players.tables.formats import PRIZE_SUFFIXES
@@ -26,7 +26,6 @@ from gops_solver.web.queries import (
     StepQuery,
     check_deck,
     upload,
-    with_sure_prize,
 )
 
 if TYPE_CHECKING:

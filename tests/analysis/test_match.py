@@ -5,8 +5,8 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from gops_solver.analysis.luck import luck_judge
 from gops_solver.analysis.match import match
+from gops_solver.analysis.match.luck import luck_judge
 from gops_solver.errors import Cancelled, InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, payoff

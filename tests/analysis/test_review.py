@@ -109,3 +109,8 @@ def test_json_and_plot(tmp_path):
     assert (tmp_path / "game.png").read_bytes().startswith(b"\x89PNG")
     with pytest.raises(InputError, match=r"\.png, \.svg"):
         found.plot(tmp_path / "game.txt")
+
+
+def test_a_list_of_records_is_refused():
+    with pytest.raises(InputError, match="one Record"):
+        review([FULL])

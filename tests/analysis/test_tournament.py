@@ -8,7 +8,7 @@ import pytest
 
 from gops_solver.analysis.match import match
 from gops_solver.analysis.tournament import tournament
-from gops_solver.analysis.tournament_files import write_tournament
+from gops_solver.analysis.tournament.files import write_tournament
 from gops_solver.errors import GopsError, InputError
 from gops_solver.game.rules import Rules
 from gops_solver.players.heuristics import highest

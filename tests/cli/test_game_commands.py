@@ -60,7 +60,7 @@ def test_match_exact_gives_chances(gops):
         ("match equilibrium random --games 0", "number of games"),
         ("match equilibrium random --records nowhere/games.jsonl", "Cannot write"),
         ("match random random --exact --transcript", "plays no games"),
-        ("tournament -o result.xls", "Cannot tell the format"),
+        ("tournament -o result.xls", "Use one of: .csv"),
         ("tournament --jobs 0", "jobs"),
         ("play equilibrium random", "two-player games only"),
         ("play --records .", "is a folder"),
@@ -94,6 +94,19 @@ def test_leaving_keeps_the_rounds_played_and_q_is_the_queen(gops, leaving):
     shown = gops("play random counting --records game.jsonl", "hint\nq\n" + leaving)
     assert "no hint with three players" in shown
     assert [game.bids[0] for game in read_records("game.jsonl")] == [(12,)]
+
+
+def test_play_keeps_the_games_that_a_file_holds_and_refuses_any_other_file(gops, tmp_path):
+    gops("play lowest --cards 2 --records games.jsonl", "1\n2\n")
+    document = json.loads(gops("play lowest --cards 2 --records games.jsonl --json", "2\n1\n"))
+    first, second = read_records(document["path"])
+    assert (first.bids[0], second.bids[0]) == ((1, 2), (2, 1))
+    assert document["games"] == [{"scores": list(second.scores), "finished": True}]
+
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(InputError, match="not a game record"):
+        gops("play lowest --cards 2 --records notes.txt", "1\n2\n")
+    assert (tmp_path / "notes.txt").read_text() == "mine"
 
 
 def test_a_hint_that_needs_a_long_solve_says_so_and_the_game_goes_on(gops):

@@ -34,6 +34,8 @@ def test_version_1_is_read_and_written_back_the_same(tmp_path):
         f"```json\n# Friday\n{FIXTURE.read_text()}```".encode(),
         json.dumps(json.loads(json.dumps(DOCUMENTS), parse_int=str, parse_float=str)).encode(),
         json.dumps(DOCUMENTS, sort_keys=True).encode(),
+        FIXTURE.read_text().replace('"gops-record"', '" GOPS-Record"').replace('"carry"', '"Carry "').encode(),
+        FIXTURE.read_text().replace('"rules":{', '"Rules ":{"deck":"red",').replace(":6,", ':" 6",').encode(),
         json.dumps(json.loads(json.dumps(DOCUMENTS), parse_int=float)).encode(),
         json.dumps(
             [DOCUMENTS[0] | {"prizes": [4, 2, 3, "6", "a", 5], "scores": None, "note": 1}, DOCUMENTS[1]]
@@ -53,6 +55,7 @@ def test_a_file_as_other_programs_save_it(tmp_path, data):
         ("[" * 100_000, "too deep"),
         ('{"a": 1}', "not a game record"),
         (changed()[:-1] + ', "version": 2}', "two values"),
+        (changed()[:-1] + ', "Version": 2}', "two values"),
         (changed(version=2), "version 2.*Upgrade"),
         ('{"format": "gops-record", "version": 2}', "version 2.*Upgrade"),
         (changed(rules={"tie": "carry"}), '"rules" must be'),

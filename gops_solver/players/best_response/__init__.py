@@ -7,15 +7,15 @@ replies   stands in where that is out of reach (with lookahead)
 """
 
 from functools import cache as once
-from pathlib import Path
 
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bot
 from gops_solver.players.player import Player
 from gops_solver.players.registry import BEST_RESPONSE, PlayerSpec, load_player
+from gops_solver.tablebase.cache import CachePath
 
 
-def best_response(player: PlayerSpec, rules: Rules, cache: str | Path | None = None) -> Player:
+def best_response(player: PlayerSpec, rules: Rules = Rules(), cache: CachePath = None) -> Player:
     """The player that gains most against `player`, worked out when it first plays.
 
     It is exact where `exploit` is. Elsewhere it is the reply that gives the sampled lower bound.

@@ -7,8 +7,9 @@ from functools import cache
 import numpy as np
 
 from gops_solver.game.cards import Cards, from_mask, to_mask
+from gops_solver.game.view import bare_view
 from gops_solver.players.best_response.kernels import Array
-from gops_solver.players.best_response.subject import Reads, Subject, bare_view
+from gops_solver.players.best_response.subject import Reads, Subject
 
 Stakes = tuple[int, int]
 """My lead, and the pot."""

@@ -1,7 +1,6 @@
 """The exact best response where it can be had, and else the strongest reply that can."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from gops_solver.errors import InputError
 from gops_solver.game.view import View
@@ -10,6 +9,7 @@ from gops_solver.players.best_response.exact import ExactResponse, exact_respons
 from gops_solver.players.best_response.replies import Reply, planner, strongest_reply
 from gops_solver.players.best_response.subject import Subject
 from gops_solver.progress import Progress, silent
+from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Tablebase
 
 
@@ -21,9 +21,7 @@ class Response:
     """Why it is not exact, if that was tried."""
 
 
-def respond(
-    subject: Subject, cache: str | Path | None, exact: bool | None = None, progress: Progress = silent
-) -> Response:
+def respond(subject: Subject, cache: CachePath, exact: bool | None = None, progress: Progress = silent) -> Response:
     """With `exact` true it is exact or refused, with false it is not, and with None it is exact if that is quick."""
     obstacle = None
     if exact is not False:

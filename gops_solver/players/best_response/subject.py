@@ -10,7 +10,6 @@ from random import Random
 from typing import Any
 
 from gops_solver.errors import InputError
-from gops_solver.game.cards import Cards
 from gops_solver.game.referee import Game, deal
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bid, View
@@ -42,7 +41,7 @@ class Subject:
         self.tablebase = player.oracle.tablebase if player.oracle and not player.foreign else None
         """The table that gives its mixes in bulk, if it is the equilibrium."""
         self.reads = Reads.HAND
-        exported_for = self.bot._rules if isinstance(self.bot, FullTable) else None
+        exported_for = self.bot.rules if isinstance(self.bot, FullTable) else None
         self.solved_for = self.tablebase.rules if self.tablebase else exported_for
         """The rules of its table, if it has one with a mix for each position. Such a bot needs no watching."""
         if self.solved_for:
@@ -84,12 +83,6 @@ class Subject:
                 reply = chance.choice(view.theirs) if number < _TRIAL_GAMES // 2 else view.theirs[0]
                 game.play((draw(mix, chance), reply))
         return answers
-
-
-def bare_view(rules: Rules, mine: Cards, theirs: Cards, prizes: Cards, showing: int, lead: float, pot: int) -> View:
-    """A position as a view without history. The scores are the true ones unless tied prizes were discarded."""
-    scored = rules.cards * (rules.cards + 1) // 2 - sum(prizes) - pot
-    return View(rules, (mine, theirs), prizes, showing, ((scored + lead) / 2, (scored - lead) / 2), pot)
 
 
 def _watched_view(subject: Subject) -> type[View]:

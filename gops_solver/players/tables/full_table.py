@@ -79,7 +79,7 @@ class FullTable:
 
     def __init__(self, database: sqlite3.Connection, rules: Rules) -> None:
         weakref.finalize(self, database.close)
-        self._database, self._rules = database, rules
+        self._database, self.rules = database, rules
         match = " AND ".join(f"{name} = ?" for name in POSITION_COLUMNS)
         self._select = f"SELECT {', '.join(_bid_columns(rules))} FROM positions WHERE {match}"
 
@@ -94,7 +94,7 @@ class FullTable:
         if len(view.hands) != 2:
             raise InputError("A full table is for two players. With three, use a per-prize table.")
         at = view.position
-        if at.lead and self._rules.objective == "points":
+        if at.lead and self.rules.objective == "points":
             at = Position(at.mine, at.theirs, at.prizes, at.showing, 0, at.pot)
         if (weights := self.weights(at)) is None:
             raise InputError(f"The table has no row for {at}. If it was cut short or edited, export it again.")
@@ -102,8 +102,8 @@ class FullTable:
         return {card: weights[card - 1] for card in at.mine}
 
     def check_opening(self) -> None:
-        for prize in can_show(self._rules, self._rules.deck):
-            self(view_of(first_position(self._rules, prize), self._rules))
+        for prize in can_show(self.rules, self.rules.deck):
+            self(view_of(first_position(self.rules, prize), self.rules))
 
 
 def _check_weights(mine: Cards, weights: Weights, where: str) -> None:

@@ -4,14 +4,13 @@ from pathlib import Path, PurePath
 from weakref import WeakValueDictionary
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.files import decode_text, read_text
+from gops_solver.files import decode_text, read_text, too_large
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import Player
 from gops_solver.players.tables.formats import FULL_FORMATS, PRIZE_FORMATS, TABLE_SUFFIXES
 from gops_solver.players.tables.full_table import FullTable
 from gops_solver.players.tables.grid import located
 from gops_solver.players.tables.prize_table import checked_table
-from gops_solver.resources import size_text
 
 MAX_TABLE_BYTES = 250_000
 MAX_FULL_BYTES = 4_000_000_000
@@ -42,12 +41,8 @@ def parse_table(data: bytes, filename: str, rules: Rules) -> Player:
     if PurePath(filename).suffix.lower() not in PRIZE_FORMATS:
         raise InputError(f"{quoted(filename)} is no per-prize table. Save it as one of: {', '.join(PRIZE_FORMATS)}.")
     if len(data) > MAX_TABLE_BYTES:
-        raise _too_large(filename, MAX_TABLE_BYTES)
+        raise too_large(filename, MAX_TABLE_BYTES)
     return _prize_player(decode_text(data, filename), PurePath(filename), rules)
-
-
-def _too_large(name: str, limit: int) -> InputError:
-    return InputError(f"{name} is larger than the limit of {size_text(limit)}. Check that it is the right file.")
 
 
 def _prize_player(text: str, path: PurePath, rules: Rules) -> Player:
@@ -61,7 +56,7 @@ def _prize_player(text: str, path: PurePath, rules: Rules) -> Player:
 def _full_player(path: Path, rules: Rules) -> Player:
     status = path.stat()
     if status.st_size > MAX_FULL_BYTES:
-        raise _too_large("it", MAX_FULL_BYTES)
+        raise too_large("it", MAX_FULL_BYTES)
     key = path.absolute(), status.st_size, status.st_mtime_ns, status.st_ino, rules
     if (table := _IN_USE.get(key)) is None:
         table = FULL_FORMATS[path.suffix.lower()].read(path, rules)

@@ -2,19 +2,24 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import combinations
-from pathlib import Path
+from typing import Any
 
 from gops_solver.analysis.match import MatchResult, SeatResult, match_result
-from gops_solver.analysis.schedule import Pairing, agree_terms, distinct_names, play_pairings
-from gops_solver.analysis.series import BATCHES, Tally
-from gops_solver.analysis.statistics import Average, Sums, batched_average
+from gops_solver.analysis.match.schedule import Pairing, play_pairings
+from gops_solver.analysis.match.series import BATCHES, Tally
+from gops_solver.analysis.statistics import Average, Sums, batched_average, jsonable
+from gops_solver.analysis.terms import agree_terms
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules
+from gops_solver.players.player import distinct_names
 from gops_solver.players.registry import PlayerSpec, built_ins_for, load_player
 from gops_solver.progress import Progress, silent
+from gops_solver.tablebase.cache import CachePath
 
+FORMAT = "gops-tournament"
+VERSION = 1
 MAX_PLAYERS = 64
 
 
@@ -34,6 +39,8 @@ class Standing:
 
 @dataclass(frozen=True)
 class TournamentResult:
+    """The ranking, best first, and the match of every pairing."""
+
     rules: Rules
     games: int
     """In each pairing."""
@@ -50,14 +57,34 @@ class TournamentResult:
         names = ", ".join(standing.name for standing in self.ranking)
         raise InputError(f"{quoted(player)} did not play {quoted(opponent)}. Name two of: {names}.")
 
+    def as_dict(self) -> dict[str, Any]:
+        """The result as `gops tournament --json` prints it."""
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "rules": asdict(self.rules),
+            "games": self.games,
+            "seed": self.seed,
+            "ranking": [jsonable(standing) for standing in self.ranking],
+            "cross_table": {
+                one.name: {
+                    other.name: self.result(one.name, other.name).payoff.mean
+                    for other in self.ranking
+                    if other is not one
+                }
+                for one in self.ranking
+            },
+            "matches": [played.as_dict() for played in self.matches],
+        }
+
 
 def tournament(
     players: Iterable[PlayerSpec] | None = None,
     rules: Rules = Rules(),
+    cache: CachePath = None,
     *,
     games: int = 1000,
     seed: int | None = None,
-    cache: str | Path | None = None,
     jobs: int | None = None,
     luck: bool | None = None,
     progress: Progress = silent,

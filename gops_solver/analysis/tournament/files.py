@@ -2,42 +2,15 @@
 
 import csv
 import json
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from gops_solver.analysis.match import match_json
 from gops_solver.analysis.statistics import jsonable
 from gops_solver.analysis.tournament import TournamentResult
-from gops_solver.errors import InputError
-from gops_solver.files import replacing
-
-FORMAT = "gops-tournament"
-VERSION = 1
-
-
-def tournament_json(result: TournamentResult) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "rules": vars(result.rules),
-        "games": result.games,
-        "seed": result.seed,
-        "ranking": [jsonable(standing) for standing in result.ranking],
-        "cross_table": {
-            one.name: {
-                other.name: result.result(one.name, other.name).payoff.mean
-                for other in result.ranking
-                if other is not one
-            }
-            for one in result.ranking
-        },
-        "matches": [match_json(played) for played in result.matches],
-    }
+from gops_solver.files import check_suffix, check_writable, replacing
 
 
 def _write_json(result: TournamentResult, path: Path) -> None:
-    path.write_text(json.dumps(tournament_json(result), allow_nan=False) + "\n", encoding="utf-8")
+    path.write_text(json.dumps(result.as_dict(), allow_nan=False) + "\n", encoding="utf-8")
 
 
 def _write_csv(result: TournamentResult, path: Path) -> None:
@@ -68,22 +41,21 @@ def _as_text(name: str) -> str:
 
 
 def _write_plot(result: TournamentResult, path: Path) -> None:
-    from gops_solver.analysis.tournament_plot import plot_tournament
+    from gops_solver.analysis.tournament.plot import plot_tournament
 
-    plot_tournament(result, path)
+    path.write_bytes(plot_tournament(result, path.suffix))
 
 
 _WRITERS = {".csv": _write_csv, ".json": _write_json, ".png": _write_plot, ".svg": _write_plot}
 
 
-def writer_for(path: Path) -> Callable[[TournamentResult, Path], None]:
-    if path.suffix.lower() not in _WRITERS:
-        raise InputError(f"Cannot tell the format of {path}. End the name with one of {', '.join(_WRITERS)}.")
-    return _WRITERS[path.suffix.lower()]
+def check_output(path: Path) -> None:
+    check_suffix(path.suffix, _WRITERS, "A tournament")
+    check_writable(path)
 
 
 def write_tournament(path: str | Path, result: TournamentResult) -> None:
     """Save a tournament in the format that the file's ending names: .csv, .json, or .png or .svg for a plot."""
-    write = writer_for(Path(path))
-    with replacing(Path(path)) as scratch:
-        write(result, scratch)
+    check_output(path := Path(path))
+    with replacing(path) as scratch:
+        _WRITERS[path.suffix.lower()](result, scratch)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.analysis import reach
-from gops_solver.analysis.reach import BATCH, Integers, Mixes
+from gops_solver.analysis.export import reach
+from gops_solver.analysis.export.reach import BATCH, Integers, Mixes
 from gops_solver.progress import Progress
 from gops_solver.tablebase.probe import Tablebase
 

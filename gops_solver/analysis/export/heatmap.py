@@ -1,14 +1,13 @@
 """A per-prize table as a picture: a row for each prize, a column for each bid, each cell with its percentage."""
 
-import io
 import textwrap
 
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
+from gops_solver.analysis.figures import figure_bytes
 from gops_solver.game.cards import card_name
 from gops_solver.players.tables.prize_table import PrizeTable
 
@@ -22,8 +21,8 @@ _CELL_WIDTH, _CELL_HEIGHT, _GAP = 0.62, 0.44, 0.045
 _MARGIN, _LABELS, _HEAD, _NOTE_LINE, _LEAST_WIDTH = 0.35, 0.62, 1.62, 0.185, 7.0
 
 
-def heat_map(table: PrizeTable, image_format: str) -> bytes:
-    """The picture as `png` or `svg`."""
+def heat_map(table: PrizeTable, suffix: str) -> bytes:
+    """The picture as `.png` or `.svg`."""
     width = max(2 * _MARGIN + _LABELS + _CELL_WIDTH * len(table.bids), _LEAST_WIDTH)
     notes = textwrap.wrap(" ".join(table.notes), int((width - 2 * _MARGIN) * 15.5))
     bottom = _HEAD + _CELL_HEIGHT * len(table.rows)
@@ -37,11 +36,7 @@ def heat_map(table: PrizeTable, image_format: str) -> bytes:
     axes.text(_MARGIN, 0.85, f"{rules}. Chance of each bid, in percent.", size=10.5, color=_FAINT)
     _draw_grid(axes, table, left=(width + _LABELS - _CELL_WIDTH * len(table.bids)) / 2)
     axes.text(_MARGIN, bottom + 0.22, "\n".join(notes), size=8.5, color=_FAINT, va="top", linespacing=1.5)
-
-    image = io.BytesIO()
-    with rc_context({"svg.hashsalt": "gops"}):  # with no date and no random names, one table gives one file
-        figure.savefig(image, format=image_format, dpi=160, metadata={"Title": table.title, "Date": None})
-    return image.getvalue()
+    return figure_bytes(figure, suffix, table.title, dpi=160)
 
 
 def _draw_grid(axes: Axes, table: PrizeTable, left: float) -> None:

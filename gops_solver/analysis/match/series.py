@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from random import Random
 
-from gops_solver.analysis.luck import Judge
+from gops_solver.analysis.match.luck import Judge
 from gops_solver.analysis.statistics import Sums
 from gops_solver.game.referee import Game, deal
 from gops_solver.game.rules import Rules, payoff

@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from gops_solver.analysis.schedule import Terms, agree_terms, distinct_names, play_pairings
-from gops_solver.analysis.series import LUCK_UNIT, SCORE_UNIT, Tally
+from gops_solver.analysis.match.schedule import play_pairings
+from gops_solver.analysis.match.series import LUCK_UNIT, SCORE_UNIT, Tally
 from gops_solver.analysis.statistics import Average, average, jsonable, negated, share, sums_of
+from gops_solver.analysis.terms import Terms, agree_terms
 from gops_solver.game.record import Record, record_of
 from gops_solver.game.rules import Rules
+from gops_solver.players.player import distinct_names
 from gops_solver.players.registry import PlayerSpec, load_player
 from gops_solver.progress import Progress, silent
+from gops_solver.tablebase.cache import CachePath
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,21 @@ class MatchResult:
     def margin_stderr(self) -> float:
         return self.players[0].margin.stderr
 
+    def as_dict(self) -> dict[str, Any]:
+        """The result as `gops match --json` prints it."""
+        players = [jsonable(player) for player in self.players]
+        first = players[0]
+        return {
+            **{key: first[key] for key in ("wins", "losses", "draws")},
+            "mean_margin": self.mean_margin,
+            "margin_stderr": first["margin"]["stderr"],
+            "exact": False,
+            "games": self.games,
+            "seed": self.seed,
+            "rules": asdict(self.rules),
+            "players": players,
+        }
+
     def __repr__(self) -> str:
         return (
             f"<{' v '.join(player.name for player in self.players)}: {self.wins} wins, {self.losses} losses, "
@@ -78,11 +95,11 @@ def match(
     first: PlayerSpec,
     second: PlayerSpec,
     rules: Rules = Rules(),
+    cache: CachePath = None,
     *,
     third: PlayerSpec | None = None,
     games: int = 1000,
     seed: int | None = None,
-    cache: str | Path | None = None,
     jobs: int | None = None,
     luck: bool | None = None,
     on_game: Callable[[Record], object] | None = None,
@@ -139,18 +156,3 @@ def _seat_result(seat: int, name: str, terms: Terms, tally: Tally) -> SeatResult
         rounds_tied=rounds[0],
         prizes_won=prizes,
     )
-
-
-def match_json(result: MatchResult) -> dict[str, Any]:
-    players = [jsonable(player) for player in result.players]
-    first = players[0]
-    return {
-        **{key: first[key] for key in ("wins", "losses", "draws")},
-        "mean_margin": result.mean_margin,
-        "margin_stderr": first["margin"]["stderr"],
-        "exact": False,
-        "games": result.games,
-        "seed": result.seed,
-        "rules": vars(result.rules),
-        "players": players,
-    }

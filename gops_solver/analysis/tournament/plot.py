@@ -1,33 +1,29 @@
 """A tournament in one picture: the ranking with its intervals, beside the cross table."""
 
-import warnings
-from pathlib import Path
-
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from gops_solver.analysis.figures import figure_bytes
 from gops_solver.analysis.tournament import TournamentResult
 
 _GAIN, _LOSS = "#2f74b3", "#c43c3c"
 _LONGEST_NAME = 32
 
 
-def plot_tournament(result: TournamentResult, path: Path) -> None:
+def plot_tournament(result: TournamentResult, suffix: str) -> bytes:
     size = max(len(result.ranking), 5)
     names = [_label(standing.name) for standing in result.ranking]
     unit = "mean margin (points)" if result.rules.objective == "points" else "P(win) - P(loss)"
-    # Names are not formulas, and the same result should give the same file.
-    with rc_context({"text.parse_math": False, "svg.hashsalt": "gops"}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with rc_context({"text.parse_math": False}):  # names are not formulas
         figure = Figure(figsize=(5.5 + 0.6 * size, 2 + 0.42 * size), layout="constrained")
         ranking, cross = figure.subplots(1, 2, sharey=True, width_ratios=(4, 0.6 * size))
         _draw_cross_table(cross, result, names)
         _draw_ranking(ranking, result, names)
         ranking.set_xlabel(f"{unit}, with its 95% interval")
         figure.suptitle(f"{result.rules}: {result.games:,} games a pairing, seed {result.seed}", fontweight="bold")
-        figure.savefig(path, dpi=110, metadata={"Date": None} if path.suffix.lower() == ".svg" else None)
+        return figure_bytes(figure, suffix, f"Goofspiel, a tournament: {result.rules}", dpi=110)
 
 
 def _label(name: str) -> str:

@@ -1,7 +1,5 @@
 """The picture of a review: the value round by round, above what moved it."""
 
-import warnings
-from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
@@ -9,23 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gops_solver.errors import InputError
-from gops_solver.files import replacing
+from gops_solver.analysis.figures import figure_bytes
 from gops_solver.game.cards import card_name
 
 if TYPE_CHECKING:
     from gops_solver.analysis.review import Review
 
-SUFFIXES = ".png", ".svg", ".pdf"
 
-
-def check_plot_path(path: Path) -> None:
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"Cannot draw a plot as {path.name}. End the name in one of {', '.join(SUFFIXES)}.")
-
-
-def plot_review(review: "Review", path: Path) -> None:
-    check_plot_path(path)
+def plot_review(review: "Review", suffix: str) -> bytes:
     figure = Figure(figsize=(9, 6), layout="constrained")
     above, below = figure.subplots(2, sharex=True)
     _draw_values(above, review)
@@ -37,9 +26,7 @@ def plot_review(review: "Review", path: Path) -> None:
     me, them = (shorten(repr(name)[1:-1], 40, placeholder="...") for name in review.players)
     score = f"{review.scores[0]:g} to {review.scores[1]:g}"
     figure.suptitle(f"{me} against {them}: {score}\n{review.rules}", parse_math=False)
-    with replacing(path) as scratch, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in a script that the font lacks
-        figure.savefig(scratch, dpi=130)
+    return figure_bytes(figure, suffix, f"Goofspiel, a review: {review.rules}", dpi=130)
 
 
 def _draw_values(axes: Axes, review: "Review") -> None:

@@ -11,15 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from gops_solver.errors import InputError, NotSolved
+from gops_solver.files import check_suffix, check_writable, replacing
 from gops_solver.game.cards import whole_number
 from gops_solver.game.position import Position, after_bids, first_position, turn_up
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Rules, as_options, payoff
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.answers import Strategy
+from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import UNASKED_SECONDS, Tablebase
 
 FORMAT_VERSION = 1
+PLOT_SUFFIXES = ".png", ".svg", ".pdf"
 
 
 @dataclass(frozen=True)
@@ -69,39 +72,47 @@ class Review:
         return self.deal_luck + self.bid_luck
 
     def as_dict(self) -> dict[str, Any]:
-        """The review as plain data, ready for `json.dumps`."""
+        """The review as `gops review --json` prints it."""
         return {"version": FORMAT_VERSION, "luck": self.luck} | asdict(self)
 
     def plot(self, path: str | Path) -> None:
         """Draw the value round by round, and what moved it, to a PNG, SVG or PDF file."""
-        from gops_solver.analysis.review_plot import plot_review
+        from gops_solver.analysis.review.plot import plot_review
 
-        plot_review(self, Path(path))
+        check_plot_path(path := Path(path))
+        with replacing(path) as scratch:
+            scratch.write_bytes(plot_review(self, path.suffix))
+
+
+def check_plot_path(path: Path) -> None:
+    check_suffix(path.suffix, PLOT_SUFFIXES, "The plot")
+    check_writable(path)
 
 
 def review(
     record: Record,
-    cache: str | Path | None = None,
+    cache: CachePath = None,
     *,
     objective: Objective | None = None,
     seat: int = 0,
     from_round: int = 1,
     max_seconds: float = UNASKED_SECONDS,
+    jobs: int | None = None,
     progress: Progress = silent,
 ) -> Review:
     """Review a two-player game from `seat` (0 or 1), for the record's own objective unless another is given.
 
-    What is not stored is solved first, if that is estimated at no more than `max_seconds`.
+    What is not stored is solved first on `jobs` cores, if that is estimated at no more than `max_seconds`.
     """
-    rules = replace(record.rules, objective=objective or record.rules.objective)
     _check_request(record, seat, from_round)
+    rules = replace(record.rules, objective=objective or record.rules.objective)
     my_bids, their_bids = record.bids[seat], record.bids[1 - seat]
     positions, position = [], first_position(rules)
     for prize, mine, theirs in zip(record.prizes, my_bids, their_bids, strict=True):
         positions.append(turn_up(position, prize))
         position = after_bids(positions[-1], rules, mine, theirs)
 
-    tablebase = Tablebase(rules, cache, progress=progress)
+    tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)
     if from_round == 1:
         with suppress(NotSolved):  # the rounds may still be had one by one
             tablebase.require(max_seconds=max_seconds)  # one solve serves every round, and the next review too
@@ -136,6 +147,8 @@ def review(
 
 
 def _check_request(record: Record, seat: int, from_round: int) -> None:
+    if not isinstance(record, Record):
+        raise InputError("A review is of one Record. For a saved game, give one of those that `read_records` lists.")
     if len(record.bids) != 2:
         raise InputError("Only two-player games have an equilibrium to review against. Choose a game of two.")
     if whole_number(seat, "The seat") not in (0, 1):

@@ -1,7 +1,6 @@
 """The audit of a stored table, which takes nothing on the kernel's word."""
 
 import random
-import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -9,11 +8,12 @@ from itertools import product
 import numpy as np
 
 from gops_solver.analysis.published import FIGURES
-from gops_solver.analysis.stored_values import stored_value
+from gops_solver.analysis.terms import chosen_seed
+from gops_solver.analysis.verify.stored_values import stored_value
 from gops_solver.errors import DamagedTable, InputError, NotSolved
 from gops_solver.game.cards import whole_number
 from gops_solver.game.position import Position, after_bids, first_position, turn_up
-from gops_solver.game.rules import Rules, as_options, can_show, solved_as
+from gops_solver.game.rules import Rules, as_options, can_show, check_rules, solved_as
 from gops_solver.matrix.certificate import MAX_GAP
 from gops_solver.matrix.fallback import Floats, solve_carefully
 from gops_solver.progress import Progress, silent
@@ -129,9 +129,10 @@ def verify(
     progress: Progress = silent,
 ) -> Audit:
     """Check every checksum, solve `samples` positions of each layer again with HiGHS, and compare published figures."""
+    check_rules(rules)
     if not 1 <= whole_number(samples, "The number of samples") <= MAX_SAMPLES:
         raise InputError(f"Cannot take {samples} samples of each layer. Choose from 1 to {MAX_SAMPLES}.")
-    seed = secrets.randbelow(2**32) if seed is None else whole_number(seed, "The seed")
+    seed = chosen_seed(seed)
     folder, checks = cache_folder(cache) / table_name(rules), []
     try:
         manifest = read_manifest(folder, solved_as(rules))

@@ -13,7 +13,7 @@ from gops_solver.errors import GopsError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, solved_as
 from gops_solver.players.player import Mix, Player
-from gops_solver.tablebase.cache import tables_in
+from gops_solver.tablebase.cache import CachePath, tables_in
 
 Judge = Callable[[Game, Sequence[Mix]], float]
 """What the first player gains on average in the round that is about to be played."""
@@ -37,7 +37,7 @@ def table_at_hand(rules: Rules, cache: Path) -> bool:
         return False  # nobody asked for the table, so its faults must not stop the games
 
 
-def luck_judge(players: Sequence[Player], rules: Rules, cache: str | Path | None) -> Judge:
+def luck_judge(players: Sequence[Player], rules: Rules, cache: CachePath) -> Judge:
     from gops_solver.players.oracle import Oracle
 
     # Asked from that seat, its oracle still remembers the answer.

@@ -1,26 +1,26 @@
 """The equilibrium as a probability table in a file."""
 
-import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cache as remembered
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from gops_solver.analysis import reach
-from gops_solver.analysis.average import exact_average, sampled_average
-from gops_solver.analysis.schedule import agree_terms
+from gops_solver.analysis.export import reach
+from gops_solver.analysis.export.average import exact_average, sampled_average
+from gops_solver.analysis.terms import chosen_seed
 from gops_solver.errors import InputError, quoted
-from gops_solver.files import replacing
+from gops_solver.files import check_suffix, check_writable, replacing
 from gops_solver.game.cards import Cards, from_mask, whole_number
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, check_rules
 from gops_solver.players.tables.formats import FULL_FORMATS, PRIZE_FORMATS, PRIZE_SUFFIXES
 from gops_solver.players.tables.full_table import MAX_POSITIONS, Entry
 from gops_solver.players.tables.prize_table import PrizeTable
 from gops_solver.progress import Progress, silent
 from gops_solver.resources import size_text
 from gops_solver.tablebase.answers import Opening
+from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Tablebase
 
 Kind = Literal["opening", "average", "full"]
@@ -44,20 +44,23 @@ def export(
     path: str | Path,
     table: Kind = "opening",
     rules: Rules = Rules(),
-    cache: str | Path | None = None,
+    cache: CachePath = None,
     *,
     games: int | None = None,
     seed: int | None = None,
+    jobs: int | None = None,
     progress: Progress = silent,
 ) -> Export:
     """Write a table in the format that the file's ending names. An older file is replaced only by a finished one.
 
     `games` and `seed` are for `average`, which is exact where that is cheap unless `games` asks for a sample.
+    `jobs` is for solving a missing table.
     """
     path = Path(path)
     check_request(path, table, games)
-    seed = agree_terms(rules, games or SAMPLED_GAMES, seed, cache).seed
-    tablebase = Tablebase(rules, cache, progress=progress)
+    check_rules(rules)
+    seed = chosen_seed(seed)
+    tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)
     if table == "full":
         return _export_full(path, tablebase, progress)
     made = (
@@ -72,32 +75,22 @@ def check_request(path: Path, table: Kind, games: int | None) -> None:
     """Refuse what would otherwise fail only after the work is done."""
     if table not in get_args(Kind):
         raise InputError(f"{quoted(table)} is no kind of table. Use one of: {', '.join(get_args(Kind))}.")
-    _check_suffix(path.suffix, table, list(FULL_FORMATS if table == "full" else PRIZE_SUFFIXES))
-    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-        raise InputError(f"There is no folder {path.parent} that can be written to. Create it, or choose another path.")
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is there already and is not a file. Write to another path.")
+    check_suffix(path.suffix, FULL_FORMATS if table == "full" else PRIZE_SUFFIXES, f"The {table} table")
+    check_writable(path)
     if games is not None and table != "average":
         raise InputError("Only the average table is sampled. Leave --games out, or use --table average.")
     if games is not None and not 2 <= whole_number(games, "The number of games") <= MAX_SAMPLED_GAMES:
         raise InputError(f"Cannot sample {games} games. Choose from 2 to {MAX_SAMPLED_GAMES:,}.")
 
 
-def _check_suffix(suffix: str, table: str, known: Sequence[str]) -> None:
-    if suffix.lower() not in known:
-        raise InputError(
-            f"The {table} table cannot be written to a file ending in {quoted(suffix)}. Use one of: {', '.join(known)}."
-        )
-
-
 def table_bytes(table: PrizeTable, suffix: str) -> bytes:
     """The content of a per-prize table's file, for any ending in `PRIZE_SUFFIXES`."""
-    _check_suffix(suffix := suffix.lower(), "per-prize", PRIZE_SUFFIXES)
+    check_suffix(suffix := suffix.lower(), PRIZE_SUFFIXES, "A per-prize table")
     if suffix in PRIZE_FORMATS:
         return PRIZE_FORMATS[suffix].write(replace(table, notes=_notes_in(table, suffix))).encode()
-    from gops_solver.analysis.heatmap import heat_map  # matplotlib is slow to import
+    from gops_solver.analysis.export.heatmap import heat_map  # matplotlib is slow to import
 
-    return heat_map(table, suffix[1:])
+    return heat_map(table, suffix)
 
 
 def _notes_in(table: PrizeTable, suffix: str) -> tuple[str, ...]:

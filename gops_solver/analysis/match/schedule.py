@@ -1,27 +1,22 @@
 """Sharing out the games of a match or a tournament, so that the result is the same on any number of cores."""
 
 import os
-import secrets
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
-from gops_solver.analysis.luck import consulting_seat, luck_judge, table_at_hand
-from gops_solver.analysis.series import BLOCK, Tally, play_series
+from gops_solver.analysis.match.luck import consulting_seat, luck_judge, table_at_hand
+from gops_solver.analysis.match.series import BLOCK, Tally, play_series
+from gops_solver.analysis.terms import Terms
 from gops_solver.errors import GopsError, InputError
-from gops_solver.game.cards import whole_number
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec, load_player
 from gops_solver.progress import Progress, silent
 from gops_solver.resources import job_count
-from gops_solver.tablebase.cache import cache_folder
-
-MAX_GAMES = 100_000_000
 
 _LOOKUP_COST = 8  # a game that consults a table takes about this many between heuristics
 _WORTH_WORKERS = 20_000  # games between heuristics: less is over before other processes have started
@@ -30,43 +25,6 @@ _REPORT_EVERY = 50
 
 Pairing = tuple[int, ...]
 """Who sits in each seat, as indices into the players."""
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What all the pairings of a run share."""
-
-    rules: Rules
-    games: int
-    seed: int
-    cache: Path
-
-
-def agree_terms(rules: Rules, games: int, seed: int | None, cache: str | Path | None) -> Terms:
-    if not isinstance(rules, Rules):
-        raise InputError("The rules must be a Rules, such as Rules(cards=5).")
-    if not 1 <= whole_number(games, "The number of games") <= MAX_GAMES:
-        raise InputError(f"The number of games must be from 1 to {MAX_GAMES:,}.")
-    return Terms(rules, int(games), _chosen_seed(seed), cache_folder(cache))
-
-
-def _chosen_seed(seed: int | None) -> int:
-    if seed is None:
-        return secrets.randbelow(10**9)
-    if abs(whole_number(seed, "The seed")) >= 2**128:
-        raise InputError("The seed is too long. Choose one of at most 38 digits.")
-    return int(seed)
-
-
-def distinct_names(players: Iterable[Player]) -> list[str]:
-    """A name that is taken gets a number."""
-    names: list[str] = []
-    for player in players:
-        name, number = player.name, 1
-        while name in names:
-            name = f"{player.name} ({(number := number + 1)})"
-        names.append(name)
-    return names
 
 
 def require_tables(
