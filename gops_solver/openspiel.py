@@ -23,7 +23,7 @@ class MissingOpenSpiel(GopsError, ImportError):
 try:
     from open_spiel.python.policy import Policy
 except ImportError as error:
-    raise MissingOpenSpiel("OpenSpiel is not installed. Run: pip install 'gops-solver[openspiel]'") from error
+    raise MissingOpenSpiel('OpenSpiel is not installed. In the checkout, run: pip install ".[openspiel]"') from error
 
 __all__ = ["from_policy", "rules_of", "to_policy"]
 

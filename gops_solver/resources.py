@@ -1,6 +1,7 @@
 """What this machine, or the container that we run in, has to give."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from gops_solver.errors import InputError, quoted
@@ -8,7 +9,6 @@ from gops_solver.game.cards import whole_number
 
 MAX_JOBS = 1024
 
-_CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
 _UNITS = {"K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12, "KI": 2**10, "MI": 2**20, "GI": 2**30, "TI": 2**40}
 
 
@@ -22,12 +22,22 @@ def job_count(jobs: int | None) -> int:
     return int(jobs)
 
 
+def _group_limits() -> Iterator[Path]:
+    """Where Linux may state a limit for our control group or one around it: a container, a batch job, a service."""
+    own = Path("/proc/self/cgroup")
+    for line in own.read_text().splitlines() if own.is_file() else ():
+        group = Path(line.split(":", 2)[-1].lstrip("/"))
+        for level in (group, *group.parents):
+            yield Path("/sys/fs/cgroup", level, "memory.max")
+            yield Path("/sys/fs/cgroup/memory", level, "memory.limit_in_bytes")
+
+
 def usable_memory() -> int:
     """The least of the machine's memory, its container's limit and the process's own limit, in bytes."""
     import psutil
 
     limits = [psutil.virtual_memory().total]
-    for file in map(Path, _CONTAINER_LIMITS):
+    for file in _group_limits():
         if file.is_file() and (text := file.read_text().strip()).isdigit():
             limits.append(int(text))
     if hasattr(psutil, "RLIMIT_AS"):

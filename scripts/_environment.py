@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -27,6 +28,13 @@ def _installed():
     return STAMP.read_text().split() if STAMP.exists() and PYTHON.exists() else [""]
 
 
+def _call(command, **options):
+    try:
+        return subprocess.call(command, **options)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
 def _install(extras):
     print("Setting up .venv; this happens once.", file=sys.stderr)
     target = f"{ROOT}[{','.join(sorted(extras))}]" if extras else str(ROOT)
@@ -34,7 +42,7 @@ def _install(extras):
     if not PYTHON.exists() or not any(PYTHON.parent.glob("pip*")):
         steps.insert(0, [_recent_python(), "-m", "venv", "--clear", VENV])
     for step in steps:
-        if subprocess.call(step, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+        if _call(step, stdin=subprocess.DEVNULL, stdout=sys.stderr):
             sys.exit("Could not set up .venv: see the message above. Check the network, then run this again.")
 
 
@@ -44,7 +52,8 @@ def prepare(*extras):
         if os.name == "posix":  # two first runs at once take turns
             import fcntl
 
-            fcntl.flock(turn, fcntl.LOCK_EX)
+            with suppress(OSError):  # some network disks refuse
+                fcntl.flock(turn, fcntl.LOCK_EX)
         made_from, *present = _installed()
         if made_from != sources.hexdigest() or not {*extras} <= {*present}:
             _install({*present, *extras})
@@ -58,7 +67,7 @@ def become(*arguments):
     command = [str(PYTHON), "-P", *arguments]
     if os.name == "posix":
         os.execv(PYTHON, command)
-    sys.exit(subprocess.call(command))
+    sys.exit(_call(command))
 
 
 def run_tool(module, *extras):

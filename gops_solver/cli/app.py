@@ -66,7 +66,7 @@ def main() -> None:
         app(prog_name="gops")
     except SystemExit as leaving:
         if leaving.code == _INTERRUPTED:
-            note("Stopped. Any shards that were solved are kept, and the next solve goes on from them.")
+            note("Stopped." + " The same command goes on from the finished shards." * (sys.argv[1:2] == ["solve"]))
             sys.stdout.flush()
             os._exit(_INTERRUPTED)  # a thread may still be compiling, and cannot be told to stop
         raise

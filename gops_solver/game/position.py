@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards, as_hand, card_name, card_names, parse_card, parse_cards, whole_number, without
-from gops_solver.game.rules import Rules, can_show, settle_duel
+from gops_solver.game.rules import Rules, can_show, has_pot, settle_duel
 
 MAX_LEAD = 10_000
 MAX_POT = 136  # all the prizes of the largest deck
@@ -52,8 +52,6 @@ class Position:
                 f"The {card_name(self.showing)} is showing but is not among the prizes ({card_names(self.prizes)}). "
                 "The prizes include the one showing."
             )
-        if abs(self.lead) > MAX_LEAD or not 0 <= self.pot <= MAX_POT:
-            raise InputError(f"Give a lead from -{MAX_LEAD} to {MAX_LEAD}, and a pot from 0 to {MAX_POT}.")
 
     def __str__(self) -> str:
         text = f"mine {card_names(self.mine)}, theirs {card_names(self.theirs)}, prizes {card_names(self.prizes)}"
@@ -96,7 +94,9 @@ def check_position(position: Position, rules: Rules) -> None:
         raise InputError(
             f"The {card_name(highest)} is not in a deck of {rules.cards} cards. Take it out, or use --cards {highest}."
         )
-    if position.pot and rules.ties != "carry":
+    if abs(position.lead) > MAX_LEAD or not 0 <= position.pot <= MAX_POT:
+        raise InputError(f"Give a lead from -{MAX_LEAD} to {MAX_LEAD}, and a pot from 0 to {MAX_POT}.")
+    if position.pot and not has_pot(rules):
         raise InputError("There is a pot only when ties carry over. Use --ties carry, or leave the pot out.")
     if position.showing is not None and position.showing not in (allowed := can_show(rules, position.prizes)):
         raise InputError(

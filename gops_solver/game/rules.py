@@ -50,6 +50,10 @@ def check_rules(rules: object) -> None:
         raise InputError(f"The rules must be a Rules, such as Rules(cards=5), not {quoted(rules)}.")
 
 
+def has_pot(rules: Rules) -> bool:
+    return rules.ties == "carry"
+
+
 def can_show(rules: Rules, prizes: Cards) -> Cards:
     """The prizes that can be turned up next, each as likely as the others."""
     return _CAN_SHOW[rules.order](prizes)
@@ -62,14 +66,14 @@ def settle(rules: Rules, bids: Sequence[int], showing: int, pot: int) -> tuple[t
     if sharing == 1 or rules.ties == "split":
         share = stake if sharing == 1 else stake / sharing
         return tuple([share if bid == top else 0 for bid in bids]), 0
-    return (0,) * len(bids), stake if rules.ties == "carry" else 0
+    return (0,) * len(bids), stake if has_pot(rules) else 0
 
 
 def settle_duel(rules: Rules, won: int, showing: Any, pot: Any) -> tuple[Any, Any]:
     """`settle` for two players: the change in my lead, and the pot left, after a round that I won (1), tied (0)
     or lost (-1). `showing` and `pot` are integers or arrays of them."""
     stake = showing + pot
-    return won * stake, stake * (won == 0 and rules.ties == "carry")
+    return won * stake, stake * (won == 0 and has_pot(rules))
 
 
 def payoff(rules: Rules, margin: float) -> float:

@@ -14,8 +14,8 @@ ROUNDING = 2e-12
 """Covers the rounding in a game's cells, its bounds and the mean over prizes: under 60 operations on numbers up to
 272, each off by 2**-53 of that."""
 
-# The two sides, and their lines on a `mixes` board.
-ROWS, COLUMNS = range(2)
+# The lines of a `mixes` board: the two sides' weights, and one for the caller to read results from, lane by lane.
+ROWS, COLUMNS, RESULTS = range(3)
 
 
 @step

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.matrix.certificate import COLUMNS, MAX_GAP, ROWS
+from gops_solver.matrix.certificate import COLUMNS, MAX_GAP, RESULTS, ROWS
 from gops_solver.matrix.fallback import Floats, solve_carefully
 from gops_solver.matrix.jit import kernel, step
 from gops_solver.matrix.lanes import LANES, SIDE, Array, board, put
 from gops_solver.matrix.refine import solve_lanes
 
-_RESULTS = 2  # the line of the `mixes` board after the two sides'
 _DUST = 1e-14  # a probability below this is rounding, and is far inside ROUNDING when dropped
 
 
@@ -56,11 +55,11 @@ def _solve_stack(
                 for j in range(n):
                     payoffs[i, j, lane] = matrix[i, j]
         value, gap = solve_lanes(payoffs, m, n, tableau, notes, mixes)
-        put(mixes, _RESULTS, 0, value)
-        put(mixes, _RESULTS, 1, gap)
+        put(mixes, RESULTS, 0, value)
+        put(mixes, RESULTS, 1, gap)
         for lane in range(min(LANES, count - start)):
             game = start + lane
-            values[game], gaps[game] = mixes[_RESULTS, 0, lane], mixes[_RESULTS, 1, lane]
+            values[game], gaps[game] = mixes[RESULTS, 0, lane], mixes[RESULTS, 1, lane]
             _read_mix(mixes[ROWS], lane, row_mixes[game])
             _read_mix(mixes[COLUMNS], lane, column_mixes[game])
             uncertified += not gaps[game] <= MAX_GAP

@@ -6,10 +6,13 @@ import numpy as np
 
 from gops_solver.errors import InputError
 from gops_solver.game.cards import whole_number
+from gops_solver.game.rules import has_pot
+from gops_solver.matrix.lanes import Array
 from gops_solver.resources import size_text, usable_memory
 from gops_solver.solver.plan import Plan, matchups_meeting, prizes_showing, values_held
 from gops_solver.solver.stakes import reach
 
+_INDEX_BYTES = 56  # a block's entry and padding
 _MEMORY_SHARE = 0.6
 _PROCESS_BYTES = 300_000_000  # Python, NumPy and the compiler
 
@@ -22,22 +25,25 @@ class LayerCost:
     core_seconds: float
 
 
-def _undecided_share(k: int, stretch: np.ndarray) -> np.ndarray:
-    """The share of states that are neither won nor lost, by their lead as a part of the largest that is in doubt."""
-    return np.clip(1 - 1.6 / k, 0.1, 1) * (1 - stretch**2) ** 2  # type: ignore[no-any-return]
+def _undecided_share(plan: Plan, k: int) -> Array:
+    """For each of the stakes, the share of matchups in which it is neither won nor lost. Fitted to solved tables."""
+    stakes = plan.stakes[k]
+    stretch = abs(stakes.leads) / np.repeat(reach(plan.rules, stakes.prizes, stakes.pots) + 1, np.diff(stakes.starts))
+    halfway = k / (17 if has_pot(plan.rules) else 19)
+    return 1 / (1 + np.exp((stretch - halfway) / 0.14))
 
 
 def layer_cost(plan: Plan, k: int) -> LayerCost:
-    stakes, meeting, showing = plan.stakes[k], matchups_meeting(plan, k), prizes_showing(plan, k)
-    each, leads = meeting[stakes.ties], np.diff(stakes.starts)
+    stakes, showing = plan.stakes[k], prizes_showing(plan, k)
+    each, indexes = matchups_meeting(plan, k)[stakes.ties], _INDEX_BYTES * len(stakes.prizes)
     states = int(each.sum())
     if plan.rules.objective == "points":
-        return LayerCost(states, states * showing, 8 * states, states * showing * (30 + 2.0 * k * k) * 1e-9)
-    limits = np.repeat(reach(plan.rules, stakes.prizes, stakes.pots), leads)
-    undecided = float(each @ _undecided_share(k, abs(stakes.leads) / (limits + 1)))
-    rows = float(np.maximum.reduceat(each, stakes.starts[:-1][leads > 0]).sum()) if states else 0.0
-    nanoseconds = showing * (undecided * (40 + 3.5 * k * k) + states * 10)
-    return LayerCost(states, states * showing, 4 * undecided + 6 * rows, nanoseconds * 1e-9)
+        disk, nanoseconds = 8.0 * states, states * (30 + 1.9 * k * k)
+    else:
+        undecided = float(each @ _undecided_share(plan, k))
+        rows = float(np.maximum.reduceat(each, stakes.starts[:-1][np.diff(stakes.starts) > 0]).sum()) if states else 0
+        disk, nanoseconds = 4 * undecided + 6 * rows, undecided * (30 + 3.5 * k * k) + states * 10
+    return LayerCost(states, states * showing, disk + indexes, nanoseconds * showing * 1e-9)
 
 
 def fit_in_memory(
@@ -53,7 +59,7 @@ def fit_in_memory(
     if fixed + each > budget:
         raise InputError(
             f"This needs {size_text(fixed + each)} of memory, and the budget is {size_text(max(budget, 0))} "
-            f"({source}). Use fewer cards, or give `gops solve` a larger --memory."
+            f"({source}). Use fewer cards, or more memory: `gops solve` takes a budget as --memory."
         )
     jobs = min(jobs, int((budget - fixed) // each), max(shards.values(), default=1))
     return jobs, int(fixed + jobs * each)

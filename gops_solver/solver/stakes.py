@@ -65,38 +65,40 @@ def rounds_from(rules: Rules, prizes: Ints, only: int | None = None) -> tuple[In
 
 
 @kernel
-def _merge(moves: Array, limits: Array, starts: Array, leads: Array, ties: Array) -> tuple[Array, Array, Array]:
-    """Gather each new purse's leads from the moves (new purse, old purse, swing, tied), which are sorted."""
-    new_starts, room = np.zeros(len(limits) + 1, np.int64), (2 * limits + 1).sum()
-    new_leads, new_ties = np.empty(room, np.int16), np.empty(room, np.uint8)
-    move = count = 0
-    for purse, limit in enumerate(limits):
-        fewest = np.full(2 * limit + 1, UNREACHABLE, np.int64)
-        while move < len(moves) and moves[move, 0] == purse:
-            for old in range(starts[moves[move, 1]], starts[moves[move, 1] + 1]):
-                lead = leads[old] + moves[move, 2]
-                if abs(lead) <= limit:
-                    fewest[lead + limit] = min(fewest[lead + limit], ties[old] + moves[move, 3])
-            move += 1
-        for place, tied in enumerate(fewest):
-            if tied != UNREACHABLE:
-                new_leads[count], new_ties[count] = place - limit, tied
-                count += 1
-        new_starts[purse + 1] = count
-    return new_starts, new_leads[:count].copy(), new_ties[:count].copy()
+def _mark(old: Array, purses: Array, swings: Array, zeros: Array, limits: Array, tied: bool, fewest: Array) -> None:
+    """For each round, carry its purse's leads over to the places in `fewest` around `zeros`, where the lead is 0."""
+    starts, leads, ties = old
+    for at in range(len(purses)):
+        for stake in range(starts[purses[at]], starts[purses[at] + 1]):
+            lead = leads[stake] + swings[at]
+            if abs(lead) <= limits[at]:
+                fewest[zeros[at] + lead] = min(fewest[zeros[at] + lead], ties[stake] + tied)
 
 
 def _after_round(rules: Rules, stakes: Stakes, only: int | None) -> Stakes:
     purse, showing = rounds_from(rules, stakes.prizes, only)
-    left, keys, moves = stakes.prizes[purse] ^ 1 << (showing - 1), [], []
-    for won in (-1, 0, 1):
-        swing, pot = settle_duel(rules, won, showing, stakes.pots[purse])
-        keys.append(purse_key(left, pot))
-        moves.append(np.c_[purse, swing * (rules.objective == "win"), np.full_like(purse, won == 0)])
-    purses, target = np.unique(np.concatenate(keys), return_inverse=True)
-    prizes, pots = purses >> 16, purses & 0xFFFF
-    table = np.c_[target, np.concatenate(moves)][target.argsort()]
-    return Stakes(prizes, pots, *_merge(table, reach(rules, prizes, pots), stakes.starts, stakes.leads, stakes.ties))
+    left = stakes.prizes[purse] ^ 1 << (showing - 1)
+    outcomes = {won: settle_duel(rules, won, showing, stakes.pots[purse]) for won in (-1, 0, 1)}
+
+    # There can be millions of rounds, so the new purses are marked on a grid of sets and pots instead of sorted.
+    is_set = np.bincount(left) > 0
+    rows = (is_set.cumsum() - 1)[left]
+    is_purse = np.zeros((is_set.sum(), max(pot.max() for _, pot in outcomes.values()) + 1), bool)
+    for _, pot in outcomes.values():
+        is_purse[rows, pot] = True
+    sets, pots = np.nonzero(is_purse)
+    prizes, numbers = np.flatnonzero(is_set)[sets], is_purse.cumsum().reshape(is_purse.shape) - 1
+
+    limits = reach(rules, prizes, pots)
+    edges = np.r_[0, (2 * limits + 1).cumsum()]
+    zeros, fewest = edges[:-1] + limits, np.full(edges[-1], UNREACHABLE, np.uint8)
+    for won, (swing, pot) in outcomes.items():
+        new, old = numbers[rows, pot], (stakes.starts, stakes.leads, stakes.ties)
+        _mark(old, purse, swing * (rules.objective == "win"), zeros[new], limits[new], won == 0, fewest)
+    places = np.flatnonzero(fewest != UNREACHABLE)
+    starts = places.searchsorted(edges)
+    leads = places - np.repeat(zeros, np.diff(starts))
+    return Stakes(prizes, pots.copy(), starts, leads.astype(np.int16), fewest[places])
 
 
 def stakes_layers(rules: Rules, root: Position) -> list[Stakes]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gops_solver.matrix.certificate import RESULTS
 from gops_solver.matrix.jit import kernel, step
 from gops_solver.matrix.lanes import LANES, SIDE, Array, Lanes, board, put
 from gops_solver.matrix.refine import solve_lanes
@@ -20,8 +21,6 @@ from gops_solver.solver.rounds import Rounds
 
 # The entries of a tally.
 GAP_LIMIT, WORST_GAP, BY_SUPPORT, BY_SIMPLEX = range(4)
-
-_RESULTS = 2  # the line of the `mixes` board after the two sides'
 
 
 class Bench(NamedTuple):
@@ -55,11 +54,11 @@ def _accept(
     answer: tuple[Lanes, Lanes], games: Array, owners: Array, sums: Array, tally: Array, mixes: Array, missed: Array
 ) -> int:
     """Add the certified values to `sums`, list the other games in `missed`, and count those."""
-    put(mixes, _RESULTS, 0, answer[0])
-    put(mixes, _RESULTS, 1, answer[1])
+    put(mixes, RESULTS, 0, answer[0])
+    put(mixes, RESULTS, 1, answer[1])
     misses, limit, worst = 0, tally[GAP_LIMIT], tally[WORST_GAP]
     for lane in range(len(games)):
-        game, value, gap = games[lane], mixes[_RESULTS, 0, lane], mixes[_RESULTS, 1, lane]
+        game, value, gap = games[lane], mixes[RESULTS, 0, lane], mixes[RESULTS, 1, lane]
         certified = gap <= limit  # false for NaN
         sums[np.uint64(owners[game])] += value if certified else 0.0
         worst = max(worst, gap if certified else 0.0)

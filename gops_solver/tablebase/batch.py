@@ -1,6 +1,7 @@
 """Many positions at once, as NumPy arrays."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -10,14 +11,14 @@ from numpy.typing import ArrayLike
 from gops_solver.errors import InputError
 from gops_solver.game.cards import MAX_CARDS, from_mask
 from gops_solver.game.position import MAX_LEAD, MAX_POT, Position, check_position
-from gops_solver.game.rules import Rules, can_show, settle_duel
+from gops_solver.game.rules import Rules, can_show, has_pot, settle_duel
 from gops_solver.matrix.certificate import ROUNDING
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.games import solve_games
 from gops_solver.matrix.jit import kernel
 from gops_solver.matrix.lanes import Array
 from gops_solver.solver.stakes import Ints, purse_key
-from gops_solver.tablebase.answers import Probes
+from gops_solver.tablebase.answers import Probes, Strategy
 from gops_solver.tablebase.lookup import MINE, THEIRS, Values, position_columns, read_matrices
 
 _AT_ONCE = 16_384  # positions whose matrices are held together
@@ -78,7 +79,7 @@ def as_batch(rules: Rules, sets: Sequence[ArrayLike], numbers: Sequence[ArrayLik
         & ((batch.mine | batch.theirs | batch.prizes) >> rules.cards == 0)
         & allowed[which, batch.showing.clip(0, MAX_CARDS + 1)]
         & (batch.lead.clip(-MAX_LEAD, MAX_LEAD) == batch.lead)
-        & (batch.pot.clip(0, MAX_POT * (rules.ties == "carry")) == batch.pot)
+        & (batch.pot.clip(0, MAX_POT * has_pot(rules)) == batch.pot)
     )
     for row in np.flatnonzero(~sound)[:1]:  # the rule book says what is wrong with it
         try:
@@ -114,10 +115,8 @@ def _read_all(tables: Sequence[Values], rules: Rules, purses: Ints, positions: I
     return bound
 
 
-def probe_batch(
-    batch: Batch, rules: Rules, tables: Sequence[Values], elsewhere: Callable[[Position], tuple[Floats, float]]
-) -> Probes:
-    """`elsewhere` gives the matrix of a position that no table holds."""
+def probe_batch(batch: Batch, rules: Rules, tables: Sequence[Values]) -> Probes:
+    """A position that no table holds gets a NaN for its value."""
     shape, sizes = (len(batch.mine), rules.cards), np.bitwise_count(batch.prizes)
     values, mine, theirs, bid_values = np.empty(shape[0]), np.zeros(shape), np.zeros(shape), np.full(shape, np.nan)
     purses = purse_key(batch.prizes ^ 1 << (batch.showing - 1), settle_duel(rules, 0, batch.showing, batch.pot)[1])
@@ -129,13 +128,25 @@ def probe_batch(
             positions = columns[rows]
             matrices = np.zeros((len(rows), k, k))
             inherited = _read_all(tables, rules, purses[rows], positions, matrices)
-            for at in np.flatnonzero(np.isnan(matrices.sum(axis=(1, 2)))):
-                matrices[at], own = elsewhere(position_at(batch, rows[at]))
-                inherited = max(inherited, own)
+            missing = np.isnan(matrices.sum(axis=(1, 2)))
+            matrices[missing] = 0
             solved = solve_games(matrices)
-            values[rows], bound = solved.values, max(bound, inherited + solved.gaps.max() + ROUNDING)
+            values[rows] = np.where(missing, np.nan, solved.values)
+            bound = max(bound, inherited + solved.gaps.max() + ROUNDING)
             hands = positions[:, MINE].copy(), positions[:, THEIRS].copy()
             _spread(hands[0], solved.row_mixes, rows, mine)
             _spread(hands[1], solved.column_mixes, rows, theirs)
             _spread(hands[0], np.einsum("gij,gj->gi", matrices, solved.column_mixes), rows, bid_values)
     return Probes(values, mine, theirs, bid_values, float(bound))
+
+
+def with_answers(probes: Probes, rows: Ints, answer: Callable[[int], Strategy]) -> Probes:
+    """Fill in some rows, one position at a time."""
+    bound = probes.error_bound
+    for row in rows.tolist():
+        found = answer(row)
+        probes.values[row], bound = found.value, max(bound, found.error_bound)
+        for name in ("mine", "theirs", "bid_values"):
+            for card, figure in getattr(found, name).items():
+                getattr(probes, name)[row, card - 1] = figure
+    return replace(probes, error_bound=bound)

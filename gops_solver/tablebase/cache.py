@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from gops_solver.errors import DamagedTable, GopsError, InputError, quoted
+from gops_solver.files import UNFINISHED
 from gops_solver.game.rules import Rules
 from gops_solver.progress import Progress
 from gops_solver.tablebase.manifest import MANIFEST, read_manifest, rules_named
@@ -36,7 +36,7 @@ def cache_folder(cache: CachePath = None) -> Path:
         from platformdirs import user_cache_path
 
         chosen = user_cache_path("gops", appauthor=False)
-    folder = Path(chosen).expanduser().absolute()
+    folder = Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 (Path's own raises on an unknown user)
     if folder.exists() and not folder.is_dir():
         raise InputError(f"The cache {folder} is a file. Give --cache a folder.")
     return folder
@@ -98,6 +98,22 @@ def writing(table: Path, waiting: Progress | None) -> Iterator[None]:
         lock.release()
 
 
+def _delete(table: Path) -> None:
+    """The folder may be a link to another disk, or hold a user's own files: only the table's are deleted."""
+    try:
+        # The manifest goes first, so that readers see no table and not a damaged one.
+        for path in [table / MANIFEST, *table.glob("*.shard"), *table.glob(f"{UNFINISHED}*")]:
+            path.unlink(missing_ok=True)
+        if table.is_symlink():
+            table.unlink()
+        elif not any(table.iterdir()):
+            table.rmdir()
+    except OSError as error:
+        raise GopsError(
+            f"Cannot remove all of {table}: {error.strerror}. Close any program that uses it, and try again."
+        ) from error
+
+
 def remove_table(name: str, cache: CachePath = None) -> None:
     """Delete a table, or the memo, by the name that `list_tables` gives."""
     names = [table.name for table in list_tables(cache)]
@@ -108,8 +124,7 @@ def remove_table(name: str, cache: CachePath = None) -> None:
         if name == MEMO:
             forget_positions(folder)
         else:
-            (folder / MANIFEST).unlink(missing_ok=True)  # first, so that readers see no table, not a damaged one
-            shutil.rmtree(folder)
+            _delete(folder)
 
 
 def forget_positions(memo: Path) -> None:

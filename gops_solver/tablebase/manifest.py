@@ -4,14 +4,14 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from xxhash import xxh3_64_hexdigest
 
 from gops_solver.errors import DamagedTable, GopsError
 from gops_solver.files import replacing
 from gops_solver.game.cards import MAX_CARDS
-from gops_solver.game.rules import Rules, as_options, solved_as
+from gops_solver.game.rules import Rules, Ties, as_options, solved_as
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -37,7 +37,7 @@ def table_name(rules: Rules) -> str:
 def rules_named(name: str) -> Rules | None:
     """The rules of the table with this name, if it is one."""
     objective, *words = name.split("-")
-    choices: dict[str, Any] = {"ties" if word == "carry" else "order": word for word in words[1:]}
+    choices: dict[str, Any] = {"ties" if word in get_args(Ties) else "order": word for word in words[1:]}
     choices["objective"] = objective
     try:
         rules = Rules(int(words[0]), **choices)
@@ -73,7 +73,7 @@ def read_manifest(folder: Path, rules: Rules) -> Manifest | None:
         if document["format"] == _FORMAT and type(version := document["version"]) is int and version > FORMAT_VERSION:
             raise GopsError(
                 f"{folder} is in table format {version}, and this release reads up to {FORMAT_VERSION}. "
-                "Upgrade gops, or use another --cache."
+                f"Upgrade gops, use another --cache, or delete it with `gops cache --remove {folder.name}`."
             )
         manifest = Manifest(rules, dict(enumerate(document["layers"], 1)))
         if document == _document(manifest) and all(map(_are_cuts, manifest.cuts.values())):

@@ -1,6 +1,7 @@
 """The first-move matrices that ship with the package, so that a 13-card opening needs no table."""
 
 import json
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
@@ -25,5 +26,5 @@ def _shipped(rules: Rules) -> dict[Position, tuple[Floats, float]]:
 
 
 def precomputed_matrix(position: Position, rules: Rules) -> tuple[Floats, float] | None:
-    found = _shipped(rules).get(position)
+    found = _shipped(rules).get(position if rules.objective == "win" else replace(position, lead=0))
     return found and (found[0].copy(), found[1])

@@ -1,17 +1,20 @@
 """The tablebase: answers for any position, from wherever they come cheapest."""
 
+from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from gops_solver.errors import NotSolved
+from gops_solver.errors import GopsError, InputError, NotSolved
 from gops_solver.game.position import Position, check_position, first_position, require_showing, turn_up
-from gops_solver.game.rules import Rules, as_options, can_show, payoff, solved_as
+from gops_solver.game.rules import Rules, as_options, can_show, check_rules, payoff, solved_as
 from gops_solver.matrix.fallback import Floats
 from gops_solver.progress import Progress, silent
 from gops_solver.resources import duration_text, job_count
+from gops_solver.solver.stakes import Ints
 from gops_solver.tablebase.answers import Opening, Probes, Source, Strategy
-from gops_solver.tablebase.batch import as_batch, probe_batch
+from gops_solver.tablebase.batch import Batch, as_batch, position_at, probe_batch, with_answers
 from gops_solver.tablebase.cache import CachePath, cache_folder, tables_in
 from gops_solver.tablebase.lookup import Values
 from gops_solver.tablebase.manifest import read_manifest
@@ -19,10 +22,13 @@ from gops_solver.tablebase.memo import recall, remember
 from gops_solver.tablebase.mixes import opening_of, solved_strategy
 from gops_solver.tablebase.precomputed import precomputed_matrix
 from gops_solver.tablebase.solve import estimate, solve
-from gops_solver.tablebase.subgame import read_matrix, solve_position
+from gops_solver.tablebase.subgame import read_matrix, seconds_to_solve, solve_position
 from gops_solver.tablebase.table import Table
 
 UNASKED_SECONDS = 600.0
+
+_BRIEF_SECONDS = 2.0  # not worth storing a table for
+_SETUP_SECONDS = 0.02  # for any position that is solved on demand
 
 _Found = tuple[Floats, float, Source]  # a payoff matrix, the error bound of its cells, and where it came from
 
@@ -36,6 +42,7 @@ class Tablebase:
     def __init__(
         self, rules: Rules = Rules(), cache: CachePath = None, *, jobs: int | None = None, progress: Progress = silent
     ) -> None:
+        check_rules(rules)
         self.rules = rules
         self._solved_as, self._cache, self._progress = solved_as(rules), cache_folder(cache), progress
         self._jobs = None if jobs is None else job_count(jobs)
@@ -68,7 +75,7 @@ class Tablebase:
         """Both mixes, the value and what each bid is worth, for a position with a prize showing."""
         check_position(position, self.rules)
         require_showing(position)
-        return solved_strategy(position, *self._matrix(position, max_seconds))
+        return solved_strategy(position, *(self._known(position) or self._solve(position, max_seconds)[position]))
 
     def value(self, position: Position, *, max_seconds: float = UNASKED_SECONDS) -> float:
         """The value of any position: also between rounds, and when the game is over."""
@@ -103,18 +110,54 @@ class Tablebase:
     ) -> Probes:
         """`strategy` for many positions. Hands and prizes are booleans [position, card], or bit masks.
 
-        Positions that no table holds are solved one by one, which is far slower: `require` the table first.
+        Positions that no table holds are solved one by one, or else the whole table is, if that is quicker.
         """
         batch = as_batch(self.rules, (mine, theirs, prizes), (showing, lead, pot))
-        tables = [_values(table) for table in self._tables.values() or self._find_tables()]
-        return probe_batch(batch, self.rules, tables, lambda position: self._matrix(position, max_seconds)[:2])
+        probes, missing, seconds = self._from_tables(batch)
+        if seconds > _BRIEF_SECONDS:
+            with suppress(InputError):
+                self.require(max_seconds=min(seconds, max_seconds))
+                probes, missing, seconds = self._from_tables(batch)
+        if seconds > max_seconds:
+            raise NotSolved(
+                f"No stored table holds {len(missing):,} of these positions, the first in row {missing[0]}, and "
+                f"solving them takes about {duration_text(seconds)}. `gops solve{as_options(self.rules)}` stores all "
+                "that real games reach. For others, give a larger max_seconds."
+            )
+        return with_answers(
+            probes, missing, lambda row: self.strategy(position_at(batch, row), max_seconds=max_seconds)
+        )
+
+    def close(self) -> None:
+        """Let go of the tables' files, which Windows cannot remove while they are open. Asking opens them again."""
+        self._tables = {}
+
+    def _from_tables(self, batch: Batch) -> tuple[Probes, Ints, float]:
+        """What the tables hold, the rows that they lack, and the time to solve those, by the first of each size."""
+        probes = probe_batch(batch, self.rules, [_values(table) for table in self._find_tables()])
+        rows = np.flatnonzero(np.isnan(probes.values))
+        _, firsts, counts = np.unique(np.bitwise_count(batch.prizes[rows]), return_index=True, return_counts=True)
+        samples = [position_at(batch, row) for row in rows[firsts]]
+        seconds = sum(
+            count * (_SETUP_SECONDS + seconds_to_solve(position, self._solved_as, self._jobs))
+            for position, count in zip(samples, counts.tolist(), strict=True)
+            if len(position.prizes) > 1 and not precomputed_matrix(position, self._solved_as)
+        )
+        return probes, rows, seconds
 
     def _find_tables(self) -> list[Table]:
         """The tables of any deck for these rules otherwise: this deck's first, then the largest."""
         tables = {}
         for name, rules in tables_in(self._cache).items():
-            wanted = rules == replace(self._solved_as, cards=rules.cards)
-            if wanted and (manifest := read_manifest(self._cache / name, rules)):
+            if rules != replace(self._solved_as, cards=rules.cards):
+                continue
+            try:
+                manifest = read_manifest(self._cache / name, rules)
+            except GopsError:
+                if rules == self._solved_as:
+                    raise
+                continue  # another deck's table is only a shortcut
+            if manifest:
                 known = self._tables.get(rules.cards)
                 same = known and known.cuts == manifest.cuts
                 tables[rules.cards] = known if known and same else Table(self._cache / name, manifest)
@@ -137,9 +180,6 @@ class Tablebase:
         for position, found in solved.items():
             remember(self._cache, position, self._solved_as, *found)
         return {position: (*found, "solved") for position, found in solved.items()}
-
-    def _matrix(self, position: Position, max_seconds: float) -> _Found:
-        return self._known(position) or self._solve(position, max_seconds)[position]
 
 
 def _values(table: Table) -> Values:

@@ -1,8 +1,10 @@
 """Solve a whole game into a stored table, going on from whatever is there already."""
 
+import gc
+import logging
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +13,7 @@ from pathlib import Path
 from gops_solver.errors import DamagedTable, GopsError, InputError
 from gops_solver.files import UNFINISHED
 from gops_solver.game.position import first_position
-from gops_solver.game.rules import Rules, can_show, solved_as
+from gops_solver.game.rules import Rules, can_show, check_rules, solved_as
 from gops_solver.progress import Progress, silent
 from gops_solver.resources import job_count, size_text
 from gops_solver.solver.blocks import Block
@@ -57,6 +59,7 @@ class Solution:
 
 
 def _plan(rules: Rules) -> Plan:
+    check_rules(rules)
     return plan_for(solved_as(rules), first_position(rules))
 
 
@@ -72,16 +75,14 @@ def _by_layer(shards: list[tuple[int, int]]) -> _Shards:
     return {k: [index for layer, index in shards if layer == k] for k in sorted({k for k, _ in shards})}
 
 
-def _unsound(table: Table, progress: Progress) -> _Shards:
+def _unsound(table: Table, progress: Progress) -> Iterator[tuple[int, int]]:
     """The shards that are missing or fail their checks."""
-    found = []
     for shard in table.shards():
         try:
             table.check(*shard)
             progress(0, 0)
         except DamagedTable:
-            found.append(shard)
-    return _by_layer(found)
+            yield shard
 
 
 def _estimate(plan: Plan, table: Table, wanted: _Shards, jobs: int | None, memory: int | None) -> Estimate:
@@ -151,7 +152,10 @@ def _build(
     table = Table(folder, manifest)
     for leftover in folder.glob(f"{UNFINISHED}*"):
         leftover.unlink(missing_ok=True)
-    wanted = _unsound(table, progress)
+    unsound = list(_unsound(table, progress))
+    if damaged := sum(table.path(*shard).exists() for shard in unsound):
+        logging.getLogger(__name__).info("Rebuilding %d damaged shard%s.", damaged, "s" * (damaged > 1))
+    wanted = _by_layer(unsound)
     needs = _estimate(plan, table, wanted, jobs, memory)
     if lack := lack_of_disk(needs.disk_bytes, folder):
         raise InputError(lack)
@@ -162,10 +166,18 @@ def _build(
         run_layers(plan, table.cuts, wanted, partial(_solve_to_disk, folder, plan.rules), run, progress)
 
 
+def _twice_if_damaged(build: Callable[[], None]) -> None:
+    """A shard may be damaged after the check that a build begins with."""
+    with suppress(DamagedTable):
+        return build()
+    gc.collect()  # the error's traceback keeps that shard mapped, and Windows cannot replace a mapped file
+    return build()
+
+
 def _is_whole(folder: Path, plan: Plan, progress: Progress) -> bool:
     manifest, stored = _manifest(folder, plan)
     table = Table(folder, manifest)
-    return stored and table.finished and not _unsound(table, progress)
+    return stored and table.finished and not any(_unsound(table, progress))
 
 
 def _opening(table: Table, rules: Rules) -> Opening:
@@ -197,10 +209,7 @@ def solve(
         if not _is_whole(folder, plan, progress):  # a whole table needs no lock, so its cache may be read-only
             folder.parent.mkdir(parents=True, exist_ok=True)
             with writing(folder, progress):
-                try:
-                    _build(plan, folder, jobs, memory, scheduler, progress)
-                except DamagedTable:  # since the first check
-                    _build(plan, folder, jobs, memory, scheduler, progress)
+                _twice_if_damaged(partial(_build, plan, folder, jobs, memory, scheduler, progress))
     except OSError as error:
         raise GopsError(
             f"Cannot write the table in {folder}: {error.strerror or error}. The finished shards are kept: "

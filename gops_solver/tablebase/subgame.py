@@ -13,7 +13,7 @@ from gops_solver.progress import Progress
 from gops_solver.resources import duration_text, job_count
 from gops_solver.solver.cost import fit_in_memory, layer_cost
 from gops_solver.solver.layers import solve_in_memory
-from gops_solver.solver.plan import cut_layer, plan_for
+from gops_solver.solver.plan import Plan, cut_layer, plan_for
 from gops_solver.tablebase.lookup import Values, position_columns, read_matrices
 
 
@@ -28,24 +28,30 @@ def read_matrix(values: Values, rules: Rules, position: Position) -> tuple[Float
     return None if bound is None or math.isnan(out.sum()) else (out[0], bound)
 
 
+def _cuts(plan: Plan) -> dict[int, tuple[int, ...]]:
+    """The layers under the root's own, which is never needed."""
+    return {k: cut_layer(plan, k) for k in range(1, len(plan.root.prizes))}
+
+
+def seconds_to_solve(root: Position, rules: Rules, jobs: int | None) -> float:
+    plan, jobs = plan_for(rules, root), job_count(jobs)
+    return sum(layer_cost(plan, k).core_seconds / min(jobs, len(cuts)) for k, cuts in _cuts(plan).items())
+
+
 def _values_under(root: Position, rules: Rules, max_seconds: float, jobs: int | None, progress: Progress) -> Values:
-    size = len(root.prizes)
-    if size == 1:
+    if len(root.prizes) == 1:
         return Values(lambda prizes, pot: None, 0)
-    plan = plan_for(rules, root)
-    cuts, costs = {k: cut_layer(plan, k) for k in range(1, size)}, [layer_cost(plan, k) for k in range(1, size)]
-    jobs = job_count(jobs)
-    seconds = sum(cost.core_seconds / min(jobs, len(cuts[k])) for k, cost in enumerate(costs, 1))
-    if seconds > max_seconds:
+    if (seconds := seconds_to_solve(root, rules, jobs)) > max_seconds:
         raise NotSolved(
             f"No stored table holds this position, and solving it takes about {duration_text(seconds)}. "
-            f"Run `gops solve{as_options(rules)}` for every position of a real game, "
-            f"or `gops strategy` with --max-seconds {seconds * 1.1:.0f} for this one."
+            f"Run `gops strategy` with --max-seconds {seconds * 1.1 + 1:.0f} to solve just this one. "
+            f"If a real game can reach it, `gops solve{as_options(rules)}` covers it too."
         )
-    kept = 2 * max(cost.disk_bytes for cost in costs)
-    jobs, _ = fit_in_memory(plan, {k: len(cuts[k]) for k in cuts}, jobs, None, kept)
+    cuts = _cuts(plan := plan_for(rules, root))
+    kept = 2 * max(layer_cost(plan, k).disk_bytes for k in cuts)
+    jobs, _ = fit_in_memory(plan, {k: len(cuts[k]) for k in cuts}, job_count(jobs), None, kept)
     blocks = solve_in_memory(plan, cuts, jobs, progress)
-    return Values(lambda prizes, pot: blocks.get((prizes, pot)), plan.length, plan.matchups[size - 1].numbers)
+    return Values(lambda prizes, pot: blocks.get((prizes, pot)), plan.length, plan.matchups[max(cuts)].numbers)
 
 
 def solve_position(

@@ -27,6 +27,8 @@ class _OpenShard(NamedTuple):
     checked: set[int]
     """The blocks that have passed. It outlives the map, so that opening the same file again is cheap."""
     blocks: dict[tuple[int, int], Block]
+    path: Path
+    stamp: tuple[int, ...]
 
 
 class Table:
@@ -69,7 +71,7 @@ class Table:
         if k not in self.cuts or (index := bisect_right(self.cuts[k], prizes) - 1) < 0:
             return None
         try:
-            shard, checked, blocks = self._shard(k, index)
+            shard, checked, blocks, _, _ = self._shard(k, index)
             if (prizes, pot) not in blocks:
                 if (at := place_of(shard, prizes, pot)) is None:
                     return None
@@ -78,7 +80,8 @@ class Table:
                     checked.add(at)
                 blocks[prizes, pot] = read_block(shard, at)
         except (BadShard, FileNotFoundError) as error:
-            self._open.pop((k, index), None)  # so that a rebuilt file is picked up
+            with self._lock:
+                self._open.pop((k, index), None)  # some systems cannot rebuild a file that is mapped
             if isinstance(error, FileNotFoundError) and not self.finished:
                 return None
             raise self._damage(k, error) from error
@@ -92,13 +95,15 @@ class Table:
         return damage(self.folder, self.rules, f"Layer {k}", cause)
 
     def _shard(self, k: int, index: int) -> _OpenShard:
+        """A map shows whatever is done to its file, so a file that has changed is opened and checked anew."""
         with self._lock:
             found = self._open.pop((k, index), None)
-            if found is None:
-                path = self.path(k, index)
-                shard, status = open_shard(path, self._identity(k, index)), path.stat()
-                checked = self._checked.setdefault((shard.checksum, status.st_ino, status.st_mtime_ns), set())
-                found = _OpenShard(shard, checked, {})
+            path = found.path if found else self.path(k, index)
+            status = path.stat()
+            stamp = status.st_ino, status.st_size, status.st_mtime_ns
+            if found is None or found.stamp != stamp:
+                shard = open_shard(path, self._identity(k, index))
+                found = _OpenShard(shard, self._checked.setdefault((shard.checksum, *stamp), set()), {}, path, stamp)
                 if len(self._open) >= _OPEN_SHARDS:
                     del self._open[next(iter(self._open))]
             self._open[k, index] = found

@@ -35,10 +35,9 @@ def test_a_sound_table_passes(rules):
 @pytest.mark.parametrize("k", [2, 3])
 @pytest.mark.parametrize(("objective", "change"), [("points", 1e-6), ("points", np.nan), ("win", 1000)])
 def test_one_wrong_value_is_caught_though_the_checksums_match(objective, change, k, tmp_path):
-    # To win, one value serves few of the many leads. Only with three cards is the sample sure to meet it.
-    gops.solve(rules := gops.Rules(4 if objective == "points" else 3, objective), tmp_path)
+    gops.solve(rules := gops.Rules(4, objective), tmp_path)
     forge(tmp_path, rules, k, change)
-    audit = gops.verify(rules, tmp_path, samples=60, seed=1)
+    audit = gops.verify(rules, tmp_path, samples=150, seed=1)
     assert not audit.ok and not audit.checks[0].problems
 
 

@@ -51,6 +51,12 @@ def missing_shard(trial):
     _damaged_shard(trial, lambda path, rng: path.unlink())
 
 
+def damaged_between_reads(trial):
+    trial.copy_table()
+    harm, shard = trial.rng.choice([flip_a_byte, truncate]), trial.rng.choice(sorted(trial.table.glob("*.shard")))
+    trial.right_or_error(trial.start_probes(after_first_pass=lambda: harm(shard, trial.rng)))
+
+
 def damaged_manifest(trial):
     trial.copy_table()
     trial.rng.choice([flip_a_byte, truncate])(trial.table / "manifest.json", trial.rng)
@@ -112,6 +118,7 @@ FAULTS = (
     flipped_byte,
     truncated_shard,
     missing_shard,
+    damaged_between_reads,
     damaged_manifest,
     damaged_memo,
     later_format,

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from faults.kinds import FAULTS
 from faults.processes import Process, call, command
-from real_games import real_positions
+from real_games import as_columns, real_positions
 
 import gops_solver as gops
 from gops_solver.game.rules import as_options
@@ -56,9 +56,12 @@ class Trial:
     def start_solve(self, before=lambda: None):
         return self.start("solve", before=before)
 
-    def start_probes(self, count=None, before=lambda: None, pause=0):
+    def start_probes(self, count=None, before=lambda: None, pause=0, after_first_pass=None):
         def probe():
             tablebase = gops.Tablebase(self.game.rules, self.cache)
+            if after_first_pass:
+                tablebase.probe(*as_columns(self.positions))
+                after_first_pass()
             return [time.sleep(pause) or tablebase.strategy(position).value for position in self.positions[:count]]
 
         return Process(call(probe), before)

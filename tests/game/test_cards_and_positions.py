@@ -44,7 +44,7 @@ def test_any_text_gives_cards_or_a_printable_error(text):
         (lambda: Position([1], [1], [1], 2), "not among the prizes"),
         (lambda: Position("12", [1, 2], [1, 2]), "list of card numbers"),
         (lambda: Position([1.5], [1], [1]), "whole number"),
-        (lambda: Position([1], [1], [1], pot=-1), "pot from 0"),
+        (lambda: check_position(Position([1], [1], [1], pot=-1), Rules()), "pot from 0"),
         (lambda: Rules(0), "from 1 to 16"),
         (lambda: Rules(40), "from 1 to 16"),
         (lambda: Rules(ties="keep"), "split, discard, carry"),

@@ -50,7 +50,8 @@ def test_a_higher_card_never_hurts(game, place):
 @pytest.mark.parametrize(("lead", "value"), [(-10_000, -1), (-29, -1), (29, 1), (10_000, 1)])
 def test_a_lead_past_all_the_prizes_decides(lead, value):
     position = gops.Position(range(1, 8), range(7, 14), range(1, 8), 4, lead)
-    assert gops.Tablebase(gops.Rules(objective="win")).value(position) == pytest.approx(value, abs=1e-12)
+    assert gops.Tablebase(rules := gops.Rules(objective="win")).value(position) == pytest.approx(value, abs=1e-12)
+    assert gops.exact_strategy(gops.Position([1, 2], [1, 2], [1, 2], 1, lead), rules).value == value
 
 
 def test_a_whole_game_uses_every_matchup_number_once():

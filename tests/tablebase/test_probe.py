@@ -93,6 +93,35 @@ def test_a_bad_batch_is_refused(arguments, message):
         gops.Tablebase(gops.Rules(4)).probe(*arguments)
 
 
+def test_a_batch_without_a_table_solves_the_table_or_is_refused(tmp_path):
+    rules = gops.Rules(6, "win")
+    tablebase, columns = gops.Tablebase(rules, tmp_path), as_columns(list(real_positions(rules, 50)))
+    assert not np.isnan(tablebase.probe(*columns).values).any()
+    assert [table.name for table in gops.list_tables(tmp_path)] == ["win-6"]
+    with pytest.raises(gops.NotSolved, match="1,000 of these positions"):
+        tablebase.probe([0b111110] * 1000, 0b111110, 0b111110, 3, lead=9, max_seconds=5)
+
+
+@pytest.mark.parametrize("harm", [lambda data: data[:-1] + b"\x7f", lambda data: b""])
+def test_damage_to_a_shard_that_is_already_open_is_noticed(harm, tmp_path):
+    tablebase, shard = gops.Tablebase(gops.Rules(5), tmp_path), tmp_path / "points-5" / "04-00000.shard"
+    tablebase.opening()
+    shard.write_bytes(harm(shard.read_bytes()))
+    with pytest.raises(gops.DamagedTable):
+        tablebase.opening()
+
+
+def test_a_damaged_table_of_another_deck_is_passed_over(tmp_path):
+    gops.solve(gops.Rules(3), tmp_path)
+    (tmp_path / "points-3" / "manifest.json").write_text("x")
+    assert gops.Tablebase(gops.Rules(4), tmp_path).opening().source == "table"
+
+
+def test_for_points_the_shipped_opening_serves_any_lead(tmp_path):
+    position = gops.Position(*[range(1, 14)] * 3, showing=13, lead=5)
+    assert gops.Tablebase(cache=tmp_path).strategy(position, max_seconds=0).source == "precomputed"
+
+
 def test_an_empty_batch():
     assert gops.Tablebase(gops.Rules(4)).probe([], [], [], []).mine.shape == (0, 4)
 

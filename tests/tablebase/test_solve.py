@@ -111,6 +111,13 @@ def test_what_will_not_fit_is_refused_before_anything_is_written(tmp_path, monke
     assert not gops.list_tables(tmp_path)
 
 
+def test_removing_a_table_that_is_a_link_to_another_disk(tmp_path):
+    gops.solve(gops.Rules(3), tmp_path / "disk")
+    (tmp_path / "points-3").symlink_to(tmp_path / "disk" / "points-3")
+    gops.remove_table("points-3", tmp_path)
+    assert not gops.list_tables(tmp_path) and not list(tmp_path.glob("disk/points-3/*"))
+
+
 def test_removing_a_table(tmp_path):
     gops.solve(gops.Rules(3), tmp_path)
     (tmp_path / "my-notes").mkdir()

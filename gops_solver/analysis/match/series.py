@@ -10,7 +10,7 @@ from random import Random
 from gops_solver.analysis.match.luck import Judge
 from gops_solver.analysis.statistics import Sums
 from gops_solver.game.referee import Game, deal
-from gops_solver.game.rules import Rules, payoff
+from gops_solver.game.rules import Rules, has_pot, payoff
 from gops_solver.game.view import Bot, Round
 from gops_solver.players.player import Player, draw, mix_of
 
@@ -45,7 +45,7 @@ class Tally:
         self.scores[tuple([round(score * SCORE_UNIT) for score in game.scores])] += 1
         self.rounds.update(game.history)
         self.batch_payoffs[number % BATCHES] += round(payoff(game.rules, game.scores[0] - game.scores[1]))
-        if game.rules.ties == "carry":
+        if has_pot(game.rules):
             self.pot_prizes.update(_pot_prizes(game.history))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from gops_solver.analysis.published import FIGURES
 from gops_solver.analysis.terms import chosen_seed
-from gops_solver.analysis.verify.stored_values import stored_value
+from gops_solver.analysis.verify.stored_values import matchup_of, stored_value
 from gops_solver.errors import DamagedTable, InputError, NotSolved
 from gops_solver.game.cards import whole_number
 from gops_solver.game.position import Position, after_bids, first_position, turn_up
@@ -62,18 +62,20 @@ def _checksums(table: Table, progress: Progress) -> Check:
 
 
 def _sample(rules: Rules, samples: int, rng: random.Random) -> Iterator[Position]:
-    """Positions between the rounds of real games: up to `samples` from every layer."""
+    """Positions between the rounds of real games: up to `samples` from every layer, each for another stored value."""
     layer = [first_position(rules)]
     while layer[0].prizes:
         yield from layer
-        following: dict[Position, None] = {}
+        following: dict[object, Position] = {}
         for position in layer:
             moves = list(product(can_show(rules, position.prizes), position.mine, position.theirs))
             for prize, bid, reply in rng.sample(moves, min(len(moves), _MOVES_TRIED * samples // len(layer))):
                 child = after_bids(turn_up(position, prize), rules, bid, reply)
-                following[child if rules.objective == "win" else replace(child, lead=0)] = None
+                child = child if rules.objective == "win" else replace(child, lead=0)
+                number, _, side = matchup_of(child)
+                following[number, child.prizes, child.pot, side * child.lead] = child
         # Left to chance, most late positions would be decided already, and say little.
-        layer = rng.sample(list(following), len(following))
+        layer = rng.sample(list(following.values()), len(following))
         layer = sorted(layer, key=lambda position: abs(position.lead) > sum(position.prizes) + position.pot)[:samples]
 
 

@@ -18,7 +18,7 @@ def _rank(places: list[int]) -> int:
     return sum(comb(place, count) for count, place in enumerate(places, 1))
 
 
-def _matchup(position: Position) -> tuple[int, int, int]:
+def matchup_of(position: Position) -> tuple[int, int, int]:
     """The matchup's number, its length, and -1 if it is stored with the seats swapped or else 1."""
     mine, theirs = set(position.mine), set(position.theirs)
     side = -1 if max(mine ^ theirs, default=0) in mine else 1
@@ -36,7 +36,7 @@ def stored_value(table: Table, position: Position) -> float:
     to_win = table.rules.objective == "win"
     if not position.prizes or (to_win and abs(position.lead) > sum(position.prizes) + position.pot):
         return payoff(table.rules, position.lead) * to_win
-    row, length, side = _matchup(position)
+    row, length, side = matchup_of(position)
     found = table.block(to_mask(position.prizes), position.pot)
     if found is None or row >= len(found[0].lost if to_win else found[0].margins):
         raise DamagedTable(f"{table.folder} has no value for {position}.")

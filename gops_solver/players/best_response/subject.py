@@ -11,7 +11,7 @@ from typing import Any
 
 from gops_solver.errors import InputError
 from gops_solver.game.referee import Game, deal
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, has_pot
 from gops_solver.game.view import Bid, View
 from gops_solver.players.player import Mix, Player, draw, mix_of
 from gops_solver.players.tables.full_table import FullTable
@@ -90,7 +90,7 @@ def _watched_view(subject: Subject) -> type[View]:
     reveals = {
         "prizes": Reads.PRIZES,
         "hands": Reads.TABLE,
-        "pot": Reads.TABLE if subject.rules.ties == "carry" else Reads.HAND,
+        "pot": Reads.TABLE if has_pot(subject.rules) else Reads.HAND,
         "lead": Reads.LEAD,
         # The scores tell how much was discarded, which the position does not.
         "scores": Reads.HISTORY if subject.rules.ties == "discard" else Reads.LEAD,
