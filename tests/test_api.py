@@ -16,7 +16,7 @@ PINNED = Path(__file__).with_name("public_api.txt")
 def signature(function):
     found = inspect.signature(function)
     plain = [parameter.replace(annotation=parameter.empty) for parameter in found.parameters.values()]
-    plain = [one.replace(default=...) if callable(one.default) else one for one in plain]
+    plain = [one.replace(default=...) if inspect.isfunction(one.default) else one for one in plain]
     return str(inspect.Signature(plain)).replace(repr(gops.Rules()), "Rules()").replace("Ellipsis", "...")
 
 

@@ -94,6 +94,6 @@ def test_other_games_and_states_are_refused():
 def test_without_openspiel_the_error_says_what_to_install():
     code = "import sys; sys.modules['open_spiel'] = None; import gops_solver.openspiel"
     assert (
-        "pip install 'gops-solver[openspiel]'"
+        'pip install ".[openspiel]"'
         in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     )
