@@ -96,7 +96,7 @@ def _after_round(rules: Rules, stakes: Stakes, only: int | None) -> Stakes:
         new, old = numbers[rows, pot], (stakes.starts, stakes.leads, stakes.ties)
         _mark(old, purse, swing * (rules.objective == "win"), zeros[new], limits[new], won == 0, fewest)
     places = np.flatnonzero(fewest != UNREACHABLE)
-    starts = places.searchsorted(edges)
+    starts = np.asarray(places.searchsorted(edges))
     leads = places - np.repeat(zeros, np.diff(starts))
     return Stakes(prizes, pots.copy(), starts, leads.astype(np.int16), fewest[places])
 
