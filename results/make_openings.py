@@ -1,8 +1,11 @@
-"""Solve the 13-card games, or read them from the cache, and write their openings here and into the package."""
+"""Solve the 13-card games unless they are stored, audit them, and write their openings here and into the package."""
 
 import argparse
 import json
+import tempfile
 from pathlib import Path
+
+from real_games import real_positions
 
 import gops_solver as gops
 from gops_solver.cli.output import progress_bar
@@ -13,9 +16,28 @@ SHIPPED = RESULTS.parent / "gops_solver" / "tablebase" / "openings"
 GAMES = {"points": gops.Rules(), "points-carry": gops.Rules(ties="carry"), "win": gops.Rules(objective="win")}
 
 
+def audit(rules: gops.Rules) -> None:
+    """`gops verify`, and then the 7- and 8-card positions of a few games, each solved again without the table."""
+    report = gops.verify(rules, seed=1)
+    assert report.ok, report
+    for check in report.checks:
+        print(f"  {check.name}: {check.count} checked, worst difference {check.worst_difference:.1e}")
+    with tempfile.TemporaryDirectory() as empty:
+        stored, on_demand, differences = gops.Tablebase(rules), gops.Tablebase(rules, empty), []
+        for position in real_positions(rules, 10):
+            if len(position.prizes) in (7, 8):
+                first, second = stored.strategy(position), on_demand.strategy(position)
+                differences.append(abs(first.matrix - second.matrix).max())
+                assert first.source == "table" != second.source
+                assert differences[-1] <= first.error_bound + second.error_bound, position
+    print(f"  on demand: {len(differences)} checked, worst difference {max(differences):.1e}")
+
+
 def write_opening(name: str, rules: gops.Rules) -> None:
     with progress_bar(str(rules)) as progress:
         solution = gops.solve(rules, progress=progress)
+    print(f"{rules}: {solution.seconds:.0f} s, error bound {solution.error_bound:.2e}")
+    audit(rules)
     opening = solution.opening
     document = {
         "format": "gops-opening-matrices",
@@ -32,7 +54,6 @@ def write_opening(name: str, rules: gops.Rules) -> None:
         path.write_text(json.dumps(document) + "\n")
     for ending in ("csv", "png"):
         gops.export(RESULTS / f"opening-13-{name}.{ending}", "opening", rules)
-    print(f"{rules}: {solution.seconds:.0f} s, error bound {solution.error_bound:.2e}")
 
 
 if __name__ == "__main__":

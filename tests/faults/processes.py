@@ -30,6 +30,8 @@ def obey_permissions():
     """Root may write anywhere, until it gives up its Linux capabilities."""
     if os.geteuid() == 0:
         header, none = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
+        set_securebits, not_regained_by_exec = 28, 1
+        assert ctypes.CDLL(None).prctl(set_securebits, not_regained_by_exec, 0, 0, 0) == 0
         assert ctypes.CDLL(None).capset(header, none) == 0
 
 
