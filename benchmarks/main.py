@@ -18,13 +18,16 @@ WITH_TABLE = "probes", "games", "web"
 
 
 def main() -> None:
+    def compared(*games: gops.Rules) -> dict[str, float]:
+        return solving.against_yardstick(options.yardstick, list(games), options.rounds)
+
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parts: dict[str, Callable[[], dict[str, float]]] = {
         "compile": solving.compilation,
         "plain": solving.against_plain_recursion,
-        "solve": lambda: solving.against_yardstick(options.yardstick, [gops.Rules(12), gops.Rules(10, "win")]),
-        "win-11": lambda: solving.against_yardstick(options.yardstick, [gops.Rules(11, "win")]),
-        "threads": solving.thread_scaling,
+        "solve": lambda: compared(gops.Rules(12), gops.Rules(10, "win")),
+        "win-11": lambda: compared(gops.Rules(11, "win")),
+        "threads": lambda: solving.thread_scaling(options.rounds),
         "variants": solving.variants,
         "kernel": lambda: import_module("benchmarks.kernel").run(),
         "full": solving.full_game,
@@ -33,7 +36,10 @@ def main() -> None:
         parts[name] = lambda name=name: import_module(f"benchmarks.{name}").run(cache_folder())
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: all of {', '.join(parts)}")
     parser.add_argument("--yardstick", type=Path, help="another solver's script, run as: FILE CARDS OBJECTIVE --jobs N")
+    parser.add_argument("--rounds", type=int, default=3, help="solve, win-11 and threads take the fastest of so many")
     options = parser.parse_args()
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
     if unknown := {*options.parts} - {*parts}:
         parser.error(f"no such part: {', '.join(unknown)}")
     if options.yardstick and not options.yardstick.is_file():

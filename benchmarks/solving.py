@@ -6,7 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import plain_solver
@@ -41,26 +43,38 @@ def against_plain_recursion() -> dict[str, float]:
     return {"5 cards, plain recursion over SciPy (s)": plain, "5 cards (s)": ours, "times as fast": plain / ours}
 
 
-def against_yardstick(yardstick: Path | None, games: list[gops.Rules]) -> dict[str, float]:
+def _fastest(works: list[Callable[[], float]], rounds: int) -> list[float]:
+    """Each work's shortest time. They take turns, so that a slow spell of a shared machine falls on all alike."""
+    return [min(times) for times in zip(*([work() for work in works] for _ in range(rounds)), strict=True)]
+
+
+def _yardstick_seconds(yardstick: Path, rules: gops.Rules) -> float:
+    command = [sys.executable, yardstick, str(rules.cards), rules.objective, "--jobs", str(job_count(None))]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1]
+    return json.loads(report)["seconds"]
+
+
+def against_yardstick(yardstick: Path | None, games: list[gops.Rules], rounds: int) -> dict[str, float]:
     figures = {}
     for rules in games:
-        name = f"{rules.cards} cards, {rules.objective}"
-        figures[f"{name} (s)"] = ours = solve_seconds(rules)
+        name, works = f"{rules.cards} cards, {rules.objective}", [partial(solve_seconds, rules)]
         if yardstick:
-            command = [sys.executable, yardstick, str(rules.cards), rules.objective, "--jobs", str(job_count(None))]
-            report = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1]
-            figures[f"{name}, yardstick (s)"] = theirs = json.loads(report)["seconds"]
-            figures[f"{name}, times as fast"] = theirs / ours
+            works.append(partial(_yardstick_seconds, yardstick, rules))
+        ours, *theirs = _fastest(works, rounds)
+        figures[f"{name} (s)"] = ours
+        if theirs:
+            figures |= {f"{name}, yardstick (s)": theirs[0], f"{name}, times as fast": theirs[0] / ours}
     return figures
 
 
-def thread_scaling() -> dict[str, float]:
-    figures = {}
+def thread_scaling(rounds: int) -> dict[str, float]:
+    figures, counts = {}, [2**power for power in range(job_count(None).bit_length())]
     for rules in gops.Rules(12), gops.Rules(10, "win"):
         name = f"{rules.cards} cards, {rules.objective}"
-        figures[f"{name}, 1 thread (s)"] = one = solve_seconds(rules, 1)
-        for jobs in (2**power for power in range(1, job_count(None).bit_length())):
-            figures[f"{name}, {jobs} threads, times as fast"] = one / solve_seconds(rules, jobs)
+        one, *several = _fastest([partial(solve_seconds, rules, jobs) for jobs in counts], rounds)
+        figures[f"{name}, 1 thread (s)"] = one
+        for jobs, seconds in zip(counts[1:], several, strict=True):
+            figures[f"{name}, {jobs} threads, times as fast"] = one / seconds
     return figures
 
 
