@@ -4,7 +4,7 @@ import codecs
 import os
 import tempfile
 import uuid
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -41,6 +41,22 @@ def check_writable(path: Path) -> None:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose a folder that you can write to.") from error
+
+
+def check_not_input(output: str | Path, inputs: Iterable[str | Path]) -> None:
+    """Refuse an output that is one of the command's inputs, under any name. An input that is no file is passed over."""
+    for source in inputs:
+        if _same_file(output, source):
+            raise InputError(
+                f"Writing {output} would overwrite {source}, which this command reads. Choose another name."
+            )
+
+
+def _same_file(one: str | Path, other: str | Path) -> bool:
+    try:
+        return Path(one).samefile(other)
+    except (OSError, ValueError):
+        return False
 
 
 def _target(path: Path) -> Path:

@@ -12,7 +12,7 @@ import typer
 from gops_solver.cli import options
 from gops_solver.cli.games import PLAYER_HELP, solve_missing
 from gops_solver.cli.output import show, show_json
-from gops_solver.files import check_writable
+from gops_solver.files import check_not_input, check_writable
 from gops_solver.game.record import Record, read_records, record_of, write_records
 from gops_solver.game.referee import Game, check_seats, deal
 from gops_solver.game.rules import Rules
@@ -49,6 +49,7 @@ def play(
     terms, seats, path = agree_terms(rules, games, seed, cache), 1 + len(specs), records or _unused_path()
     check_seats(seats)
     check_writable(path)
+    check_not_input(path, specs)
     kept = _games_in(path)
     players = [load_player(spec, rules, cache, seats=seats) for spec in specs]
     solve_missing(players, cache, jobs=jobs)

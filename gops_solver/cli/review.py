@@ -10,6 +10,7 @@ from gops_solver.cli.faces import mix_text
 from gops_solver.cli.options import CacheOption, JobsOption, JsonOption
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.errors import InputError
+from gops_solver.files import check_not_input
 from gops_solver.game.cards import card_name, parse_cards
 from gops_solver.game.record import Record, read_records
 from gops_solver.game.rules import Objective, Order, Rules, Ties
@@ -56,6 +57,7 @@ def review(
 
     if plot:
         check_plot_path(plot)  # before a solve that may take minutes
+        check_not_input(plot, [file] if file else [])
     with progress_bar("Solving") as progress:
         found = review_game(
             record, cache, objective=objective, seat=seat - 1, from_round=from_round, jobs=jobs, progress=progress

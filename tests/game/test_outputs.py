@@ -5,6 +5,7 @@ import os
 import pytest
 
 from gops_solver.errors import InputError
+from gops_solver.files import check_not_input
 from gops_solver.game.record import Record, read_records, write_records
 from gops_solver.game.rules import Rules
 
@@ -30,3 +31,17 @@ def test_a_link_stays_and_its_file_is_written(tmp_path):
     (link := tmp_path / "latest.jsonl").symlink_to("games.jsonl")
     write_records(link, GAMES)
     assert link.is_symlink() and read_records(tmp_path / "games.jsonl") == GAMES
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+@pytest.mark.parametrize("spelling", ["table.csv", "folder/../table.csv", "soft.csv", "hard.csv", "here/table.csv"])
+def test_an_output_is_not_an_input_under_any_name(tmp_path, spelling):
+    (table := tmp_path / "table.csv").write_text("prize,1\n1,1\n")
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "soft.csv").symlink_to(table)
+    (tmp_path / "hard.csv").hardlink_to(table)
+    (tmp_path / "here").symlink_to(tmp_path)
+    with pytest.raises(InputError, match=r"would overwrite .*table\.csv"):
+        check_not_input(tmp_path / spelling, ["random", table])
+    (copy := tmp_path / "copy.csv").write_text(table.read_text())
+    check_not_input(copy, ["random", "x" * 5000, tmp_path / spelling])

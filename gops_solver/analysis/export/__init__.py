@@ -11,7 +11,7 @@ from gops_solver.analysis.export import reach
 from gops_solver.analysis.export.average import exact_average, sampled_average
 from gops_solver.analysis.terms import chosen_seed
 from gops_solver.errors import InputError, quoted
-from gops_solver.files import check_suffix, check_writable, replacing
+from gops_solver.files import check_not_input, check_suffix, check_writable, replacing
 from gops_solver.game.cards import Cards, from_mask, whole_number
 from gops_solver.game.rules import Rules, check_rules
 from gops_solver.players.tables.formats import FULL_FORMATS, PRIZE_FORMATS, PRIZE_SUFFIXES
@@ -20,7 +20,8 @@ from gops_solver.players.tables.prize_table import PrizeTable
 from gops_solver.progress import Progress, silent
 from gops_solver.resources import size_text
 from gops_solver.tablebase.answers import Opening
-from gops_solver.tablebase.cache import CachePath
+from gops_solver.tablebase.cache import MEMO, CachePath, cache_folder, tables_in
+from gops_solver.tablebase.manifest import MANIFEST
 from gops_solver.tablebase.probe import Tablebase
 
 Kind = Literal["opening", "average", "full"]
@@ -59,6 +60,7 @@ def export(
     path = Path(path)
     check_request(path, table, games)
     check_rules(rules)
+    check_not_input(path, _solved_files(cache))
     seed = chosen_seed(seed)
     tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)
     if table == "full":
@@ -81,6 +83,15 @@ def check_request(path: Path, table: Kind, games: int | None) -> None:
         raise InputError("Only the average table is sampled. Leave --games out, or use --table average.")
     if games is not None and not 2 <= whole_number(games, "The number of games") <= MAX_SAMPLED_GAMES:
         raise InputError(f"Cannot sample {games} games. Choose from 2 to {MAX_SAMPLED_GAMES:,}.")
+
+
+def _solved_files(cache: CachePath) -> Iterator[Path]:
+    """What an export reads. A manifest and the memo even have the endings of table formats."""
+    folder = cache_folder(cache)
+    yield folder / MEMO / "cache.db"
+    for name in tables_in(folder):
+        yield folder / name / MANIFEST
+        yield from (folder / name).glob("*.shard")
 
 
 def table_bytes(table: PrizeTable, suffix: str) -> bytes:
