@@ -2,16 +2,15 @@
 
 import codecs
 import os
-import tempfile
-import uuid
+import stat
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gops_solver.errors import InputError, quoted
+from gops_solver.leftovers import UNFINISHED as UNFINISHED
+from gops_solver.leftovers import clear_leftovers, unfinished_name
 from gops_solver.resources import size_text
-
-UNFINISHED = ".unfinished-"
 
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -30,7 +29,10 @@ def check_suffix(suffix: str, known: Collection[str], what: str) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse an output that would fail only after the work is done, or that would take the place of a device."""
+    """Refuse an output that would fail only after the work is done, or that would take the place of a device.
+
+    What killed runs left in the folder is cleared, since the output may need the room.
+    """
     try:
         if path.exists() and not path.is_file():
             raise InputError(
@@ -38,9 +40,17 @@ def check_writable(path: Path) -> None:
             )
         if not (folder := _target(path).parent).is_dir():
             raise InputError(f"Cannot write {path}: there is no folder {folder}. Create it, or choose another path.")
-        tempfile.TemporaryFile(dir=folder).close()
+        clear_leftovers(folder)
+        try_writing_in(folder)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose a folder that you can write to.") from error
+
+
+def try_writing_in(folder: Path) -> None:
+    """Raise OSError if no file can be made there. On Windows `tempfile` would retry two billion times."""
+    probe = folder / unfinished_name("")
+    probe.touch(exist_ok=False)
+    probe.unlink(missing_ok=True)
 
 
 def check_not_input(output: str | Path, inputs: Iterable[str | Path]) -> None:
@@ -66,17 +76,34 @@ def _target(path: Path) -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path with the same ending. On success it is flushed to disk and takes the place of `path`."""
+    """A scratch path with the same ending. On success it is flushed to disk and takes the place of `path`.
+
+    A file that is replaced keeps its permissions, and its owner and group where the system allows.
+    """
     target = _target(path)
-    scratch = target.with_name(f"{UNFINISHED}{uuid.uuid4().hex[:12]}{path.suffix}")
+    scratch = target.with_name(unfinished_name(path.suffix))
+    older = target.stat() if target.exists() else None
     try:
+        if older:
+            scratch.touch(mode=0o600)  # a private file's successor is private from its first byte
         yield scratch
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
+        if older:
+            _inherit_access(scratch, older)
         scratch.replace(target)
     finally:
         if scratch.exists():
             scratch.unlink()
+
+
+def _inherit_access(path: Path, older: os.stat_result) -> None:
+    if hasattr(os, "chown"):
+        with suppress(OSError):  # only a member may give a file to a group, and only root to another user
+            os.chown(path, -1, older.st_gid)
+            os.chown(path, older.st_uid, -1)
+    with suppress(OSError):  # FAT and some network disks have no permissions
+        path.chmod(stat.S_IMODE(older.st_mode))
 
 
 def text_encoding(head: bytes) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from real_games import real_positions
 
 import gops_solver as gops
+from gops_solver.bounds import bound_text
 from gops_solver.cli.output import progress_bar
 from gops_solver.tablebase.manifest import table_name
 
@@ -36,7 +37,7 @@ def audit(rules: gops.Rules) -> None:
 def write_opening(name: str, rules: gops.Rules) -> None:
     with progress_bar(str(rules)) as progress:
         solution = gops.solve(rules, progress=progress)
-    print(f"{rules}: {solution.seconds:.0f} s, error bound {solution.error_bound:.2e}")
+    print(f"{rules}: {solution.seconds:.0f} s, error bound {bound_text(solution.error_bound)}")
     audit(rules)
     opening = solution.opening
     document = {

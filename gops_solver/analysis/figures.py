@@ -1,10 +1,41 @@
-"""Saving a Matplotlib figure."""
+"""Matplotlib, imported so that no setting for windows can stop it, and the saving of a figure.
+
+Every plot takes its Matplotlib names from here.
+"""
 
 import io
+import os
+import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
-from matplotlib import rc_context
-from matplotlib.figure import Figure
+
+@contextmanager
+def _backend_set_aside() -> Iterator[None]:
+    """Matplotlib's import fails on a backend that is not installed, and Jupyter names its own to every child.
+
+    Files need no backend. One that works is set afterwards, for the caller's own plots.
+    """
+    backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND", None)
+    try:
+        yield
+    finally:
+        if backend is not None:
+            os.environ["MPLBACKEND"] = backend
+    if backend:
+        with suppress(ValueError):
+            rcParams["backend"] = backend
+
+
+with _backend_set_aside():
+    from matplotlib import rc_context, rcParams
+    from matplotlib.axes import Axes
+    from matplotlib.colors import LinearSegmentedColormap
+    from matplotlib.figure import Figure
+    from matplotlib.patches import FancyBboxPatch
+
+__all__ = ["Axes", "FancyBboxPatch", "Figure", "LinearSegmentedColormap", "figure_bytes", "rc_context"]
 
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 

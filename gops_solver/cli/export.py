@@ -15,7 +15,7 @@ from gops_solver.cli.options import (
     SeedOption,
     TiesOption,
 )
-from gops_solver.cli.output import note, progress_bar, show, show_json
+from gops_solver.cli.output import note, printable, progress_bar, show, show_json
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables.formats import FULL_FORMATS, PRIZE_SUFFIXES
 from gops_solver.resources import size_text
@@ -56,4 +56,5 @@ def export(
         show_json({"path": str(output), "rows": done.rows, "bytes": size, **done.facts, "notes": done.notes})
         return
     rows = f"{done.rows:,} row{'s' * (done.rows > 1)}"
-    show("\n".join([f"Wrote the {table} table for {rules} to {output} ({rows}, {size_text(size)}).", *done.notes]))
+    show(f"Wrote the {table} table for {rules} to {printable(str(output))} ({rows}, {size_text(size)}).")
+    show("\n".join(done.notes))

@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from decimal import ROUND_UP, Context
 from typing import Any
 
 from rich import box
@@ -13,6 +12,7 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsed
 from rich.progress import Progress as Bar
 from rich.table import Table
 
+from gops_solver.bounds import bound_text as bound_text
 from gops_solver.progress import Progress
 
 _PIPE_WIDTH = 200  # a pipe has no edge to wrap at
@@ -23,29 +23,28 @@ def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, width=width, markup=False, highlight=False, emoji=False)
 
 
-def printable(text: str) -> str:
-    """Text with its control characters spelt out, so that a name from a file cannot steer the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+def printable(name: str) -> str:
+    """A name with its control characters spelt out, so that it can neither steer the terminal nor forge a line."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in name)
+
+
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def show(result: RenderableType = "") -> None:
     if isinstance(result, str):
-        console().print(printable(result), soft_wrap=True)
+        console().print(_printable_lines(result), soft_wrap=True)
     else:
         console().print(result)
 
 
 def note(text: str) -> None:
-    console(stderr=True).print(printable(text), soft_wrap=True)
+    console(stderr=True).print(_printable_lines(text), soft_wrap=True)
 
 
 def show_json(document: Any) -> None:
     print(json.dumps(document, allow_nan=False), flush=True)
-
-
-def bound_text(bound: float) -> str:
-    """An error bound in two digits, rounded up so that it still holds."""
-    return f"{Context(2, ROUND_UP).create_decimal(bound):.1e}"
 
 
 def grid(*headings: str) -> Table:

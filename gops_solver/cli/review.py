@@ -8,7 +8,7 @@ import typer
 
 from gops_solver.cli.faces import mix_text
 from gops_solver.cli.options import CacheOption, JobsOption, JsonOption
-from gops_solver.cli.output import grid, note, progress_bar, show, show_json
+from gops_solver.cli.output import grid, note, printable, progress_bar, show, show_json
 from gops_solver.errors import InputError
 from gops_solver.files import check_not_input
 from gops_solver.game.cards import card_name, parse_cards
@@ -64,7 +64,7 @@ def review(
         )
     if plot:
         found.plot(plot)
-        note(f"Wrote {plot}.")
+        note(f"Wrote {printable(str(plot))}.")
     if as_json:
         show_json(found.as_dict())
     else:
@@ -102,7 +102,8 @@ def _figure(value: float, review: "Review") -> str:
 
 def _show_rounds(review: "Review") -> None:
     score = f"{review.scores[0]:g} to {review.scores[1]:g}" + ("" if review.finished else ", broken off")
-    show(f"{review.players[0]} against {review.players[1]}: {score} ({review.rules})\n")
+    me, them = map(printable, review.players)
+    show(f"{me} against {them}: {score} ({review.rules})\n")
     table = grid("Round", "Prize", "Bids", "My cost", "Their cost", "Luck", "Value", "My equilibrium mix, %")
     table.columns[-1].justify = "left"
     for played in review.rounds:

@@ -63,7 +63,9 @@ class Seat:
         show()
         show(transcript(record, self._marks))
         best = round(max(record.scores), 2)
-        top = [name for name, score in zip(self._names, record.scores, strict=True) if round(score, 2) == best]
+        top = [
+            printable(name) for name, score in zip(self._names, record.scores, strict=True) if round(score, 2) == best
+        ]
         verdict = f"{' and '.join(top)} draw" if len(top) > 1 else "you win" if top == ["you"] else f"{top[0]} wins"
         show(f"\nGame over: {verdict}, {' to '.join(map(points, sorted(record.scores, reverse=True)))}.")
 

@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 from gops_solver.analysis.export import reach
 from gops_solver.analysis.export.average import exact_average, sampled_average
 from gops_solver.analysis.terms import chosen_seed
+from gops_solver.bounds import bound_text
 from gops_solver.errors import InputError, quoted
 from gops_solver.files import check_not_input, check_suffix, check_writable, replacing
 from gops_solver.game.cards import Cards, from_mask, whole_number
@@ -116,7 +117,7 @@ def opening_table(opening: Opening) -> PrizeTable:
         notes.append(
             f"In {rules.order} order only one prize shows first; for the others a player of it bids at random."
         )
-    notes.append(f"Error bound of the values behind it: {opening.error_bound:.1e}.")
+    notes.append(f"Error bound of the values behind it: {bound_text(opening.error_bound)}.")
     if opening.source == "precomputed":
         notes.append("Precomputed: it was solved in advance and ships with the package.")
     facts = {"table": "opening", "rules": asdict(rules), "source": opening.source, "error_bound": opening.error_bound}

@@ -2,12 +2,7 @@
 
 import textwrap
 
-from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.figure import Figure
-from matplotlib.patches import FancyBboxPatch
-
-from gops_solver.analysis.figures import figure_bytes
+from gops_solver.analysis.figures import Axes, FancyBboxPatch, Figure, LinearSegmentedColormap, figure_bytes
 from gops_solver.game.cards import card_name
 from gops_solver.players.tables.prize_table import PrizeTable
 

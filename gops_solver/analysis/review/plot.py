@@ -4,10 +4,8 @@ from textwrap import shorten
 from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from gops_solver.analysis.figures import figure_bytes
+from gops_solver.analysis.figures import Axes, Figure, figure_bytes
 from gops_solver.game.cards import card_name
 
 if TYPE_CHECKING:

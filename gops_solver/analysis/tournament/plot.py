@@ -1,11 +1,8 @@
 """A tournament in one picture: the ranking with its intervals, beside the cross table."""
 
 import numpy as np
-from matplotlib import rc_context
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from gops_solver.analysis.figures import figure_bytes
+from gops_solver.analysis.figures import Axes, Figure, figure_bytes, rc_context
 from gops_solver.analysis.tournament import TournamentResult
 
 _GAIN, _LOSS = "#2f74b3", "#c43c3c"
