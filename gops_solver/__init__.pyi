@@ -40,10 +40,10 @@ from .tablebase.answers import Strategy as Strategy
 from .tablebase.cache import CachedTable as CachedTable
 from .tablebase.cache import list_tables as list_tables
 from .tablebase.cache import remove_table as remove_table
+from .tablebase.estimate import Estimate as Estimate
+from .tablebase.estimate import estimate as estimate
 from .tablebase.probe import Tablebase as Tablebase
-from .tablebase.solve import Estimate as Estimate
 from .tablebase.solve import Solution as Solution
-from .tablebase.solve import estimate as estimate
 from .tablebase.solve import solve as solve
 
 __version__: str

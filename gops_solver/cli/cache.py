@@ -9,6 +9,7 @@ from gops_solver.cli.options import CacheOption, JsonOption
 from gops_solver.cli.output import grid, note, show, show_json
 from gops_solver.resources import size_text
 from gops_solver.tablebase.cache import cache_folder, list_tables, remove_table
+from gops_solver.tablebase.manifest import WHOLE
 
 
 def cache(
@@ -30,7 +31,9 @@ def cache(
     else:
         listing = grid("name", " size", " state", " holds")
         for table in tables:
-            holds = table.rules or "positions solved on demand"
+            holds = str(table.rules or "positions solved on demand")
+            if table.keep != WHOLE:
+                holds += f"; only hands of {table.keep} or more (--keep {table.keep})"
             listing.add_row(table.name, f" {size_text(table.disk_bytes)}", f" {table.state}", f" {holds}")
         show(f"{folder}\n")
         show(listing)

@@ -21,17 +21,27 @@ from gops_solver.resources import duration_text, parse_size, size_text
 
 if TYPE_CHECKING:
     from gops_solver.tablebase.answers import Opening
-    from gops_solver.tablebase.solve import Estimate
+    from gops_solver.tablebase.estimate import Estimate
 
 
-def _describe(rules: Rules, needs: "Estimate") -> str:
-    size = f"{rules}: {needs.states:,} states, {needs.matrix_games:,} matrix games."
-    if not needs.disk_bytes:
-        return f"{size}\nAll of it is stored already."
-    return (
-        f"{size}\nTo do, as estimated: {size_text(needs.disk_bytes)} of disk, up to {size_text(needs.memory_bytes)} "
-        f"of memory, and about {duration_text(needs.seconds)} on {needs.jobs} core{'s' * (needs.jobs > 1)}."
-    )
+def _describe(rules: Rules, needs: "Estimate", keep: int | None) -> str:
+    lines = [f"{rules}: {needs.states:,} states, {needs.matrix_games:,} matrix games."]
+    if needs.removed_bytes:
+        lines.append(
+            f"To remove: {size_text(needs.removed_bytes)} of the stored table, which only positions with fewer than "
+            f"{keep} cards a hand read. They will be solved on demand, and `--keep 1` fills the table again."
+        )
+    if needs.shards_to_solve:
+        lines.append(
+            f"To do, as estimated: {size_text(needs.disk_bytes)} of disk, up to {size_text(needs.memory_bytes)} "
+            f"of memory, and about {duration_text(needs.seconds)} on {needs.jobs} core{'s' * (needs.jobs > 1)}."
+        )
+    if needs.shards_to_solve or needs.removed_bytes:
+        peak, final = size_text(needs.peak_disk_bytes), size_text(needs.final_disk_bytes)
+        lines.append(f"The table takes {peak} at the peak, and {final} in the end.")
+    else:
+        lines.append("All of it is stored already.")
+    return "\n".join(lines)
 
 
 def _show_opening(opening: "Opening") -> None:
@@ -49,6 +59,12 @@ def solve(
     objective: ObjectiveOption = "points",
     ties: TiesOption = "split",
     order: OrderOption = "random",
+    keep: Annotated[
+        int | None,
+        typer.Option(
+            metavar="K", help="Keep only what answers positions with K or more cards a hand. 1 is the whole table."
+        ),
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what it would take, and stop.")] = False,
     memory: Annotated[
         str | None, typer.Option(metavar="SIZE", help="A budget such as 8GB. Default: 60% of what there is.")
@@ -63,17 +79,20 @@ def solve(
     """Solve the whole game, store its table, and show the first move. A stopped solve goes on where it was."""
     rules, budget = Rules(cards, objective, ties, order), None if memory is None else parse_size(memory)
     from gops_solver.tablebase import solve as solver
+    from gops_solver.tablebase.estimate import estimate, lack_of_disk
 
-    needs = solver.estimate(rules, cache, jobs=jobs, memory=budget)
-    (show if dry_run and not as_json else note)(_describe(rules, needs))
+    needs = estimate(rules, cache, jobs=jobs, memory=budget, keep=keep)
+    (show if dry_run and not as_json else note)(_describe(rules, needs, keep))
     if dry_run:
-        if needs.disk_bytes and (lack := solver.lack_of_disk(needs.disk_bytes, cache)):
+        if needs.disk_bytes and (lack := lack_of_disk(needs.disk_bytes, cache)):
             note(lack)
         if as_json:
             show_json({"opening": None, "error_bound": None} | asdict(needs))
         return
     with progress_bar("Solving") as progress:
-        solution = solver.solve(rules, cache, jobs=jobs, memory=budget, scheduler=scheduler, progress=progress)
+        solution = solver.solve(
+            rules, cache, jobs=jobs, memory=budget, scheduler=scheduler, keep=keep, progress=progress
+        )
     if as_json:
         opening = solution.opening
         show_json(vars(solution) | {"opening": opening.mixes.tolist(), "prizes": opening.prizes, "rules": vars(rules)})

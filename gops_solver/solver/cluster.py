@@ -49,15 +49,20 @@ def _result(future: Any) -> int:
         raise GopsError(f"A shard failed on the cluster ({error!r}). {remedy}") from error
 
 
-def run_on_cluster(client: Any, tasks: Sequence[Task], report: Callable[[int], None]) -> None:
+def run_on_cluster(
+    client: Any, tasks: Sequence[Task], report: Callable[[int], None], task_done: Callable[[int], None]
+) -> None:
     """As `run_on_threads`. The scheduler gives a dead worker's shard to another."""
-    pending = [client.submit(_work, task, pure=False, retries=_RETRIES) for task in tasks]
+    # Earlier shards go first, as on threads, since the order decides how soon the layer below can be freed.
+    pending = {
+        at: client.submit(_work, task, pure=False, retries=_RETRIES, priority=-at) for at, task in enumerate(tasks)
+    }
     done, worker_seen = 0, time.monotonic()
     while pending:
         time.sleep(BEAT / 4)
-        for future in [future for future in pending if future.done()]:
-            done += _result(future)
-            pending.remove(future)
+        for at in [at for at, future in pending.items() if future.done()]:
+            done += _result(pending.pop(at))
+            task_done(at)
         report(done)
         try:
             if client.nthreads():

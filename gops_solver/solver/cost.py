@@ -1,5 +1,6 @@
 """What a solve will take. States and games are counted; time, disk and memory come from models of measured runs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +10,11 @@ from gops_solver.game.cards import whole_number
 from gops_solver.game.rules import has_pot
 from gops_solver.matrix.lanes import Array
 from gops_solver.resources import size_text, usable_memory
-from gops_solver.solver.plan import Plan, matchups_meeting, prizes_showing, values_held
+from gops_solver.solver.plan import Plan, matchups_meeting, prizes_showing, shard_purses, states_before, values_held
 from gops_solver.solver.stakes import reach
 
 _INDEX_BYTES = 56  # a block's entry and padding
+_HEADER_BYTES = 400  # a shard's own
 _MEMORY_SHARE = 0.6
 _PROCESS_BYTES = 300_000_000  # Python, NumPy and the compiler
 
@@ -44,6 +46,14 @@ def layer_cost(plan: Plan, k: int) -> LayerCost:
         rows = float(np.maximum.reduceat(each, stakes.starts[:-1][np.diff(stakes.starts) > 0]).sum()) if states else 0
         disk, nanoseconds = 4 * undecided + 6 * rows, undecided * (30 + 3.5 * k * k) + states * 10
     return LayerCost(states, states * showing, disk + indexes, nanoseconds * showing * 1e-9)
+
+
+def shard_bytes(plan: Plan, k: int, cuts: Sequence[int]) -> list[int]:
+    """The size of each of a layer's shards, taken to go by its share of the states."""
+    before = states_before(plan, k)
+    bytes_per_state = layer_cost(plan, k).disk_bytes / max(before[-1], 1)
+    ranges = (shard_purses(plan.stakes[k], cuts, index) for index in range(len(cuts)))
+    return [int((before[purses.stop] - before[purses.start]) * bytes_per_state) + _HEADER_BYTES for purses in ranges]
 
 
 def fit_in_memory(

@@ -13,7 +13,8 @@ from gops_solver.solver.threads import Task, run_on_threads
 Cuts = Mapping[int, Sequence[int]]
 """By layer, the prize mask with which each shard begins."""
 
-Runner = Callable[[Sequence[Task], Callable[[int], None]], None]
+Runner = Callable[[Sequence[Task], Callable[[int], None], Callable[[int], None]], None]
+"""Runs tasks. It tells one callback the states finished so far, and the other the place of each finished task."""
 
 
 def share_of_layer(plan: Plan, k: int, cuts: Sequence[int], shards: Sequence[int]) -> float:
@@ -23,7 +24,7 @@ def share_of_layer(plan: Plan, k: int, cuts: Sequence[int], shards: Sequence[int
 
 
 def on_threads(jobs: int) -> Runner:
-    return lambda tasks, report: run_on_threads(tasks, jobs, report)
+    return lambda tasks, report, task_done: run_on_threads(tasks, jobs, report, task_done)
 
 
 def run_layers(
@@ -33,8 +34,12 @@ def run_layers(
     work: Callable[[int, int, Tick], None],
     run: Runner,
     progress: Progress,
+    shard_done: Callable[[int, int], None] = lambda k, index: None,
 ) -> None:
-    """Call `work(layer, index, tick)` for the wanted shards of each layer, the lowest layer first."""
+    """Call `work(layer, index, tick)` for the wanted shards of each layer, the lowest layer first.
+
+    `shard_done(layer, index)` follows each one, in this process and one call at a time.
+    """
     costs = {k: layer_cost(plan, k) for k in wanted}
     seconds = {k: costs[k].core_seconds * share_of_layer(plan, k, cuts[k], wanted[k]) for k in wanted}
     total = sum(seconds.values()) or 1.0
@@ -43,8 +48,11 @@ def run_layers(
         here = min(seconds[k], costs[k].core_seconds * states / max(costs[k].states, 1))
         progress(sum(seconds[lower] for lower in wanted if lower < k) + here, total)
 
+    def task_done(k: int, at: int) -> None:
+        shard_done(k, wanted[k][at])
+
     for k in sorted(wanted):
-        run([partial(work, k, index) for index in wanted[k]], partial(report, k))
+        run([partial(work, k, index) for index in wanted[k]], partial(report, k), partial(task_done, k))
 
 
 def solve_in_memory(

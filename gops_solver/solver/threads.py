@@ -12,8 +12,14 @@ BEAT = 0.2  # seconds between reports
 _PATIENCE = 1.0  # for threads to stop; one that is still compiling ends at its first tick
 
 
-def run_on_threads(tasks: Sequence[Task], jobs: int, report: Callable[[int], None]) -> None:
-    """`report` gets the states finished so far. The first exception, from a task or from it, stops every task."""
+def run_on_threads(
+    tasks: Sequence[Task], jobs: int, report: Callable[[int], None], task_done: Callable[[int], None]
+) -> None:
+    """`report` gets the states finished so far, and `task_done` the place of each finished task, one call at a time.
+
+    The first exception, from a task or from either of these, stops every task.
+    """
+    one_at_a_time = threading.Lock()
     stop, finished = threading.Event(), threading.Event()
     done, errors = [0] * len(tasks), list[BaseException]()
 
@@ -27,6 +33,9 @@ def run_on_threads(tasks: Sequence[Task], jobs: int, report: Callable[[int], Non
         try:
             tick(0)
             tasks[at](tick)
+            with one_at_a_time:
+                tick(0)
+                task_done(at)
         except BaseException as error:
             errors.append(error)
             stop.set()

@@ -12,7 +12,7 @@ from gops_solver.errors import DamagedTable, GopsError, InputError, quoted
 from gops_solver.files import UNFINISHED
 from gops_solver.game.rules import Rules
 from gops_solver.progress import Progress
-from gops_solver.tablebase.manifest import MANIFEST, read_manifest, rules_named
+from gops_solver.tablebase.manifest import MANIFEST, WHOLE, read_manifest, rules_named, shard_name
 
 CachePath = str | os.PathLike[str] | None
 State = Literal["finished", "unfinished", "damaged", "newer format"]
@@ -28,6 +28,8 @@ class CachedTable:
     rules: Rules | None
     state: State
     disk_bytes: int
+    keep: int = WHOLE
+    """The smallest hand that it answers for: 1 unless it is trimmed."""
 
 
 def cache_folder(cache: CachePath = None) -> Path:
@@ -47,13 +49,15 @@ def tables_in(folder: Path) -> dict[str, Rules]:
     return {name: rules for name, rules in named.items() if rules}
 
 
-def _state(folder: Path, rules: Rules) -> State:
+def _state_and_keep(folder: Path, rules: Rules) -> tuple[State, int]:
     try:
         manifest = read_manifest(folder, rules)
     except GopsError as error:
-        return "damaged" if isinstance(error, DamagedTable) else "newer format"
-    whole = manifest and len(list(folder.glob("[0-9]*.shard"))) >= sum(map(len, manifest.cuts.values()))
-    return "finished" if whole else "unfinished"
+        return "damaged" if isinstance(error, DamagedTable) else "newer format", WHOLE
+    if manifest is None:
+        return "unfinished", WHOLE
+    finished = all((folder / shard_name(*shard)).exists() for shard in manifest.kept_shards())
+    return "finished" if finished else "unfinished", manifest.keep
 
 
 def _size(folder: Path) -> int:
@@ -69,10 +73,10 @@ def _size(folder: Path) -> int:
 def list_tables(cache: CachePath = None) -> list[CachedTable]:
     """What the cache holds. It reads no shard: `verify` does that."""
     folder = cache_folder(cache)
-    found = [
-        CachedTable(name, rules, _state(folder / name, rules), _size(folder / name))
-        for name, rules in tables_in(folder).items()
-    ]
+    found = []
+    for name, rules in tables_in(folder).items():
+        state, keep = _state_and_keep(folder / name, rules)
+        found.append(CachedTable(name, rules, state, _size(folder / name), keep))
     return found + [CachedTable(MEMO, None, "finished", _size(folder / MEMO))] * (folder / MEMO).is_dir()
 
 

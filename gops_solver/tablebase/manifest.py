@@ -1,22 +1,28 @@
-"""A table's name, and its manifest: the rules that it is for and how its layers are cut. It never changes."""
+"""A table's name, and its manifest: the rules that it is for, how its layers are cut, and which of them it keeps."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
 from xxhash import xxh3_64_hexdigest
 
-from gops_solver.errors import DamagedTable, GopsError
+from gops_solver.errors import DamagedTable, GopsError, InputError
 from gops_solver.files import replacing
-from gops_solver.game.cards import MAX_CARDS
+from gops_solver.game.cards import MAX_CARDS, whole_number
 from gops_solver.game.rules import Rules, Ties, as_options, solved_as
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
+WHOLE = 1
+"""The `keep` of a table that has every layer."""
+
+ShardId = tuple[int, int]
+"""A shard's layer, and its index in that layer."""
 
 _FORMAT = "gops-table"
+_WHOLE_VERSION = 1  # a whole table is written as before there were trimmed ones, so that every release reads it
 _MAX_BYTES = 4_000_000
 
 
@@ -25,6 +31,34 @@ class Manifest:
     rules: Rules
     cuts: Mapping[int, Sequence[int]]
     """By layer, the prize mask with which each shard begins."""
+    keep: int = WHOLE
+    """The smallest hand that the table answers for. A position reads the layer below its own, so that one is kept."""
+
+    def keeps(self, k: int) -> bool:
+        return k >= self.keep - 1
+
+    def shards(self) -> Iterator[ShardId]:
+        """Every shard of the game, whether or not it is finished or kept."""
+        return ((k, index) for k, cuts in self.cuts.items() for index in range(len(cuts)))
+
+    def kept_shards(self) -> Iterator[ShardId]:
+        return ((k, index) for k, index in self.shards() if self.keeps(k))
+
+
+def shard_name(k: int, index: int) -> str:
+    return f"{k:02}-{index:05}.shard"
+
+
+def checked_keep(keep: int | None, rules: Rules) -> int:
+    if keep is None:
+        return WHOLE
+    keep = whole_number(keep, "The hand size to keep")
+    if not 1 <= keep <= rules.cards:
+        raise InputError(
+            f"Cannot keep the positions with {keep} or more cards a hand. "
+            f"Choose from 1, which is the whole table, to {rules.cards}."
+        )
+    return keep if keep > 2 else WHOLE  # two cards a hand read layer 1, the lowest
 
 
 def table_name(rules: Rules) -> str:
@@ -46,13 +80,19 @@ def rules_named(name: str) -> Rules | None:
     return rules if table_name(rules) == name else None
 
 
-def damage(folder: Path, rules: Rules, part: str, cause: str) -> DamagedTable:
-    return DamagedTable(f"{part} of {folder} is damaged ({cause}). Run `gops solve{as_options(rules)}` to rebuild it.")
+def solve_command(rules: Rules, keep: int = WHOLE) -> str:
+    return f"gops solve{as_options(rules)}" + ("" if keep == WHOLE else f" --keep {keep}")
+
+
+def damage(folder: Path, rules: Rules, part: str, cause: str, keep: int = WHOLE) -> DamagedTable:
+    return DamagedTable(f"{part} of {folder} is damaged ({cause}). Run `{solve_command(rules, keep)}` to rebuild it.")
 
 
 def _document(manifest: Manifest) -> dict[str, Any]:
     layers = [list(manifest.cuts[k]) for k in range(1, manifest.rules.cards + 1)]
-    content = {"format": _FORMAT, "version": FORMAT_VERSION, "rules": vars(manifest.rules), "layers": layers}
+    content = {"format": _FORMAT, "version": _WHOLE_VERSION, "rules": vars(manifest.rules), "layers": layers}
+    if manifest.keep != WHOLE:
+        content |= {"version": FORMAT_VERSION, "keep": manifest.keep}
     return content | {"checksum": xxh3_64_hexdigest(json.dumps(content).encode())}
 
 
@@ -75,7 +115,7 @@ def read_manifest(folder: Path, rules: Rules) -> Manifest | None:
                 f"{folder} is in table format {version}, and this release reads up to {FORMAT_VERSION}. "
                 f"Upgrade gops, use another --cache, or delete it with `gops cache --remove {folder.name}`."
             )
-        manifest = Manifest(rules, dict(enumerate(document["layers"], 1)))
+        manifest = Manifest(rules, dict(enumerate(document["layers"], 1)), checked_keep(document.get("keep"), rules))
         if document == _document(manifest) and all(map(_are_cuts, manifest.cuts.values())):
             return manifest
     except (FileNotFoundError, NotADirectoryError):

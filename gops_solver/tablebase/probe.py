@@ -16,16 +16,16 @@ from gops_solver.solver.stakes import Ints
 from gops_solver.tablebase.answers import Opening, Probes, Source, Strategy
 from gops_solver.tablebase.batch import Batch, as_batch, position_at, probe_batch, with_answers
 from gops_solver.tablebase.cache import CachePath, cache_folder, tables_in
+from gops_solver.tablebase.estimate import estimate, sound_manifest
 from gops_solver.tablebase.lookup import Values
-from gops_solver.tablebase.manifest import read_manifest
+from gops_solver.tablebase.manifest import WHOLE, read_manifest, solve_command, table_name
 from gops_solver.tablebase.memo import recall, remember
 from gops_solver.tablebase.mixes import opening_of, solved_strategy
 from gops_solver.tablebase.precomputed import precomputed_matrix
-from gops_solver.tablebase.solve import estimate, solve
+from gops_solver.tablebase.solve import UNASKED_SECONDS as UNASKED_SECONDS
+from gops_solver.tablebase.solve import solve
 from gops_solver.tablebase.subgame import read_matrix, seconds_to_solve, solve_position
 from gops_solver.tablebase.table import Table
-
-UNASKED_SECONDS = 600.0
 
 _BRIEF_SECONDS = 2.0  # not worth storing a table for
 _SETUP_SECONDS = 0.02  # for any position that is solved on demand
@@ -62,13 +62,15 @@ class Tablebase:
         """Solve and store the whole game, unless a table holds it already."""
         if self.stored:
             return
-        seconds = estimate(self.rules, self._cache, jobs=self._jobs).seconds
+        begun = sound_manifest(self._cache / table_name(self.rules), self._solved_as)
+        keep = begun.keep if begun else WHOLE
+        seconds = estimate(self.rules, self._cache, jobs=self._jobs, keep=keep).seconds
         if seconds > max_seconds:
             raise NotSolved(
                 f"The game of {self.rules} is not solved yet, which takes about {duration_text(seconds)}. "
-                f"Run `gops solve{as_options(self.rules)}` first."
+                f"Run `{solve_command(self.rules, keep)}` first."
             )
-        solve(self.rules, self._cache, jobs=self._jobs, progress=self._progress)
+        solve(self.rules, self._cache, jobs=self._jobs, keep=keep, progress=self._progress)
         self._find_tables()
 
     def strategy(self, position: Position, *, max_seconds: float = UNASKED_SECONDS) -> Strategy:
@@ -159,7 +161,7 @@ class Tablebase:
                 continue  # another deck's table is only a shortcut
             if manifest:
                 known = self._tables.get(rules.cards)
-                same = known and known.cuts == manifest.cuts
+                same = known and (known.cuts, known.keep) == (manifest.cuts, manifest.keep)
                 tables[rules.cards] = known if known and same else Table(self._cache / name, manifest)
         self._tables = dict(sorted(tables.items(), key=lambda entry: (entry[0] != self.rules.cards, -entry[0])))
         return list(self._tables.values())

@@ -1,4 +1,4 @@
-"""A shard on disk: immutable, checksummed and read through a memory map. All numbers are little-endian.
+"""A shard on disk: immutable and checksummed. All numbers are little-endian.
 
 8 bytes   GOPSSHRD
 u32       the format version
@@ -12,10 +12,11 @@ blocks    each block's five arrays in turn, padded with zeros to a multiple of 8
 
 import json
 import mmap
+import os
 import struct
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,9 +26,9 @@ from gops_solver.files import replacing
 from gops_solver.solver.blocks import FIELD_TYPES, Block, make_block
 from gops_solver.solver.shard import Shard
 from gops_solver.solver.stakes import purse_key
-from gops_solver.tablebase.manifest import FORMAT_VERSION
 
 _MAGIC = b"GOPSSHRD"
+_VERSION = 1
 _PREFIX = struct.Struct("<8sIIIIQ")
 _ENTRY = np.dtype([("purse", "<u4"), ("counts", "<u4", 5), ("offset", "<u8"), ("size", "<u8"), ("checksum", "<u8")])
 _EMPTY = make_block()
@@ -38,12 +39,23 @@ class BadShard(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class ShardFile:
+class Contents:
+    """All of a shard but its blocks."""
+
     header: dict[str, Any]
     index: NDArray[Any]
     purses: NDArray[np.int64]
-    body: memoryview
     checksum: int
+    body_start: int
+
+    def place_of(self, prizes: int, pot: int) -> int | None:
+        at = int(self.purses.searchsorted(key := purse_key(prizes, pot)))
+        return at if at < len(self.purses) and self.purses[at] == key else None
+
+    def span(self, at: int) -> slice:
+        """Where a block lies in the file."""
+        _, _, offset, size, _ = self.index[at].item()
+        return slice(self.body_start + offset, self.body_start + offset + size)
 
 
 def write_shard(path: Path, identity: dict[str, Any], shard: Shard) -> None:
@@ -61,52 +73,57 @@ def write_shard(path: Path, identity: dict[str, Any], shard: Shard) -> None:
         offset += size
     front = header + index.tobytes()
     with replacing(path) as scratch, scratch.open("wb") as file:
-        file.write(_PREFIX.pack(_MAGIC, FORMAT_VERSION, len(header), index.nbytes, 0, xxh3_64_intdigest(front)) + front)
+        file.write(_PREFIX.pack(_MAGIC, _VERSION, len(header), index.nbytes, 0, xxh3_64_intdigest(front)) + front)
         file.writelines(body)
 
 
-def open_shard(path: Path, identity: dict[str, Any]) -> ShardFile:
-    """Map a shard and check all but its blocks, which `read_block` checks one by one."""
-    with path.open("rb") as file:
-        prefix = file.read(_PREFIX.size)
-        if len(prefix) < _PREFIX.size:
-            raise BadShard("cut short")
-        data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))[_PREFIX.size :]
+def read_contents(file: BinaryIO, identity: dict[str, Any]) -> Contents:
+    """Check all of a shard but its blocks, which `check_block` checks one by one."""
+    prefix = file.read(_PREFIX.size)
+    if len(prefix) < _PREFIX.size:
+        raise BadShard("cut short")
     magic, version, header_size, index_size, zero, checksum = _PREFIX.unpack(prefix)
-    if (magic, version, zero, checksum) != (
-        _MAGIC,
-        FORMAT_VERSION,
-        0,
-        xxh3_64_intdigest(data[: header_size + index_size]),
-    ):
+    file_size = os.fstat(file.fileno()).st_size
+    front = file.read(min(header_size + index_size, file_size))
+    if (magic, version, zero, checksum) != (_MAGIC, _VERSION, 0, xxh3_64_intdigest(front)):
         raise BadShard("checksum")
     try:
-        header = json.loads(bytes(data[:header_size]))
-        index = np.frombuffer(data[header_size : header_size + index_size], _ENTRY)
+        header = json.loads(front[:header_size])
+        index = np.frombuffer(front[header_size:], _ENTRY)
         belongs = identity.items() <= header.items() and 0 <= header["error_bound"] < 1
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise BadShard("unreadable header") from error
     if not belongs:
         raise BadShard("a file from another place")
-    body = data[header_size + index_size :]
-    if len(body) != index["size"].sum():
+    body_start = _PREFIX.size + header_size + index_size
+    if file_size - body_start != index["size"].sum():
         raise BadShard("wrong length")
-    return ShardFile(header, index, index["purse"].astype(np.int64), body, checksum)
+    return Contents(header, index, index["purse"].astype(np.int64), checksum, body_start)
 
 
-def place_of(shard: ShardFile, prizes: int, pot: int) -> int | None:
-    at = int(shard.purses.searchsorted(key := purse_key(prizes, pot)))
-    return at if at < len(shard.purses) and shard.purses[at] == key else None
+def map_file(file: BinaryIO) -> memoryview:
+    """The map holds a file open of its own, until the last array that was made from it is gone."""
+    return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
-def check_block(shard: ShardFile, at: int) -> None:
-    _, counts, offset, size, checksum = shard.index[at].item()
-    if xxh3_64_intdigest(shard.body[offset : offset + size]) != checksum:
+def copy_block(file: BinaryIO, contents: Contents, at: int) -> Block:
+    """A checked block that owes nothing to the file once it is read."""
+    span = contents.span(at)
+    file.seek(span.start)
+    data = memoryview(file.read(span.stop - span.start))
+    check_block(data, contents, at)
+    return as_block(data, contents, at)
+
+
+def check_block(data: memoryview, contents: Contents, at: int) -> None:
+    _, counts, _, _, checksum = contents.index[at].item()
+    if xxh3_64_intdigest(data) != checksum:
         raise BadShard("checksum")
     # Kernels do not check their bounds, so a file with true checksums must still not send them astray.
-    if sum(count * np.dtype(kind).itemsize for count, kind in zip(counts.tolist(), FIELD_TYPES, strict=True)) > size:
+    used = sum(count * np.dtype(kind).itemsize for count, kind in zip(counts.tolist(), FIELD_TYPES, strict=True))
+    if used > len(data):
         raise BadShard("inconsistent")
-    _, starts, chances, lost, ties = read_block(shard, at)
+    _, starts, chances, lost, ties = as_block(data, contents, at)
     if len(ties) and not (
         len(ties) % 2
         and len(starts) == len(lost) + 1
@@ -116,11 +133,11 @@ def check_block(shard: ShardFile, at: int) -> None:
         raise BadShard("inconsistent")
 
 
-def read_block(shard: ShardFile, at: int) -> Block:
-    """A block that `check_block` has passed."""
-    _, counts, offset, _, _ = shard.index[at].item()
+def as_block(data: memoryview, contents: Contents, at: int) -> Block:
+    """The arrays in a block's bytes, which `check_block` has passed."""
     arrays: list[Any] = []
-    for count, kind, empty in zip(counts.tolist(), FIELD_TYPES, _EMPTY, strict=True):
-        arrays.append(np.frombuffer(shard.body, kind, count, offset) if count else empty)
+    offset = 0
+    for count, kind, empty in zip(contents.index["counts"][at].tolist(), FIELD_TYPES, _EMPTY, strict=True):
+        arrays.append(np.frombuffer(data, kind, count, offset) if count else empty)
         offset += arrays[-1].nbytes
     return Block(*arrays)

@@ -1,50 +1,44 @@
 """Solve a whole game into a stored table, going on from whatever is there already."""
 
+import errno
 import gc
 import logging
-import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from gops_solver.errors import DamagedTable, GopsError, InputError
+from gops_solver.errors import DamagedTable, GopsError, InputError, NotSolved
 from gops_solver.files import UNFINISHED
 from gops_solver.game.position import first_position
-from gops_solver.game.rules import Rules, can_show, check_rules, solved_as
+from gops_solver.game.rules import Rules, as_options, can_show
 from gops_solver.progress import Progress, silent
-from gops_solver.resources import job_count, size_text
-from gops_solver.solver.blocks import Block
+from gops_solver.resources import duration_text, size_text
 from gops_solver.solver.cluster import connect, run_on_cluster
-from gops_solver.solver.cost import fit_in_memory, layer_cost
-from gops_solver.solver.layers import Runner, on_threads, run_layers, share_of_layer
-from gops_solver.solver.plan import Plan, cut_layer, plan_for, shard_purses
+from gops_solver.solver.layers import Runner, on_threads, run_layers
+from gops_solver.solver.plan import Plan, shard_purses
 from gops_solver.solver.shard import Tick, solve_shard
 from gops_solver.tablebase.answers import Opening
 from gops_solver.tablebase.cache import CachePath, cache_folder, writing
+from gops_solver.tablebase.estimate import (
+    Estimate,
+    estimate,
+    estimate_work,
+    intended_table,
+    lack_of_disk,
+    plan_of,
+    sound_manifest,
+)
 from gops_solver.tablebase.lookup import Values
-from gops_solver.tablebase.manifest import Manifest, damage, read_manifest, table_name, write_manifest
+from gops_solver.tablebase.manifest import WHOLE, checked_keep, damage, read_manifest, table_name, write_manifest
 from gops_solver.tablebase.mixes import opening_of, solved_strategy
 from gops_solver.tablebase.subgame import read_matrix
-from gops_solver.tablebase.table import Table
+from gops_solver.tablebase.table import CopyingReader, Table
+from gops_solver.tablebase.work import Readers, work_left
 
-_Shards = dict[int, list[int]]  # indexes by layer
-_DISK_MARGIN = 1.1
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """The whole game's states and matrix games, which are counted, and a model's figures for the work still to do."""
-
-    states: int
-    matrix_games: int
-    disk_bytes: int
-    memory_bytes: int
-    seconds: float
-    jobs: int
-    """The shards that run at once: fewer than asked for if the memory budget says so."""
+UNASKED_SECONDS = 600.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,82 +52,33 @@ class Solution:
     """The time that this call took."""
 
 
-def _plan(rules: Rules) -> Plan:
-    check_rules(rules)
-    return plan_for(solved_as(rules), first_position(rules))
+@dataclass(frozen=True)
+class _Means:
+    """What the caller lets a solve use."""
+
+    jobs: int | None
+    memory: int | None
+    scheduler: str | None
 
 
-def _manifest(folder: Path, plan: Plan) -> tuple[Manifest, bool]:
-    """The stored manifest or else a new one, and whether it is the stored one."""
-    with suppress(DamagedTable):
-        if stored := read_manifest(folder, plan.rules):
-            return stored, True
-    return Manifest(plan.rules, {k: cut_layer(plan, k) for k in plan.rules.deck}), False
-
-
-def _by_layer(shards: list[tuple[int, int]]) -> _Shards:
-    return {k: [index for layer, index in shards if layer == k] for k in sorted({k for k, _ in shards})}
-
-
-def _unsound(table: Table, progress: Progress) -> Iterator[tuple[int, int]]:
-    """The shards that are missing or fail their checks."""
-    for shard in table.shards():
-        try:
-            table.check(*shard)
-            progress(0, 0)
-        except DamagedTable:
-            yield shard
-
-
-def _estimate(plan: Plan, table: Table, wanted: _Shards, jobs: int | None, memory: int | None) -> Estimate:
-    costs = {k: layer_cost(plan, k) for k in table.cuts}
-    jobs, memory = fit_in_memory(plan, {k: len(table.cuts[k]) for k in wanted}, job_count(jobs), memory)
-    shares = {k: share_of_layer(plan, k, table.cuts[k], wanted[k]) for k in wanted}
-    return Estimate(
-        states=sum(cost.states for cost in costs.values()),
-        matrix_games=sum(cost.matrix_games for cost in costs.values()),
-        disk_bytes=int(sum(costs[k].disk_bytes * shares[k] + 400 * len(wanted[k]) for k in wanted)),
-        memory_bytes=memory,
-        seconds=sum(costs[k].core_seconds * shares[k] / min(jobs, len(wanted[k])) for k in wanted),
-        jobs=jobs,
-    )
-
-
-def estimate(
-    rules: Rules = Rules(), cache: CachePath = None, *, jobs: int | None = None, memory: int | None = None
-) -> Estimate:
-    """What `solve` would take. `memory` is a budget in bytes; a game that cannot be solved within it is refused."""
-    plan, folder = _plan(rules), cache_folder(cache) / table_name(rules)
-    table = Table(folder, _manifest(folder, plan)[0])
-    missing = _by_layer([shard for shard in table.shards() if not table.path(*shard).exists()])
-    return _estimate(plan, table, missing, jobs, memory)
-
-
-def lack_of_disk(needed: int, cache: CachePath) -> str | None:
-    """Why so many bytes will not fit in the cache, if they will not."""
-    folder = cache_folder(cache)
-    free = shutil.disk_usage(next(path for path in (folder, *folder.parents) if path.exists())).free
-    if needed * _DISK_MARGIN <= free:
-        return None
-    return (
-        f"This needs about {size_text(needed)} of disk, and {folder} has {size_text(free)} free. "
-        "Make room, use another --cache, or use fewer cards."
-    )
+def _is_sound(table: Table, progress: Progress, k: int, index: int) -> bool:
+    try:
+        table.check(k, index)
+    except DamagedTable:
+        return False
+    progress(0, 0)
+    return True
 
 
 def _solve_to_disk(folder: Path, rules: Rules, k: int, index: int, tick: Tick) -> None:
     """One unit of work, for a thread or for a worker on another machine."""
-    manifest, plan = read_manifest(folder, rules), _plan(rules)
+    manifest = read_manifest(folder, rules)
     if manifest is None:
         raise GopsError(f"A worker cannot see {folder}. Every worker needs the cache folder at that same path.")
+    plan = plan_of(rules)
     table = Table(folder, manifest)
-
-    def read(prizes: int, pot: int) -> tuple[Block, float]:
-        if found := table.block(prizes, pot):
-            return found
-        raise damage(folder, rules, f"Layer {k - 1}", "a shard is missing")
-
-    table.write(k, index, solve_shard(plan, k, shard_purses(plan.stakes[k], table.cuts[k], index), read, tick))
+    purses = shard_purses(plan.stakes[k], table.cuts[k], index)
+    table.write(k, index, solve_shard(plan, k, purses, CopyingReader(table).block, tick))
 
 
 @contextmanager
@@ -145,25 +90,35 @@ def _runner(jobs: int, scheduler: str | None) -> Iterator[Runner]:
             yield partial(run_on_cluster, client)
 
 
-def _build(
-    plan: Plan, folder: Path, jobs: int | None, memory: int | None, scheduler: str | None, progress: Progress
-) -> None:
-    manifest, stored = _manifest(folder, plan)
-    table = Table(folder, manifest)
+def _build(plan: Plan, folder: Path, keep: int, means: _Means, progress: Progress) -> None:
+    table = intended_table(plan, folder, keep)
     for leftover in folder.glob(f"{UNFINISHED}*"):
         leftover.unlink(missing_ok=True)
-    unsound = list(_unsound(table, progress))
-    if damaged := sum(table.path(*shard).exists() for shard in unsound):
+    work = work_left(plan, table, partial(_is_sound, table, progress))
+    if damaged := sum(table.path(k, index).exists() for k, indexes in work.to_solve.items() for index in indexes):
         logging.getLogger(__name__).info("Rebuilding %d damaged shard%s.", damaged, "s" * (damaged > 1))
-    wanted = _by_layer(unsound)
-    needs = _estimate(plan, table, wanted, jobs, memory)
+    needs = estimate_work(plan, table, work, means.jobs, means.memory)
     if lack := lack_of_disk(needs.disk_bytes, folder):
         raise InputError(lack)
-    with _runner(needs.jobs, scheduler) as run:
+
+    readers = Readers(work)
+
+    def free_what_was_read(k: int, index: int) -> None:
+        table.free(readers.freed_by((k, index)))
+
+    # The manifest never promises a layer that is not there: it gives up layers before they go, and claims them after
+    # they have come.
+    stored = sound_manifest(folder, plan.rules)
+    keep_meanwhile = max(keep, stored.keep if stored else WHOLE)
+    with _runner(needs.jobs, means.scheduler) as run:
         folder.mkdir(exist_ok=True)
-        if not stored:
-            write_manifest(folder, manifest)
-        run_layers(plan, table.cuts, wanted, partial(_solve_to_disk, folder, plan.rules), run, progress)
+        if stored is None or stored.keep != keep_meanwhile:
+            write_manifest(folder, replace(table.manifest, keep=keep_meanwhile))
+        table.free(work.spare)
+        solve_one = partial(_solve_to_disk, folder, plan.rules)
+        run_layers(plan, table.cuts, work.to_solve, solve_one, run, progress, free_what_was_read)
+    if keep != keep_meanwhile:
+        write_manifest(folder, table.manifest)
 
 
 def _twice_if_damaged(build: Callable[[], None]) -> None:
@@ -174,20 +129,50 @@ def _twice_if_damaged(build: Callable[[], None]) -> None:
     return build()
 
 
-def _is_whole(folder: Path, plan: Plan, progress: Progress) -> bool:
-    manifest, stored = _manifest(folder, plan)
-    table = Table(folder, manifest)
-    return stored and table.finished and not any(_unsound(table, progress))
+def _is_complete(plan: Plan, folder: Path, keep: int, progress: Progress) -> bool:
+    stored = sound_manifest(folder, plan.rules)
+    if stored is None or stored.keep != keep:
+        return False
+    table = Table(folder, stored)
+    if not table.finished:
+        return False
+    work = work_left(plan, table, partial(_is_sound, table, progress))
+    return not work.to_solve and not work.spare
 
 
 def _opening(table: Table, rules: Rules) -> Opening:
     moves = []
     for prize in can_show(rules, rules.deck):
-        found = read_matrix(Values(table.block, rules.cards), rules, position := first_position(rules, prize))
+        position = first_position(rules, prize)
+        found = read_matrix(Values(table.block, rules.cards), rules, position)
         if found is None:
-            raise damage(table.folder, rules, f"Layer {rules.cards - 1}", "a shard is missing")
+            raise damage(table.folder, rules, f"Layer {rules.cards - 1}", "a shard is missing", table.keep)
         moves.append(solved_strategy(position, *found, "table"))
     return opening_of(rules, moves)
+
+
+def _refuse_a_long_refill(folder: Path, rules: Rules, needs: Estimate) -> None:
+    """Someone chose to make this table small, and may only have forgotten to say so again."""
+    stored = sound_manifest(folder, plan_of(rules).rules)
+    if stored and stored.keep != WHOLE and needs.seconds > UNASKED_SECONDS:
+        command = f"gops solve{as_options(rules)}"
+        raise NotSolved(
+            f"{folder} keeps only positions with {stored.keep} or more cards a hand, and making it whole takes about "
+            f"{duration_text(needs.seconds)} and {size_text(needs.disk_bytes)}. Run `{command} --keep {WHOLE}` to do "
+            f"that, or `{command} --keep {stored.keep}` to leave it small."
+        )
+
+
+def _cannot_write(folder: Path, error: OSError) -> GopsError:
+    if error.errno in (errno.EMFILE, errno.ENFILE):
+        return GopsError(
+            f"Too many files are open to solve {folder}: each job needs one. The finished shards are kept: "
+            "raise the limit (`ulimit -n`) or give fewer --jobs, and solve again."
+        )
+    return GopsError(
+        f"Cannot write the table in {folder}: {error.strerror or error}. The finished shards are kept: "
+        "make room or allow writing, then run the same command again. Or use another --cache."
+    )
 
 
 def solve(
@@ -197,25 +182,30 @@ def solve(
     jobs: int | None = None,
     memory: int | None = None,
     scheduler: str | None = None,
+    keep: int | None = None,
     progress: Progress = silent,
 ) -> Solution:
     """Solve the game and store its table. Finished shards are checked and kept, and damaged ones rebuilt.
 
     `memory` is a budget in bytes, and `scheduler` the address of a Dask scheduler to use in place of threads.
+    With `keep`, the table holds only what answers positions with so many cards a hand or more, and the rest of a
+    stored table is removed. Without it the table is made whole, but a long refill of a trimmed one needs `keep=1`.
     """
-    began, plan, folder = time.perf_counter(), _plan(rules), cache_folder(cache) / table_name(rules)
-    size = estimate(rules, cache, jobs=jobs, memory=memory)
+    began = time.perf_counter()
+    needs = estimate(rules, cache, jobs=jobs, memory=memory, keep=keep)
+    plan = plan_of(rules)
+    folder = cache_folder(cache) / table_name(rules)
+    if keep is None:
+        _refuse_a_long_refill(folder, rules, needs)
+    keep = checked_keep(keep, rules)
     try:
-        if not _is_whole(folder, plan, progress):  # a whole table needs no lock, so its cache may be read-only
+        if not _is_complete(plan, folder, keep, progress):  # a complete table needs no lock, so it may be read-only
             folder.parent.mkdir(parents=True, exist_ok=True)
             with writing(folder, progress):
-                _twice_if_damaged(partial(_build, plan, folder, jobs, memory, scheduler, progress))
+                _twice_if_damaged(partial(_build, plan, folder, keep, _Means(jobs, memory, scheduler), progress))
     except OSError as error:
-        raise GopsError(
-            f"Cannot write the table in {folder}: {error.strerror or error}. The finished shards are kept: "
-            "make room or allow writing, then run the same command again. Or use another --cache."
-        ) from error
-    table = Table(folder, _manifest(folder, plan)[0])
+        raise _cannot_write(folder, error) from error
+    table = intended_table(plan, folder, keep)
     opening = _opening(table, rules)
     bound = max(opening.error_bound, table.check(rules.cards, 0)["error_bound"])
-    return Solution(opening, bound, size.states, size.matrix_games, time.perf_counter() - began)
+    return Solution(opening, bound, needs.states, needs.matrix_games, time.perf_counter() - began)

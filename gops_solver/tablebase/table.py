@@ -1,21 +1,25 @@
 """A stored table: a folder with a manifest and the shards that are finished."""
 
+import os
 import threading
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gops_solver.errors import DamagedTable
 from gops_solver.solver.blocks import Block
 from gops_solver.solver.shard import Shard
-from gops_solver.tablebase.manifest import MANIFEST, Manifest, damage
+from gops_solver.tablebase.manifest import MANIFEST, Manifest, ShardId, damage, read_manifest, shard_name
 from gops_solver.tablebase.shard_file import (
     BadShard,
-    ShardFile,
+    Contents,
+    as_block,
     check_block,
-    open_shard,
-    place_of,
-    read_block,
+    copy_block,
+    map_file,
+    read_contents,
     write_shard,
 )
 
@@ -23,7 +27,8 @@ _OPEN_SHARDS = 160  # each map holds a file open, and some systems allow a proce
 
 
 class _OpenShard(NamedTuple):
-    file: ShardFile
+    contents: Contents
+    data: memoryview
     checked: set[int]
     """The blocks that have passed. It outlives the map, so that opening the same file again is cheap."""
     blocks: dict[tuple[int, int], Block]
@@ -35,17 +40,22 @@ class Table:
     """Reads blocks, and checks each before its first use. Safe to share between threads."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self.rules, self.cuts = folder, manifest.rules, manifest.cuts
-        self._open: dict[tuple[int, int], _OpenShard] = {}
+        self.folder = folder
+        self.manifest = manifest
+        self.rules = manifest.rules
+        self.cuts = manifest.cuts
+        self.keep = manifest.keep
+        self._open: dict[ShardId, _OpenShard] = {}
         self._checked: dict[tuple[int, ...], set[int]] = {}
         self._lock = threading.Lock()
 
-    def shards(self) -> Iterator[tuple[int, int]]:
-        """The layer and index of every shard, finished or not."""
-        return ((k, index) for k, cuts in self.cuts.items() for index in range(len(cuts)))
+    def shard_of(self, prizes: int) -> ShardId:
+        """Where a prize mask belongs. The index is -1 if it comes before every shard."""
+        k = prizes.bit_count()
+        return k, bisect_right(self.cuts.get(k, ()), prizes) - 1
 
     def path(self, k: int, index: int) -> Path:
-        return self.folder / f"{k:02}-{index:05}.shard"
+        return self.folder / shard_name(k, index)
 
     @property
     def finished(self) -> bool:
@@ -53,46 +63,58 @@ class Table:
         return self.path(self.rules.cards, 0).exists() and (self.folder / MANIFEST).exists()
 
     def write(self, k: int, index: int, shard: Shard) -> None:
-        write_shard(self.path(k, index), self._identity(k, index), shard)
+        write_shard(self.path(k, index), self.identity(k, index), shard)
+
+    def free(self, shards: Sequence[ShardId]) -> None:
+        if shards:
+            _flush_names(self.folder)
+        for shard in shards:
+            self.path(*shard).unlink(missing_ok=True)
 
     def check(self, k: int, index: int) -> dict[str, Any]:
         """Check a whole shard as it is on disk now, and return its header."""
         try:
-            shard = open_shard(self.path(k, index), self._identity(k, index))
-            for at in range(len(shard.index)):
-                check_block(shard, at)
+            with self.path(k, index).open("rb") as file:
+                contents = read_contents(file, self.identity(k, index))
+                for at in range(len(contents.index)):
+                    copy_block(file, contents, at)
         except (BadShard, FileNotFoundError) as error:
-            raise self._damage(k, error) from error
-        return shard.header
+            raise self.damage(k, error) from error
+        return contents.header
 
     def block(self, prizes: int, pot: int) -> tuple[Block, float] | None:
-        """A purse's block and its error bound. None if the game never gets there, or its shard is still to come."""
-        k = prizes.bit_count()
-        if k not in self.cuts or (index := bisect_right(self.cuts[k], prizes) - 1) < 0:
+        """A purse's block and its error bound. None if no game gets there, or it is not kept or still to come."""
+        k, index = self.shard_of(prizes)
+        if index < 0 or not self.manifest.keeps(k):
             return None
         try:
-            shard, checked, blocks, _, _ = self._shard(k, index)
+            contents, data, checked, blocks, _, _ = self._shard(k, index)
             if (prizes, pot) not in blocks:
-                if (at := place_of(shard, prizes, pot)) is None:
+                if (at := contents.place_of(prizes, pot)) is None:
                     return None
                 if at not in checked:
-                    check_block(shard, at)
+                    check_block(data[contents.span(at)], contents, at)
                     checked.add(at)
-                blocks[prizes, pot] = read_block(shard, at)
+                blocks[prizes, pot] = as_block(data[contents.span(at)], contents, at)
         except (BadShard, FileNotFoundError) as error:
             with self._lock:
                 self._open.pop((k, index), None)  # some systems cannot rebuild a file that is mapped
-            if isinstance(error, FileNotFoundError) and not self.finished:
+            if isinstance(error, FileNotFoundError) and not self._promises(k):
                 return None
-            raise self._damage(k, error) from error
-        return blocks[prizes, pot], shard.header["error_bound"]
+            raise self.damage(k, error) from error
+        return blocks[prizes, pot], contents.header["error_bound"]
 
-    def _identity(self, k: int, index: int) -> dict[str, Any]:
+    def identity(self, k: int, index: int) -> dict[str, Any]:
         return {"rules": vars(self.rules), "layer": k, "prizes": list(self.cuts[k][index : index + 2])}
 
-    def _damage(self, k: int, error: Exception) -> Exception:
+    def damage(self, k: int, error: Exception) -> DamagedTable:
         cause = str(error) if isinstance(error, BadShard) else "a shard is missing"
-        return damage(self.folder, self.rules, f"Layer {k}", cause)
+        return damage(self.folder, self.rules, f"Layer {k}", cause, self.keep)
+
+    def _promises(self, k: int) -> bool:
+        """Whether a layer should be on disk. The table may have been trimmed since its manifest was read."""
+        manifest = read_manifest(self.folder, self.rules) if self.finished else None
+        return manifest is not None and manifest.keeps(k)
 
     def _shard(self, k: int, index: int) -> _OpenShard:
         """A map shows whatever is done to its file, so a file that has changed is opened and checked anew."""
@@ -102,9 +124,46 @@ class Table:
             status = path.stat()
             stamp = status.st_ino, status.st_size, status.st_mtime_ns
             if found is None or found.stamp != stamp:
-                shard = open_shard(path, self._identity(k, index))
-                found = _OpenShard(shard, self._checked.setdefault((shard.checksum, *stamp), set()), {}, path, stamp)
+                with path.open("rb") as file:
+                    contents = read_contents(file, self.identity(k, index))
+                    data = map_file(file)
+                checked = self._checked.setdefault((contents.checksum, *stamp), set())
+                found = _OpenShard(contents, data, checked, {}, path, stamp)
                 if len(self._open) >= _OPEN_SHARDS:
                     del self._open[next(iter(self._open))]
             self._open[k, index] = found
             return found
+
+
+class CopyingReader:
+    """How a solve reads the layer below, kept or not.
+
+    It holds no file open between blocks. So a job needs only one, and a freed shard gives its disk back at once.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._contents: dict[ShardId, Contents] = {}
+
+    def block(self, prizes: int, pot: int) -> tuple[Block, float]:
+        shard = self._table.shard_of(prizes)
+        try:
+            with self._table.path(*shard).open("rb") as file:
+                if shard not in self._contents:
+                    self._contents[shard] = read_contents(file, self._table.identity(*shard))
+                contents = self._contents[shard]
+                if (at := contents.place_of(prizes, pot)) is None:
+                    raise BadShard("a block is missing")
+                return copy_block(file, contents, at), contents.header["error_bound"]
+        except (BadShard, FileNotFoundError) as error:
+            raise self._table.damage(prizes.bit_count(), error) from error
+
+
+def _flush_names(folder: Path) -> None:
+    """Without this, a power cut could undo the renaming of a new shard and yet keep the freeing of what it read."""
+    with suppress(OSError):  # Windows and some network disks cannot flush a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def prospect(tablebase: "Tablebase", cache: Path) -> dict[str, Any]:
     """Whether the table is stored; if not, the estimate for solving it, and any obstacle to doing that from here."""
-    from gops_solver.tablebase.solve import estimate, lack_of_disk
+    from gops_solver.tablebase.estimate import estimate, lack_of_disk
 
     rules = tablebase.rules
     found = {"table": table_name(rules), "stored": is_stored(tablebase), "estimate": None, "obstacle": None}

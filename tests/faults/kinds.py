@@ -75,7 +75,7 @@ def damaged_memo(trial):
 def later_format(trial):
     trial.copy_table()
     manifest = trial.table / "manifest.json"
-    manifest.write_text(later := json.dumps(json.loads(manifest.read_text()) | {"version": trial.rng.randrange(2, 99)}))
+    manifest.write_text(later := json.dumps(json.loads(manifest.read_text()) | {"version": trial.rng.randrange(3, 99)}))
     assert "Upgrade" in trial.start_probes().end().error
     assert "Upgrade" in trial.start_solve().end().error
     assert manifest.read_text() == later

@@ -85,7 +85,7 @@ def test_a_worker_that_cannot_see_the_folder_is_an_error(client, tmp_path):
 
 def test_a_shard_that_keeps_killing_workers_is_an_error(client):
     with pytest.raises(gops.GopsError, match="keeps killing"):
-        cluster.run_on_cluster(client, [lambda tick: os._exit(1)], lambda done: None)
+        cluster.run_on_cluster(client, [lambda tick: os._exit(1)], lambda done: None, lambda at: None)
 
 
 def test_a_cluster_without_workers_is_an_error(tmp_path, monkeypatch):

@@ -9,7 +9,6 @@ from real_games import real_positions
 
 import gops_solver as gops
 from gops_solver.solver import plan
-from gops_solver.tablebase import solve as solving
 from gops_solver.tablebase import table
 from gops_solver.tablebase.cache import writing
 from gops_solver.tablebase.manifest import read_manifest, rules_named, table_name
@@ -105,7 +104,7 @@ def test_the_memory_budget_limits_the_jobs(tmp_path):
 def test_what_will_not_fit_is_refused_before_anything_is_written(tmp_path, monkeypatch):
     with pytest.raises(gops.InputError, match="memory"):
         gops.solve(gops.Rules(), tmp_path, memory=10**8)
-    monkeypatch.setattr(solving.shutil, "disk_usage", lambda path: shutil._ntuple_diskusage(0, 0, 10**9))
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: shutil._ntuple_diskusage(0, 0, 10**9))
     with pytest.raises(gops.InputError, match=r"disk.*1\.00 GB free"):
         gops.solve(gops.Rules(), tmp_path)
     assert not gops.list_tables(tmp_path)

@@ -51,7 +51,7 @@ def _check(name: str, findings: Sequence[tuple[float, float, Position]]) -> Chec
 
 
 def _checksums(table: Table, progress: Progress) -> Check:
-    shards, problems = list(table.shards()), []
+    shards, problems = list(table.manifest.kept_shards()), []
     for done, shard in enumerate(shards):
         progress(done, 2 * len(shards))
         try:

@@ -1,0 +1,72 @@
+"""What a solve has left to do: the shards to solve, and when each one that is not kept can be freed.
+
+It is worked out from the files alone, so there is no journal that a kill could leave out of step with them. A missing
+shard is solved if the table keeps it, or if another shard that is still to be solved reads it. One that was freed is
+neither.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gops_solver.game.cards import from_mask, to_mask, without
+from gops_solver.game.rules import can_show
+from gops_solver.solver.plan import Plan, shard_purses
+from gops_solver.tablebase.manifest import ShardId
+from gops_solver.tablebase.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    to_solve: dict[int, list[int]]
+    """The indexes of the shards by layer, in the order of solving."""
+    borrowed: dict[ShardId, list[ShardId]]
+    """For each shard to solve, the shards that it reads and that the table does not keep."""
+    spare: list[ShardId]
+    """Stored shards that the table does not keep and that nothing needs."""
+
+
+class Readers:
+    """Counts the unsolved shards that still read each shard that is not kept."""
+
+    def __init__(self, work: Work) -> None:
+        self._borrowed = work.borrowed
+        self._waiting = Counter(lower for borrowed in work.borrowed.values() for lower in borrowed)
+
+    def freed_by(self, solved: ShardId) -> list[ShardId]:
+        """Note that a shard is solved, and return those of which it was the last reader."""
+        self._waiting.subtract(self._borrowed[solved])
+        return [lower for lower in self._borrowed[solved] if not self._waiting[lower]]
+
+
+def _prizes_after_a_round(plan: Plan, masks: list[int]) -> Iterator[int]:
+    for prizes in map(from_mask, masks):
+        for showing in can_show(plan.rules, prizes):
+            yield to_mask(without(prizes, showing))
+
+
+def _shards_read(plan: Plan, table: Table, k: int, index: int) -> list[ShardId]:
+    purses = shard_purses(plan.stakes[k], table.cuts[k], index)
+    masks = np.unique(plan.stakes[k].prizes[purses.start : purses.stop]).tolist()
+    return sorted({table.shard_of(left) for left in _prizes_after_a_round(plan, masks)})
+
+
+def work_left(plan: Plan, table: Table, is_sound: Callable[[int, int], bool]) -> Work:
+    """The work that completes a table. `is_sound` is asked only of the shards that are kept or needed."""
+    to_solve = defaultdict(list)
+    borrowed: dict[ShardId, list[ShardId]] = {}
+    needed = set(table.manifest.kept_shards())
+    spare = []
+    for k in sorted(table.cuts, reverse=True):
+        reads_kept_shards = k == 1 or table.manifest.keeps(k - 1)
+        for index in range(len(table.cuts[k])):
+            if (k, index) not in needed:
+                if table.path(k, index).exists():
+                    spare.append((k, index))
+            elif not is_sound(k, index):
+                to_solve[k].append(index)
+                borrowed[k, index] = [] if reads_kept_shards else _shards_read(plan, table, k, index)
+                needed.update(borrowed[k, index])
+    return Work(dict(sorted(to_solve.items())), borrowed, spare)
