@@ -1,6 +1,6 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
+import math
 import os
 import stat
 from collections.abc import Collection, Iterable, Iterator
@@ -12,13 +12,9 @@ from gops_solver.leftovers import UNFINISHED as UNFINISHED
 from gops_solver.leftovers import clear_leftovers, unfinished_name
 from gops_solver.resources import size_text
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
+# The library's own ranking takes some short UTF-8 for Windows-1252, and that for UTF-16 with no byte order mark.
+_PREFERENCE = {"utf_8": 2, "cp1252": 1, "latin_1": 1}
 
 
 def check_suffix(suffix: str, known: Collection[str], what: str) -> None:
@@ -106,31 +102,30 @@ def _inherit_access(path: Path, older: os.stat_result) -> None:
         path.chmod(stat.S_IMODE(older.st_mode))
 
 
-def text_encoding(head: bytes) -> str:
-    """The Unicode encoding that a file's first bytes point to."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[:200:2].count(0), head[1:200:2].count(0)
-    if max(even, odd) * 4 > len(head[:200]):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8-sig"
+def text_encoding(data: bytes, name: str, also: Iterable[str] = ()) -> str:
+    """The encoding of a user's text: UTF-8, UTF-16, UTF-32, Windows-1252 or one of `also`."""
+    from charset_normalizer import from_bytes
+
+    # With no threshold: a table of figures is as good a text as prose is.
+    readings = from_bytes(data, cp_isolation=[*_ENCODINGS, *also], threshold=math.inf, preemptive_behaviour=False)
+    encodings = [reading.encoding for reading in readings if "\0" not in str(reading)]
+    if not encodings:
+        raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
+    return max(encodings, key=lambda encoding: _PREFERENCE.get(encoding, 0))
 
 
 def decode_text(data: bytes, name: str) -> str:
-    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
-    for encoding in (text_encoding(data), "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
+    """A user's text, with plain line ends."""
+    text = data.decode(text_encoding(data, name))
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, limit: int) -> str:
     """A user's text file of at most `limit` bytes."""
+    return decode_text(read_bytes(path, limit), str(path))
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -138,7 +133,7 @@ def read_text(path: Path, limit: int) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     if len(data) > limit:
         raise too_large(str(path), limit)
-    return decode_text(data, str(path))
+    return data
 
 
 def too_large(name: str, limit: int) -> InputError:

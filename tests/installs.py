@@ -11,7 +11,28 @@ import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-WAYS = "wheel", "git", "read-only"
+WAYS = "wheel", "git", "read-only", "lowest", "newest", "platforms"
+UV = sys.executable, "-m", "uv"
+OLDEST_PYTHON = "3.11"
+PLATFORMS = (
+    "x86_64-apple-darwin",
+    "aarch64-apple-darwin",
+    "x86_64-pc-windows-msvc",
+    "x86_64-manylinux_2_28",
+    "aarch64-manylinux_2_28",
+)
+# The tests that lean most on other libraries. They run where those are not the locked ones.
+LIBRARY_TESTS = (
+    "tests/analysis/test_figures.py",
+    "tests/cli/test_common_options.py",
+    "tests/cli/test_files.py",
+    "tests/game/test_record_file.py",
+    "tests/matrix",
+    "tests/players/tables",
+    "tests/web/test_guard.py",
+    "tests/web/test_play.py",
+    "tests/web/test_study.py",
+)
 
 
 def run(*command, **options):
@@ -20,22 +41,53 @@ def run(*command, **options):
     return done.stdout
 
 
-def install(way, folder):
+def newest_python():
+    """The latest final release that uv knows. It downloads one that is not installed."""
+    known = json.loads(run(*UV, "python", "list", "--output-format", "json"))
+    versions = [python["version"] for python in known if python["implementation"] == "cpython"]
+    finals = [version for version in versions if re.fullmatch(r"[\d.]+", version)]
+    return max(finals, key=lambda version: tuple(map(int, version.split("."))))
+
+
+def install_unlocked(way, source, environment, python):
+    """The lowest versions that we allow on the oldest Python, or the latest on the newest."""
+    lowest = way == "lowest"
+    run(*UV, "venv", "--python", OLDEST_PYTHON if lowest else python or newest_python(), environment)
+    uv_install = *UV, "pip", "install", "--python", environment
+    if lowest:
+        # Only what the command names counts as direct, so it names our dependencies themselves.
+        run(*uv_install, "--resolution", "lowest-direct", "-r", ROOT / "pyproject.toml")
+    run(*uv_install, source, "httpx", "hypothesis", "pytest")
+
+
+def check_platforms(folder):
+    """Every locked dependency must have a wheel on each platform. Nothing is installed."""
+    for platform in PLATFORMS:
+        target = "--python-platform", platform, "--python-version", OLDEST_PYTHON, "--target", folder
+        wanted = "-r", ROOT / "pyproject.toml", "-c", ROOT / "requirements.lock"
+        run(*UV, "pip", "install", "--dry-run", "--only-binary", ":all:", *target, *wanted)
+
+
+def install(way, folder, python):
     """Returns the environment's folder of programs."""
     if way == "git":
         source = f"git+{ROOT.as_uri()}"
     else:
         run(sys.executable, "-m", "build", "--outdir", folder / "dist", ROOT)  # the sdist, then the wheel from it
         [source] = folder.glob("dist/*.whl")
-    run(sys.executable, "-m", "venv", "--without-pip", folder / "env")
     programs = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+    if way in ("lowest", "newest"):
+        install_unlocked(way, source, folder / "env", python)
+        return programs
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "env")
     pip = sys.executable, "-m", "pip", "--python", folder / "env"
     run(*pip, "install", "--no-compile", "-c", ROOT / "requirements.lock", source, cwd=folder)
     return programs
 
 
-def check(way, folder):
-    gops = install(way, folder) / "gops"
+def check(way, folder, python=None):
+    programs = install(way, folder, python)
+    gops = programs / "gops"
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "NUMBA"))}
     options = {"cwd": folder, "env": environment | {"GOPS_CACHE": str(folder / "cache")}}
     [package] = folder.glob("env/**/site-packages/gops_solver")
@@ -64,13 +116,20 @@ def check(way, folder):
             assert fetch(address + re.search(r'<script[^>]* src="/?([^"]+)', page)[1], timeout=60).read()
         finally:
             server.kill()
+    if way in ("lowest", "newest"):
+        run(programs / "pytest", "-q", "-p", "no:cacheprovider", *(ROOT / test for test in LIBRARY_TESTS), **options)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/check-install", description=__doc__)
     parser.add_argument("--only", choices=WAYS)
-    only = parser.parse_args().only
-    for way in [only] if only else WAYS:
+    parser.add_argument("--python", help="the version or path of the newest Python; by default uv fetches the latest")
+    arguments = parser.parse_args()
+    for way in [arguments.only] if arguments.only else WAYS:
         with tempfile.TemporaryDirectory() as scratch:
-            check(way, Path(scratch))
-        print(f"{way}: solve, match, strategy and serve work", flush=True)
+            if way == "platforms":
+                check_platforms(scratch)
+                print(f"{way}: the locked versions have wheels for {', '.join(PLATFORMS)}", flush=True)
+            else:
+                check(way, Path(scratch), arguments.python)
+                print(f"{way}: solve, match, strategy and serve work", flush=True)

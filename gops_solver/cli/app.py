@@ -4,9 +4,10 @@ import io
 import logging
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 import gops_solver
 from gops_solver.cli.cache import cache
@@ -27,9 +28,28 @@ from gops_solver.errors import GopsError, InputError
 
 _INTERRUPTED = 130  # Typer's exit code after Ctrl-C
 
-app = typer.Typer(name="gops", no_args_is_help=True, pretty_exceptions_enable=False)
+
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Typer's help shows `<bool>` after a flag, which takes no value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+app = typer.Typer(name="gops", cls=_Group, no_args_is_help=True, pretty_exceptions_enable=False)
 for _command in (solve, strategy, export, match, tournament, players, play, exploit, review, verify, cache, serve):
-    app.command()(with_common_options(_command))
+    app.command(cls=_Command)(with_common_options(_command))
 
 
 def _show_version(asked: bool) -> None:

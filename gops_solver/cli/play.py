@@ -1,5 +1,8 @@
 """`gops play`: a person against one or two players, in the terminal."""
 
+import os
+import shlex
+import subprocess
 import sys
 import time
 from contextlib import nullcontext, redirect_stdout
@@ -11,9 +14,10 @@ import typer
 
 from gops_solver.cli import options
 from gops_solver.cli.games import PLAYER_HELP, solve_missing
-from gops_solver.cli.output import show, show_json
-from gops_solver.files import check_not_input, check_writable
-from gops_solver.game.record import Record, read_records, record_of, write_records
+from gops_solver.cli.output import printable, show, show_json
+from gops_solver.files import check_not_input
+from gops_solver.game.record import Record, record_of
+from gops_solver.game.record_file import RecordFile
 from gops_solver.game.referee import Game, check_seats, deal
 from gops_solver.game.rules import Rules
 
@@ -48,9 +52,8 @@ def play(
     rules, specs = Rules(cards, objective, ties, order), opponents or ["equilibrium"]
     terms, seats, path = agree_terms(rules, games, seed, cache), 1 + len(specs), records or _unused_path()
     check_seats(seats)
-    check_writable(path)
     check_not_input(path, specs)
-    kept = _games_in(path)
+    record_file = RecordFile(path)
     players = [load_player(spec, rules, cache, seats=seats) for spec in specs]
     solve_missing(players, cache, jobs=jobs)
 
@@ -63,11 +66,12 @@ def play(
         try:
             for _ in range(games):
                 game, earlier = Game(rules, deal(rules, deals), seats), played
+                record_file.start_game()
                 while not game.over:
                     theirs = [draw(mix_of(bot, game.view(seat), name), draws) for seat, bot, name in bots]
                     game.play([person.bid(game.view(0), record_of(game, names)), *theirs])
                     played = [*earlier, record_of(game, names)]
-                    write_records(path, kept + played)  # after every round, so that even a closed window loses nothing
+                    record_file.save(played[-1])  # after every round, so that even a closed window loses nothing
                 person.conclude(played[-1])
         except (EOFError, KeyboardInterrupt):
             show("\nYou left the game.")
@@ -75,12 +79,13 @@ def play(
         listed = [{"scores": record.scores, "finished": record.finished} for record in played]
         show_json({"path": str(path) if played else None, "seed": terms.seed, "players": names, "games": listed})
     elif played:
-        show(f"Saved in {path}." + f"\nSee what each bid cost: gops review {path}" * (seats == 2))
+        show(f"Saved in {printable(str(path))}.")
+        if seats == 2:
+            show(f"See what each bid cost: gops review {printable(_as_argument(path))}")
 
 
-def _games_in(path: Path) -> list[Record]:
-    """Games played by hand cannot be made again, so a file's earlier ones are kept."""
-    return read_records(path) if path.exists() and path.stat().st_size else []
+def _as_argument(path: Path) -> str:
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
 
 
 def _unused_path() -> Path:

@@ -20,6 +20,8 @@ MAX_FILE_BYTES = 20_000_000
 MAX_NAME = 200
 
 _GAP = re.compile(r"(?:[\s\ufeff]+|(?:#|//|```).*)*+")  # blank space, comments, and the fence around pasted text
+# A line that begins a record. A brace alone on a line begins an indented one, unless another record follows.
+_ONE_LINE_RECORD = re.compile(r"^[\ufeff \t\[]*\{(?:[ \t]*\S.*|(?=\s*[{#/]))", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,12 @@ def read_records(path: str | Path) -> list[Record]:
 
 def parse_records(text: str, name: str = "The record") -> list[Record]:
     """The games in a text, at least one. `name` stands for the text in an error."""
+    if not (records := games_in(text, name)):
+        raise InputError(f"{name} holds no game. Save one with `gops play` or `gops match --records FILE`.")
+    return records
+
+
+def games_in(text: str, name: str) -> list[Record]:
     records: list[Record] = []
     for offset, document in _documents(text, name):
         try:
@@ -124,8 +132,6 @@ def parse_records(text: str, name: str = "The record") -> list[Record]:
         except InputError as error:
             line = text.count("\n", 0, offset) + 1
             raise InputError(f"{name}, line {line}: {error}") from None
-    if not records:
-        raise InputError(f"{name} holds no game. Save one with `gops play` or `gops match --records FILE`.")
     return records
 
 
@@ -136,12 +142,22 @@ def _documents(text: str, name: str) -> Iterator[tuple[int, Any]]:
         try:
             document, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            line = text.count("\n", 0, getattr(error, "pos", start)) + 1
+            line = text.count("\n", 0, _fault(text, start, getattr(error, "pos", start))) + 1
             cause = error if isinstance(error, InputError) else getattr(error, "msg", "too long or too deep")
             raise InputError(
                 f"{name}, line {line}: not a game record ({cause}). Give JSON Lines as `gops play` writes them."
             ) from None
         yield start, document
+
+
+def _fault(text: str, start: int, noticed: int) -> int:
+    """Where broken JSON is at fault. A line that was cut off is noticed only on a later line, or at the text's end."""
+    for line in _ONE_LINE_RECORD.finditer(text, text.rfind("\n", 0, start) + 1):
+        if line.start() > noticed:
+            break
+        if line[0].count("{") > line[0].count("}"):
+            return line.start()
+    return min(noticed, len(text.rstrip()) - 1)
 
 
 def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -33,7 +33,13 @@ if TYPE_CHECKING:
 
 OPENING_FORMATS = tuple(suffix[1:] for suffix in PRIZE_SUFFIXES)
 
-_MEDIA_TYPES = {"json": "application/json", "csv": "text/csv", "png": "image/png", "svg": "image/svg+xml"}
+_MEDIA_TYPES = {
+    "json": "application/json",
+    "csv": "text/csv",
+    "png": "image/png",
+    "svg": "image/svg+xml",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 def _answer(position: Position, tablebase: "Tablebase", seconds: float) -> bytes:

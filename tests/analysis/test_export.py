@@ -33,6 +33,7 @@ PUBLISHED = [
     [0.1226, 0.0735, 0.1915, 0.2043, 0.4081],
     [0.1123, 0.0241, 0, 0, 0.8636],
 ]
+WRITTEN = [suffix for suffix, form in PRIZE_FORMATS.items() if form.write]
 
 
 def mixes_in(path, rules):
@@ -56,7 +57,7 @@ def walk(rules, their_mix):
         layer = following
 
 
-@pytest.mark.parametrize("suffix", PRIZE_FORMATS)
+@pytest.mark.parametrize("suffix", WRITTEN)
 def test_the_opening_plays_back_from_every_format_as_published(tmp_path, suffix):
     done = export(path := tmp_path / f"opening{suffix}", "opening", Rules(5))
     tolerance = float(done.notes[-1].split()[-1].rstrip(".")) if suffix == ".lisp" else 0
@@ -168,7 +169,7 @@ def test_an_interrupted_export_keeps_the_older_file(tmp_path, suffix):
 
 
 def test_every_format_plays_with_no_cache_and_no_numba(tmp_path):
-    paths = [export(tmp_path / f"average{suffix}", "average", Rules(4)).path for suffix in PRIZE_FORMATS]
+    paths = [export(tmp_path / f"average{suffix}", "average", Rules(4)).path for suffix in WRITTEN]
     paths += [export(tmp_path / f"full{suffix}", "full", Rules(4)).path for suffix in FULL_FORMATS]
     script = """
 import sys

@@ -221,6 +221,20 @@ def test_names_in_uploads_stay_text(page):
     expect(page.locator(".name").first).to_have_text(f"{MARKUP}.csv")
 
 
+def test_an_uploaded_spreadsheet_plays_and_a_doubtful_row_is_named(page):
+    page.goto("/")
+    deal(page, 3, "Your table…")
+    upload(page, "#table", "short.csv", "prize,1,2,3\n1,1,0,0\n2,1,1\n3,0,0,1\n")
+    button(page, "Deal").click()
+    expect(page.get_by_role("alert")).to_contain_text("row 3 ends 1 cell too early")
+
+    page.get_by_role("link", name="New game").click()
+    page.locator("#table").set_input_files(Path(__file__).parents[1] / "fixtures/libreoffice/table.ods")
+    button(page, "Deal").click()
+    expect(page.locator(".name").first).to_have_text("table.ods")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
 def test_a_game_that_is_gone_leads_to_a_new_one(page):
     page.goto("/#/play?game=gone")
     expect(page.get_by_role("alert")).to_contain_text("not open")

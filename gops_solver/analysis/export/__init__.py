@@ -98,8 +98,8 @@ def _solved_files(cache: CachePath) -> Iterator[Path]:
 def table_bytes(table: PrizeTable, suffix: str) -> bytes:
     """The content of a per-prize table's file, for any ending in `PRIZE_SUFFIXES`."""
     check_suffix(suffix := suffix.lower(), PRIZE_SUFFIXES, "A per-prize table")
-    if suffix in PRIZE_FORMATS:
-        return PRIZE_FORMATS[suffix].write(replace(table, notes=_notes_in(table, suffix))).encode()
+    if (form := PRIZE_FORMATS.get(suffix)) and form.write:
+        return form.write(replace(table, notes=_notes_in(table, suffix)))
     from gops_solver.analysis.export.heatmap import heat_map  # matplotlib is slow to import
 
     return heat_map(table, suffix)

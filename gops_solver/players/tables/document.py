@@ -12,7 +12,7 @@ from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables.cells import card_in, weight_in
 from gops_solver.players.tables.grid import located
-from gops_solver.players.tables.prize_table import PrizeTable, Row, Weights
+from gops_solver.players.tables.prize_table import PrizeTable, Reading, Row, Weights
 from gops_solver.players.tables.versions import VERSION, check_version
 
 
@@ -30,7 +30,11 @@ def write(table: PrizeTable) -> str:
     return f'{{\n{fields}  "weights": {{\n{rows}\n  }}\n}}\n'
 
 
-def read(text: str, rules: Rules) -> Iterator[Row]:
+def read(text: str, rules: Rules) -> Reading:
+    return Reading(_rows(text, rules))
+
+
+def _rows(text: str, rules: Rules) -> Iterator[Row]:
     rows = parse_json(text)
     if isinstance(rows, Pairs):
         check_version(dict(rows).get("version", VERSION))

@@ -6,16 +6,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from gops_solver.errors import InputError
+from gops_solver.files import decode_text
 from gops_solver.game.rules import Rules
-from gops_solver.players.tables import document, full_csv, full_jsonl, full_sqlite, lisp, markdown, sheet
+from gops_solver.players.tables import document, full_csv, full_jsonl, full_sqlite, lisp, markdown, sheet, workbook
 from gops_solver.players.tables.full_table import Entry, FullTable
-from gops_solver.players.tables.prize_table import PrizeTable, Row
+from gops_solver.players.tables.prize_table import PrizeTable, Reading
 
 
 @dataclass(frozen=True)
 class PrizeFormat:
-    read: Callable[[str, Rules], Iterable[Row]]
-    write: Callable[[PrizeTable], str]
+    read: Callable[[bytes, Rules], Reading]
+    write: Callable[[PrizeTable], bytes] | None
     caveat: Callable[[PrizeTable], str] | None = None
     """What the format loses of a table."""
 
@@ -30,16 +32,32 @@ class FullFormat:
     """For an ending that per-prize tables have too: whether a file is of this kind."""
 
 
+def _as_text(
+    read: Callable[[str, Rules], Reading],
+    write: Callable[[PrizeTable], str],
+    caveat: Callable[[PrizeTable], str] | None = None,
+) -> PrizeFormat:
+    return PrizeFormat(lambda data, rules: read(_text(data), rules), lambda table: write(table).encode(), caveat)
+
+
+def _text(data: bytes) -> str:
+    if not (text := decode_text(data, "it")).strip():
+        raise InputError("it is empty. Give a row for each prize, with a weight for each bid.")
+    return text
+
+
 _SQLITE = FullFormat(full_sqlite.read, full_sqlite.write, lambda cards: 9 * cards)
-_TABBED = PrizeFormat(sheet.read, partial(sheet.write, separator="\t"))
+_TABBED = _as_text(sheet.read, partial(sheet.write, separator="\t"))
 
 PRIZE_FORMATS = {
-    ".csv": PrizeFormat(sheet.read, sheet.write),
+    ".csv": _as_text(sheet.read, sheet.write),
     ".tsv": _TABBED,
     ".txt": _TABBED,  # what Excel calls Unicode text
-    ".json": PrizeFormat(document.read, document.write),
-    ".md": PrizeFormat(markdown.read, markdown.write, markdown.caveat),
-    ".lisp": PrizeFormat(lisp.read, lisp.write, lisp.caveat),
+    ".json": _as_text(document.read, document.write),
+    ".md": _as_text(markdown.read, markdown.write, markdown.caveat),
+    ".lisp": _as_text(lisp.read, lisp.write, lisp.caveat),
+    ".xlsx": PrizeFormat(workbook.read, workbook.write),
+    ".ods": PrizeFormat(workbook.read, None),
 }
 
 FULL_FORMATS = {
@@ -52,5 +70,5 @@ FULL_FORMATS = {
 TABLE_SUFFIXES = tuple(PRIZE_FORMATS | FULL_FORMATS)
 """The endings of files that can be played."""
 
-PRIZE_SUFFIXES = (*PRIZE_FORMATS, ".png", ".svg")
+PRIZE_SUFFIXES = (*(suffix for suffix, form in PRIZE_FORMATS.items() if form.write), ".png", ".svg")
 """The endings that a per-prize table can be exported to: the last two are heat maps."""

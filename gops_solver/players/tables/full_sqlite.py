@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
@@ -36,7 +37,11 @@ def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, A
 
 
 def read(path: Path, rules: Rules) -> FullTable:
-    database = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+    path.open("rb").close()  # the system names the cause where SQLite does not: a folder, or no permission
+    try:
+        database = sqlite3.connect(read_only_uri(path.resolve().as_uri()), uri=True, check_same_thread=False)
+    except sqlite3.Error as error:
+        raise InputError(f"it cannot be opened as SQLite ({error}). Copy it to another folder.") from None
     try:
         solved_for = _stated_rules(database)
         check_fits(solved_for, rules)
@@ -44,6 +49,13 @@ def read(path: Path, rules: Rules) -> FullTable:
         database.close()
         raise
     return FullTable(database, solved_for)
+
+
+def read_only_uri(file_uri: str) -> str:
+    """SQLite refuses a host in the URI. A Windows share has to be a path that begins with two slashes."""
+    parts = urlsplit(file_uri)
+    share = f"//{parts.netloc}" if parts.netloc else ""
+    return f"file://{share}{parts.path}?mode=ro"
 
 
 def _stated_rules(database: sqlite3.Connection) -> Rules:

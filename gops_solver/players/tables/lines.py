@@ -8,11 +8,14 @@ from gops_solver.errors import InputError
 from gops_solver.files import text_encoding
 
 MAX_LINE = 1_000_000
+_HEAD_BYTES = 4096
 
 
 def read_lines(path: Path) -> Iterator[str]:
     with path.open("rb") as raw:
-        encoding = text_encoding(raw.peek(200))
+        # The head may end inside a character, and Latin-1 fits even that. Any such single-byte text is read as UTF-8.
+        found = text_encoding(raw.peek()[:_HEAD_BYTES], "it", also=["latin_1"])
+        encoding = found if found.startswith("utf") else "utf_8"
         # Only titles and remarks can hold more than ASCII, so a byte that does not decode spoils no figure unseen.
         text = io.TextIOWrapper(raw, encoding, errors="replace")
         while line := text.readline(MAX_LINE + 1):

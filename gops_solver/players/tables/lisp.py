@@ -15,7 +15,7 @@ from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables.cells import card_in, tidy, weight_in
 from gops_solver.players.tables.grid import located
-from gops_solver.players.tables.prize_table import PrizeTable, Row, Weights
+from gops_solver.players.tables.prize_table import PrizeTable, Reading, Row, Weights
 from gops_solver.players.tables.versions import STAMP, check_stamp
 
 DRAWS = 130
@@ -57,8 +57,12 @@ def write(table: PrizeTable) -> str:
     return "\n".join(lines) + "\n"
 
 
-def read(text: str, rules: Rules) -> Iterator[Row]:
+def read(text: str, rules: Rules) -> Reading:
     check_stamp(text)
+    return Reading(_rows(text))
+
+
+def _rows(text: str) -> Iterator[Row]:
     code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     line, end = 1, 0
     for start in (word.start() for word in re.finditer(r"\S", code)):

@@ -1,16 +1,17 @@
 """A table file as a player."""
 
+import logging
 from pathlib import Path, PurePath
 from weakref import WeakValueDictionary
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.files import decode_text, read_text, too_large
+from gops_solver.files import read_bytes, too_large
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import Player
 from gops_solver.players.tables.formats import FULL_FORMATS, PRIZE_FORMATS, TABLE_SUFFIXES
 from gops_solver.players.tables.full_table import FullTable
 from gops_solver.players.tables.grid import located
-from gops_solver.players.tables.prize_table import checked_table
+from gops_solver.players.tables.prize_table import PrizeTable, checked_table
 
 MAX_TABLE_BYTES = 250_000
 MAX_FULL_BYTES = 4_000_000_000
@@ -33,24 +34,28 @@ def load_table(path: str | Path, rules: Rules) -> Player:
         if not error.filename:
             raise  # not about this file
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    return _prize_player(read_text(path, MAX_TABLE_BYTES), path, rules)
+    table = _prize_table(read_bytes(path, MAX_TABLE_BYTES), path, rules)
+    for warning in table.warnings:
+        logging.getLogger(__name__).warning("Warning: %s: %s", path, warning)
+    return Player(path.name, lambda: table)
 
 
 def parse_table(data: bytes, filename: str, rules: Rules) -> Player:
-    """The player of an uploaded per-prize table. `filename` gives its format and name, and is never opened."""
+    """The player of an uploaded per-prize table. `filename` gives its format and name, and is never opened.
+
+    Its warnings are not logged: the caller shows those of the table that `start` gives.
+    """
     if PurePath(filename).suffix.lower() not in PRIZE_FORMATS:
         raise InputError(f"{quoted(filename)} is no per-prize table. Save it as one of: {', '.join(PRIZE_FORMATS)}.")
     if len(data) > MAX_TABLE_BYTES:
         raise too_large(filename, MAX_TABLE_BYTES)
-    return _prize_player(decode_text(data, filename), PurePath(filename), rules)
+    table = _prize_table(data, PurePath(filename), rules)
+    return Player(PurePath(filename).name, lambda: table)
 
 
-def _prize_player(text: str, path: PurePath, rules: Rules) -> Player:
-    if not text.strip():
-        raise InputError(f"{path} is empty. Give a row for each prize, with a weight for each bid.")
+def _prize_table(data: bytes, path: PurePath, rules: Rules) -> PrizeTable:
     with located(str(path)):
-        table = checked_table(PRIZE_FORMATS[path.suffix.lower()].read(text, rules), rules)
-    return Player(path.name, lambda: table)
+        return checked_table(PRIZE_FORMATS[path.suffix.lower()].read(data, rules), rules)
 
 
 def _full_player(path: Path, rules: Rules) -> Player:

@@ -1,11 +1,10 @@
 """Per-prize tables as Markdown, rounded for the eye."""
 
 import re
-from collections.abc import Iterator
 
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables.grid import grid_rows
-from gops_solver.players.tables.prize_table import PrizeTable, Row
+from gops_solver.players.tables.prize_table import PrizeTable, Reading
 from gops_solver.players.tables.versions import STAMP, check_stamp
 
 _DECIMALS = 4
@@ -24,7 +23,7 @@ def write(table: PrizeTable) -> str:
     return "\n\n".join([f"# {table.title}", "\n".join(lines), " ".join(table.notes), f"<!-- {STAMP} -->"]) + "\n"
 
 
-def read(text: str, rules: Rules) -> Iterator[Row]:
+def read(text: str, rules: Rules) -> Reading:
     check_stamp(text)
     return grid_rows([_cells(line) for line in text.split("\n")], rules)
 
@@ -32,4 +31,5 @@ def read(text: str, rules: Rules) -> Iterator[Row]:
 def _cells(line: str) -> list[str]:
     if "|" not in line:
         return []
-    return [cell.strip().strip("*_`") for cell in re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))]
+    inner = line.strip().removeprefix("|").removesuffix("|")
+    return [cell.strip().strip("*_`") for cell in re.split(r"(?<!\\)\|", inner)]

@@ -8,13 +8,12 @@ prize,1,2,3
 
 import csv
 import io
-from collections.abc import Iterator
 
 from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables.cells import weight_text
 from gops_solver.players.tables.grid import find_header, grid_rows
-from gops_solver.players.tables.prize_table import PrizeTable, Row
+from gops_solver.players.tables.prize_table import PrizeTable, Reading
 
 SEPARATORS = ",;\t|"
 
@@ -25,7 +24,7 @@ def write(table: PrizeTable, separator: str = ",") -> str:
     return "".join(separator.join(cells) + "\n" for cells in lines)
 
 
-def read(text: str, rules: Rules) -> Iterator[Row]:
+def read(text: str, rules: Rules) -> Reading:
     # csv.Sniffer is misled by titles and decimal commas. The right separator is the one that shows a header.
     grids = {separator: _split(text, separator) for separator in SEPARATORS}
     separator = max(grids, key=lambda separator: find_header(grids[separator], rules)[0])

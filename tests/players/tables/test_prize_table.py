@@ -16,6 +16,7 @@ from gops_solver.players.tables.formats import PRIZE_FORMATS
 THREE = Rules(3)
 CLEAN = "prize,1,2,3\n1,1,0,0\n2,0.2,0.5,0.3\n3,0,0,1\n"
 ROWS = {1: (1, 0, 0), 2: (0.2, 0.5, 0.3), 3: (0, 0, 1)}
+WRITTEN = [suffix for suffix, form in PRIZE_FORMATS.items() if form.write]
 EXPORTED = PrizeTable(ROWS, "A title: 3 cards", ("A note.",), {"table": "opening"})
 
 
@@ -96,7 +97,7 @@ def test_thousands_marks_that_can_be_nothing_else(cell, weight):
         (CLEAN + "4,0,0,1", "row 5 is for prize 4"),
         (CLEAN + "x,0,0,1", "row 5, column 1: 'x' is not a prize"),
         (CLEAN.replace("prize,1,2,3", "prize,1,2,3,A"), "columns 2 and 5 are both for bid 1"),
-        (CLEAN.replace("prize", "bid \\ prize"), "rows may be bids"),
+        (CLEAN.replace("prize", "Bid for each prize"), "rows may be bids"),
         (CLEAN.partition("\n")[2], "no header row"),
         ("\n", "is empty"),
         (CLEAN + "1,1,0,0\n" * 2000, "past the limit"),
@@ -141,7 +142,8 @@ def test_json_written_by_hand(text):
         (".lisp", "#|\n|#\n(set-card-list '1\n'(1 5 9))\n(set-card-list '2 '(1 5 200))", "row 5.*bid 3.*to 131"),
         (".lisp", "(set-card-list '1 '(1 -5 40))", "row 1.*bid 2.*negative"),
         (".lisp", "(print 1)", "row 1: cannot read"),
-        (".xlsx", CLEAN, "Save it as one of: .csv"),
+        (".xls", CLEAN, "Save it as one of: .csv"),
+        (".xlsx", CLEAN, "cannot be read as a spreadsheet"),
     ],
 )
 def test_other_formats_are_refused_by_place(suffix, text, complaint):
@@ -151,7 +153,7 @@ def test_other_formats_are_refused_by_place(suffix, text, complaint):
 
 @pytest.mark.parametrize("suffix", [".json", ".md", ".lisp"])
 def test_a_later_version_is_refused(suffix):
-    text = PRIZE_FORMATS[suffix].write(EXPORTED).replace("version 1", "version 2").replace('n": 1', 'n": 2')
+    text = PRIZE_FORMATS[suffix].write(EXPORTED).decode().replace("version 1", "version 2").replace('n": 1', 'n": 2')
     with pytest.raises(InputError, match=r"version is '?2.*Upgrade"):
         read(text, suffix)
 
@@ -170,21 +172,21 @@ def tables(draw):
     return replace(EXPORTED, rows={at + 1: tuple(w / sum(row) for w in row) for at, row in enumerate(weights)})
 
 
-@given(tables(), st.sampled_from(list(PRIZE_FORMATS)))
+@given(tables(), st.sampled_from(WRITTEN))
 def test_a_table_survives_every_format_to_its_stated_precision(table, suffix):
     back = read(PRIZE_FORMATS[suffix].write(table), suffix, Rules(len(table.rows)))
-    scale, tolerance = {".lisp": (130, 1 / 130), ".md": (1, 5.1e-5)}.get(suffix, (1, 0))
+    scale, tolerance = {".lisp": (130, 1 / 130), ".md": (1, 5.1e-5), ".xlsx": (1, 1e-15)}.get(suffix, (1, 0))
     for prize, row in table.rows.items():
         assert [weight / scale for weight in back.rows[prize]] == pytest.approx(row, abs=tolerance, rel=0)
         assert not any(kept for kept, weight in zip(back.rows[prize], row, strict=True) if not weight)
 
 
-@pytest.mark.parametrize("suffix", PRIZE_FORMATS)
+@pytest.mark.parametrize("suffix", [suffix for suffix in WRITTEN if suffix != ".xlsx"])
 @given(
     st.integers(0, 250), st.integers(0, 9), st.text("0123456789.,;%/-eE\"'()[]{}:|#\n\t AKn\u0663\u2212", max_size=8)
 )
 def test_an_edited_file_gives_a_legal_player_or_one_message(suffix, at, cut, typed):
-    text = PRIZE_FORMATS[suffix].write(EXPORTED)
+    text = PRIZE_FORMATS[suffix].write(EXPORTED).decode()
     at %= len(text)
     try:
         bot = read(text[:at] + typed + text[at + cut :], suffix)

@@ -121,6 +121,7 @@ function showGame(view, game, signal) {
   hintSwitch.addEventListener("change", showHint);
   const title = h("div", {}, h("h1", {}, "Score sheet"), h("p.note", {}, rulesText(game.rules)));
   const aside = h("aside.panel", {}, h("div.hinting", {}, hintControl, hint), title, sheet, links);
-  put(view, trouble, h("div.game", {}, felt, aside));
+  const warnings = game.warnings.map((warning) => problem(`Warning about your table: ${warning}`));
+  put(view, trouble, ...warnings, h("div.game", {}, felt, aside));
   draw(false);
 }
