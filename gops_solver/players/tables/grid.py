@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables.cells import card_in, decimal_mark, is_number, tidy, weight_in
-from gops_solver.players.tables.headings import Grid, rows_are_bids
+from gops_solver.players.tables.headings import Grid, axis_name, rows_are_bids
 from gops_solver.players.tables.prize_table import Reading, Row, Weights, named
 
 MAX_ROWS = 2000
@@ -201,8 +201,9 @@ def _label_column(header: Sequence[str], body: Grid) -> int:
     """The column with the rows' cards: the one headed `prize`, or failing that the one that holds the most cards."""
     others = [at for at, cell in enumerate(header) if not card_in(cell)]
     cards = {at: {card_in(cells[at]) for cells in body} - {None} for at in others}
-    headed = [at for at in others if "prize" in tidy(header[at]) and cards[at]]
-    bids = [at for at in others if tidy(header[at]) == "bid" and cards[at]]
+    headed = [at for at in others if "prize" in tidy(header[at])]
+    # Before the weights, a column of bids goes ahead of an index. After them it is a remark, such as the best bid.
+    bids = [at for at in others if axis_name(header[at]) == "bid" and at < _card_columns(header)[0]]
     return max(headed or bids + others, key=lambda at: len(cards[at]))
 
 

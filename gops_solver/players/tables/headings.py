@@ -54,14 +54,14 @@ def _claims(grid: Grid, top: int, label_column: int) -> Iterator[_Claim]:
     yield from _claims_at_corner(grid, top, label_column)
     for column, heading in enumerate(grid[top]):
         if card_in(heading):
-            above = _axis_name(grid[top - 1][column]) if top else None  # one heading may span all the columns
+            above = axis_name(grid[top - 1][column]) if top else None  # one heading may span all the columns
             if across := _prefix(heading):
                 yield _Claim(_OTHER[across], top, column)
             if above:
                 yield _Claim(_OTHER[above], top - 1, column)
     for row, cells in enumerate(grid[top + 1 :], top + 1):
         if card_in(cells[label_column]):
-            beside = _axis_name(cells[label_column - 1]) if label_column else None  # or span all the rows
+            beside = axis_name(cells[label_column - 1]) if label_column else None  # or span all the rows
             if down := _prefix(cells[label_column]):
                 yield _Claim(down, row, label_column)
             if beside:
@@ -70,8 +70,8 @@ def _claims(grid: Grid, top: int, label_column: int) -> Iterator[_Claim]:
 
 def _claims_at_corner(grid: Grid, top: int, column: int) -> Iterator[_Claim]:
     corner = grid[top][column]
-    below = _axis_name(grid[top + 1][column]) if top + 1 < len(grid) else None
-    name = _axis_name(corner)
+    below = axis_name(grid[top + 1][column]) if top + 1 < len(grid) else None
+    name = axis_name(corner)
     if below:
         yield _Claim(below, top + 1, column)
     if name and below == _OTHER[name]:
@@ -114,7 +114,7 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-def _axis_name(cell: str) -> str | None:
+def axis_name(cell: str) -> str | None:
     """`bid` for a heading such as `My bids`, and nothing for a title that only holds the word."""
     found = _AXIS_NAME.fullmatch(tidy(cell))
     return found[1] if found else None

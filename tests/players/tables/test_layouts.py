@@ -67,6 +67,7 @@ def test_a_table_is_read_the_way_that_its_headings_say(layout):
         ",,1,2,3\nMy bid" + labelled(",", ACROSS),
         ",bid,1,2,3\n1,3,0,0.3,0.875\n2,2,0,0.5,0\n3,1,1,0.2,0.125\n",
         "Bid probabilities,1,2,3\n" + labelled("Prize ", DOWN),
+        ",1,2,3,bid\n1,1,0,0,1\n2,0.2,0.5,0.3,2\n3,0.125,0,0.875,3\n",
         "Bids\ncard/prize,1,2,3\n" + DOWN,
     ],
 )
