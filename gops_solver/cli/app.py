@@ -68,8 +68,18 @@ def _gops(
 
 
 class _Notes(logging.Handler):
+    """A warning is given once, though a command may read the same table several times."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._warned: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage())
+        message = record.getMessage()
+        if message not in self._warned:
+            note(message)
+        if record.levelno >= logging.WARNING:
+            self._warned.add(message)
 
 
 def main() -> None:

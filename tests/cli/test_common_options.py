@@ -28,7 +28,7 @@ def test_jobs_reach_the_solve_of_a_missing_table(command, tmp_path, monkeypatch)
     class Solving(Exception):
         pass
 
-    def solve(rules, cache, *, jobs, progress):
+    def solve(rules, cache, *, jobs, **others):
         raise Solving(jobs)
 
     monkeypatch.chdir(tmp_path)

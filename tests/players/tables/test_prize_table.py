@@ -136,7 +136,7 @@ def test_json_written_by_hand(text):
         (".json", '{"1": [1, NaN, 0]}', "row 1.*bid 2.*not a finite"),
         (".json", '{"1": [1, true, 0]}', "row 1.*bid 2.*not a finite"),
         (".json", '{"1": [1, 0]}', "row 1.*2 bids, but the game has 3"),
-        (".json", '{"1": [1, 0, 0],\n}', "line 2, column 1"),
+        (".json", '{"1": [1, 0, 0]\n]', "line 2, column 1"),
         pytest.param(".json", "[" * 100_000, "nested too deeply", id="nested"),
         (".lisp", "(set-card-list '1 '(1 50 40))", "row 1.*bid 3.*never fall"),
         (".lisp", "#|\n|#\n(set-card-list '1\n'(1 5 9))\n(set-card-list '2 '(1 5 200))", "row 5.*bid 3.*to 131"),
