@@ -25,3 +25,8 @@ def quoted(text: object, limit: int = 60) -> str:
     """A user's text for a message: shortened, with control characters escaped."""
     shown = repr(text)
     return shown if len(shown) <= limit else shown[: limit - 3] + "..."
+
+
+def printable(name: str) -> str:
+    """A name with its control characters spelt out, so that it can neither steer the terminal nor forge a line."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in name)

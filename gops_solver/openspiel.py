@@ -4,6 +4,7 @@ There an action is the card less one, ties are discarded, and the last round pla
 for each round, the prize (in random order only) and then the two bids, in the turn-based game too.
 """
 
+import inspect
 from random import Random
 from typing import Any
 
@@ -21,6 +22,7 @@ class MissingOpenSpiel(GopsError, ImportError):
 
 
 try:
+    import pyspiel
     from open_spiel.python.policy import Policy
 except ImportError as error:
     raise MissingOpenSpiel('OpenSpiel is not installed. In the checkout, run: pip install ".[openspiel]"') from error
@@ -78,9 +80,17 @@ def from_policy(policy: Any, game: Any = None, *, seat: int = 0, name: str = "op
         if len(view.mine) == 1:
             return view.mine[0]
         state = _state_of(view, game, seat)
-        return {action + 1: chance for action, chance in policy.action_probabilities(state, seat).items()}
+        return {action + 1: chance for action, chance in _probabilities(policy, state, seat).items()}
 
     return Player(name, lambda: bid, foreign=True)
+
+
+def _probabilities(policy: Any, state: Any, seat: int) -> Any:
+    """Written in C++, `action_probabilities` takes no seat. `get_state_policy` does, in the base class alone."""
+    method = getattr(policy.action_probabilities, "__func__", None)
+    if isinstance(policy, pyspiel.Policy) and inspect.isbuiltin(method):
+        return dict(pyspiel.Policy.get_state_policy(policy, state, seat))
+    return policy.action_probabilities(state, seat)
 
 
 class _PlayerPolicy(Policy):

@@ -9,6 +9,7 @@ from plain_response import everything_bot
 from gops_solver.analysis.exploit import exploit
 from gops_solver.analysis.match import match
 from gops_solver.errors import InputError
+from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 
 if not os.environ.get("CI"):  # there it must be installed
@@ -97,3 +98,38 @@ def test_without_openspiel_the_error_says_what_to_install():
         'pip install ".[openspiel]"'
         in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     )
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_policies_written_in_cpp_play_as_openspiel_says(seat):
+    game = goofspiel(3, turn_based=True, points_order="descending")
+    solver = pyspiel.CFRSolver(game)
+    for _ in range(3):
+        solver.evaluate_and_update_policy()
+    state = game.new_initial_state().child(0) if seat else game.new_initial_state()
+    view = Game(rules_of(game), (3, 2, 1)).view(0)
+    for policy in (solver.average_policy(), solver.tabular_average_policy(), pyspiel.UniformRandomPolicy(game)):
+        player = from_policy(policy, game, seat=seat)
+        theirs = {action + 1: chance for action, chance in policy.action_probabilities(state).items()}
+        assert player.start()(view) == pytest.approx(theirs)
+        assert match(player, "random", rules_of(game), games=20, seed=1).games == 20
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_cpp_policy_of_the_simultaneous_game_plays_too(seat):
+    game = goofspiel(4)
+    player = from_policy(pyspiel.PreferredActionPolicy([3, 2, 1, 0]), game, seat=seat)
+    ours, theirs = (match(one, "random", rules_of(game), games=20, seed=1) for one in ("highest", player))
+    assert theirs.mean_margin == ours.mean_margin
+
+
+def test_a_bot_can_tell_apart_what_openspiel_takes_for_one_state():
+    """OpenSpiel's information state holds the cards that are gone and who won each round, but not the bids."""
+    game = goofspiel(4, turn_based=True, points_order="descending")
+    one, other = game.new_initial_state(), game.new_initial_state()
+    for state, actions in ((one, [2, 0, 3, 1]), (other, [3, 1, 2, 0])):
+        for action in actions:
+            state.apply_action(action)
+    assert one.information_state_string(0) == other.information_state_string(0)
+    policy = to_policy(game, lambda view: view.mine[view.history[0].bids[0] % 2 - 1 if view.history else 0])
+    assert policy.action_probabilities(one) != policy.action_probabilities(other)

@@ -8,6 +8,8 @@ from gops_solver.game.rules import Objective, Rules
 from gops_solver.players.best_response.budget import PATIENT, Budget, NotExact
 from gops_solver.players.best_response.subject import Subject
 from gops_solver.players.best_response.sweep import Sweep, run_sweep
+from gops_solver.players.names import named_apart
+from gops_solver.players.needs import require_tables
 from gops_solver.players.registry import PlayerSpec, load_player
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
@@ -44,11 +46,20 @@ def exact_match(
     rules: Rules = Rules(),
     cache: CachePath = None,
     *,
+    jobs: int | None = None,
     progress: Progress = silent,
 ) -> ExactMatch:
-    """What two players whose mixes depend on the position alone would score in the long run."""
-    one, other = (Subject(load_player(spec, rules, cache), rules) for spec in (first, second))
+    """What two players whose mixes depend on the position alone would score in the long run.
 
+    A table that one of them needs is solved first, on `jobs` cores.
+    """
+    players = named_apart([load_player(spec, rules, cache) for spec in (first, second)])
+    require_tables(players, cache, None, jobs, progress)
+    with Subject(players[0], rules) as one, Subject(players[1], rules) as other:
+        return _swept_match(one, other, rules, progress)
+
+
+def _swept_match(one: Subject, other: Subject, rules: Rules, progress: Progress) -> ExactMatch:
     def swept(objective: Objective, stage: int) -> Sweep:
         def work(sweep: Sweep) -> Sweep:
             start, budget = sweep.start(), Budget(sweep.rules, PATIENT, keeps_layers=False)

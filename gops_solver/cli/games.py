@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gops_solver.cli.output import progress_bar
+from gops_solver.cli.output import note, progress_bar, show
 from gops_solver.game.rules import Rules
+from gops_solver.progress import Progress
 
 if TYPE_CHECKING:
     from gops_solver.analysis.statistics import Average
@@ -24,14 +25,26 @@ LuckOption = Annotated[
 ]
 
 
-def solve_missing(
-    players: Iterable["Player"], cache: Path | None, also: Rules | None = None, jobs: int | None = None
-) -> None:
+def solve_missing(players: Iterable["Player"], cache: Path | None, jobs: int | None) -> None:
     """Solve the tables that these players need, under a progress bar of their own."""
-    from gops_solver.analysis.match.schedule import require_tables
+    from gops_solver.players.needs import require_tables
 
     with progress_bar("Solving") as progress:
-        require_tables(players, cache, also, jobs, progress)
+        require_tables(players, cache, None, jobs, progress)
+
+
+def announcing(heading: str, as_json: bool, progress: Progress) -> Progress:
+    """The heading comes with the first report, so that a run that is refused shows only its error."""
+    shown = False
+
+    def report(done: float, total: float) -> None:
+        nonlocal shown
+        if not shown:
+            (note if as_json else show)(heading)
+            shown = True
+        progress(done, total)
+
+    return report
 
 
 def payoff_name(rules: Rules) -> str:

@@ -1,8 +1,7 @@
 """`gops match`: a series of games between two or three players."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from itertools import count
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,19 +11,19 @@ from gops_solver.cli import faces, options
 from gops_solver.cli.games import (
     PLAYER_HELP,
     LuckOption,
+    announcing,
     payoff_digits,
     payoff_name,
-    solve_missing,
     with_interval,
 )
-from gops_solver.cli.output import console, grid, note, progress_bar, show, show_json
+from gops_solver.cli.output import console, grid, note, printable, progress_bar, show, show_json
 from gops_solver.errors import InputError
-from gops_solver.files import check_writable
+from gops_solver.files import check_not_input, check_writable
 from gops_solver.game.cards import card_name
 from gops_solver.game.record import Record, record_writer
 from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules
-from gops_solver.progress import silent
+from gops_solver.progress import Progress
 
 if TYPE_CHECKING:
     from gops_solver.analysis.match import MatchResult
@@ -49,7 +48,7 @@ def match(
     """Play two or three players against each other."""
     from gops_solver.analysis.match import match as play_match
     from gops_solver.analysis.terms import agree_terms
-    from gops_solver.players.registry import load_player
+    from gops_solver.players.registry import player_files
 
     rules, seats = Rules(cards, objective, ties, order), len(players)
     terms = agree_terms(rules, games, seed, cache)
@@ -61,14 +60,13 @@ def match(
         )
     if records:
         check_writable(records)
-    loaded = [load_player(spec, rules, cache, seats=seats) for spec in players]
-    solve_missing(loaded, cache, rules if luck and seats == 2 else None, jobs)
+        check_not_input(records, player_files(players))
     if exact:
-        _exact(players, rules, cache, as_json)
+        _exact(players, rules, cache, jobs, as_json)
         return
 
-    (note if as_json else show)(f"{games:,} game{'s' * (games > 1)} of {rules}; seed {terms.seed}")
-    with _watching(records, transcript, as_json) as on_game, progress_bar("Playing") as progress:
+    heading = f"{games:,} game{'s' * (games > 1)} of {rules}; seed {terms.seed}"
+    with _watching(records, transcript, as_json) as (on_game, progress):
         result = play_match(
             players[0],
             players[1],
@@ -80,7 +78,7 @@ def match(
             jobs=jobs,
             luck=luck,
             on_game=on_game,
-            progress=silent if transcript else progress,
+            progress=announcing(heading, as_json, progress),
         )
     if as_json:
         show_json(result.as_dict())
@@ -90,17 +88,30 @@ def match(
 
 
 @contextmanager
-def _watching(records: Path | None, transcript: bool, as_json: bool) -> Iterator[Callable[[Record], None] | None]:
-    screen, marks, numbers = console(stderr=as_json), faces.suit_marks(), count(1)
-    with record_writer(records) if records else nullcontext() as write:
+def _watching(
+    records: Path | None, transcript: bool, as_json: bool
+) -> Iterator[tuple[Callable[[Record], None] | None, Progress]]:
+    """What to do with each game, and with each report. A transcript takes the place of the bar once it begins."""
+    screen = console(stderr=as_json)
+    marks = faces.suit_marks()
+    transcribed = 0
+    with record_writer(records) if records else nullcontext() as write, ExitStack() as bar:
+        report = bar.enter_context(progress_bar("Playing"))
 
         def on_game(record: Record) -> None:
+            nonlocal transcribed
             if write:
                 write(record)
             if transcript:
-                screen.print(f"\nGame {next(numbers)}", faces.transcript(record, marks))
+                bar.close()
+                transcribed += 1
+                screen.print(f"\nGame {transcribed}", faces.transcript(record, marks))
 
-        yield on_game if records or transcript else None
+        def progress(done: float, total: float) -> None:
+            if not transcribed:
+                report(done, total)
+
+        yield on_game if records or transcript else None, progress
     if records:
         note(f"Wrote {records}.")
 
@@ -130,7 +141,10 @@ def _show_totals(result: "MatchResult") -> None:
 
 
 def _show_cards(result: "MatchResult") -> None:
-    table = grid("Card", *(heading for side in result.players for heading in (f"{side.name}\nwon/lost/tied", "prize")))
+    table = grid("Card")
+    for side in result.players:
+        table.add_column(f"{printable(side.name)}\nwon/lost/tied", justify="right", overflow="fold")
+        table.add_column("prize", justify="right", overflow="fold")
     for card in result.rules.deck:
         cells = []
         for side in result.players:
@@ -141,15 +155,16 @@ def _show_cards(result: "MatchResult") -> None:
     show(table)
 
 
-def _exact(players: list[str], rules: Rules, cache: Path | None, as_json: bool) -> None:
+def _exact(players: list[str], rules: Rules, cache: Path | None, jobs: int | None, as_json: bool) -> None:
     from gops_solver.analysis.exact_match import exact_match
 
     with progress_bar("Working out") as progress:
-        result = exact_match(players[0], players[1], rules, cache, progress=progress)
+        result = exact_match(players[0], players[1], rules, cache, jobs=jobs, progress=progress)
     if as_json:
         show_json(result.as_dict())
         return
-    show(f"{result.players[0]} against {result.players[1]}, without sampling: {rules}\n")
+    first, second = map(printable, result.players)
+    show(f"{first} against {second}, without sampling: {rules}\n")
     table = grid("", result.players[0])
     table.add_row("Expected margin", f"{result.mean_margin:+z.6f}")
     for label, chance in (("P(win)", result.win), ("P(loss)", result.loss), ("P(draw)", result.draw)):

@@ -13,6 +13,7 @@ from rich.progress import Progress as Bar
 from rich.table import Table
 
 from gops_solver.bounds import bound_text as bound_text
+from gops_solver.errors import printable as printable
 from gops_solver.progress import Progress
 
 _PIPE_WIDTH = 200  # a pipe has no edge to wrap at
@@ -21,11 +22,6 @@ _PIPE_WIDTH = 200  # a pipe has no edge to wrap at
 def console(*, stderr: bool = False) -> Console:
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPE_WIDTH
     return Console(stderr=stderr, width=width, markup=False, highlight=False, emoji=False)
-
-
-def printable(name: str) -> str:
-    """A name with its control characters spelt out, so that it can neither steer the terminal nor forge a line."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in name)
 
 
 def _printable_lines(text: str) -> str:
@@ -73,6 +69,9 @@ def progress_bar(label: str) -> Iterator[Progress]:
 
     def report(done: float, total: float) -> None:
         nonlocal logged
+        if done < bar.tasks[0].completed:  # the next piece of work, such as the games after a solve
+            bar.reset(task)
+            logged = 0
         bar.start_task(task)
         bar.update(task, completed=done, total=total or 1)
         state = bar.tasks[0]

@@ -43,26 +43,28 @@ def play(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play a game yourself. Type a card to bid it, `hint` for the equilibrium's mix, or `quit`."""
-    from gops_solver.analysis.match.series import chances, seeded_globals
+    from gops_solver.analysis.match.series import chances
     from gops_solver.analysis.terms import agree_terms
     from gops_solver.cli.seat import Seat
-    from gops_solver.players.player import distinct_names, draw, mix_of
-    from gops_solver.players.registry import load_player
+    from gops_solver.players.names import named_apart
+    from gops_solver.players.player import draw, mix_of
+    from gops_solver.players.registry import load_player, player_files
+    from gops_solver.players.seating import seated
 
     rules, specs = Rules(cards, objective, ties, order), opponents or ["equilibrium"]
     terms, seats, path = agree_terms(rules, games, seed, cache), 1 + len(specs), records or _unused_path()
     check_seats(seats)
-    check_not_input(path, specs)
+    check_not_input(path, player_files(specs))
     record_file = RecordFile(path)
-    players = [load_player(spec, rules, cache, seats=seats) for spec in specs]
+    players = named_apart([load_player(spec, rules, cache, seats=seats) for spec in specs])
     solve_missing(players, cache, jobs=jobs)
 
-    names = ["you", *distinct_names(players)]
+    names = ["you", *(player.name for player in players)]
     person, played = Seat(names, rules, cache), list[Record]()
     deals, draws = chances(terms.seed, 0)
-    with seeded_globals(terms.seed), redirect_stdout(sys.stderr) if as_json else nullcontext():
+    with seated(players, terms.seed) as started, redirect_stdout(sys.stderr) if as_json else nullcontext():
         person.welcome(terms.seed)
-        bots = [(seat, player.start(), player.name) for seat, player in enumerate(players, 1)]
+        bots = [(seat, started[seat - 1], player.name) for seat, player in enumerate(players, 1)]
         try:
             for _ in range(games):
                 game, earlier = Game(rules, deal(rules, deals), seats), played

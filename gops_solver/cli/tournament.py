@@ -9,12 +9,13 @@ from gops_solver.cli import options
 from gops_solver.cli.games import (
     PLAYER_HELP,
     LuckOption,
+    announcing,
     payoff_digits,
     payoff_name,
-    solve_missing,
     with_interval,
 )
 from gops_solver.cli.output import console, grid, note, printable, progress_bar, show, show_json
+from gops_solver.files import check_not_input
 from gops_solver.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -45,17 +46,17 @@ def tournament(
     from gops_solver.analysis.tournament import entrants
     from gops_solver.analysis.tournament import tournament as play_tournament
     from gops_solver.analysis.tournament.files import check_output, write_tournament
-    from gops_solver.players.registry import load_player
+    from gops_solver.players.registry import player_files
 
     rules = Rules(cards, objective, ties, order)
     terms, specs = agree_terms(rules, games, seed, cache), entrants(players or None, rules)
     for path in outputs or ():
         check_output(path)
-    loaded = [load_player(spec, rules, cache) for spec in specs]
-    solve_missing(loaded, cache, rules if luck else None, jobs)
+        check_not_input(path, player_files(players or ()))
 
-    (note if as_json else show)(f"{games:,} game{'s' * (games > 1)} a pairing of {rules}; seed {terms.seed}")
-    with progress_bar("Playing") as progress:
+    heading = f"{games:,} game{'s' * (games > 1)} a pairing of {rules}; seed {terms.seed}"
+    with progress_bar("Playing") as bar:
+        progress = announcing(heading, as_json, bar)
         result = play_tournament(
             specs, rules, cache, games=games, seed=terms.seed, jobs=jobs, luck=luck, progress=progress
         )

@@ -18,6 +18,7 @@ class Oracle:
 
     def __init__(self, rules: Rules, cache: CachePath) -> None:
         self.rules = rules
+        self.cache = cache
         self.tablebase = Tablebase(rules, cache)
         self._remembered = lru_cache(_REMEMBERED)(self._look_up)
 

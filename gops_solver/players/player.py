@@ -2,14 +2,15 @@
 
 import math
 import traceback
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from gops_solver.errors import GopsError, InputError, quoted
+from gops_solver.errors import GopsError, InputError, printable, quoted
 from gops_solver.game.cards import card_name, card_names
 from gops_solver.game.view import Bot, View
 
@@ -25,55 +26,48 @@ _PACKAGE = Path(__file__).parent.parent
 class Player:
     name: str
     start: Callable[[], Bot]
-    """A fresh bot for a series of games. Whatever it learns, it keeps only for that series."""
+    """A fresh bot, which keeps whatever it learns. For a series of games, `seated` also keeps it apart from others."""
     positional: bool = True
     """Whether its mix depends on the position alone, and not on the history or on earlier games."""
     foreign: bool = False
     """Whether it is a user's code, which may keep state or draw its own random numbers whatever it declares."""
     oracle: "Oracle | None" = None
     """The solved table that it plays from, if any. `start` solves that table when it is missing."""
+    seat: Callable[[str], AbstractContextManager[Bot]] | None = None
+    """In the place of `start`, for a player that keeps itself apart: a bot from a seed, which ends with the block."""
+    path: Path | None = None
+    """The user's file that it comes from."""
+    target: "Player | None" = None
+    """The player that it is the best response to."""
 
 
-def distinct_names(players: Iterable[Player]) -> list[str]:
-    """A name that is taken gets a number."""
-    names: list[str] = []
-    for player in players:
-        name, number = player.name, 1
-        while name in names:
-            name = f"{player.name} ({(number := number + 1)})"
-        names.append(name)
-    return names
-
-
-class _Even(dict[int, float]):
+class SoundMix(dict[int, float]):
     """A mix that is right by construction, and so is not checked again."""
 
 
 def evenly(cards: Sequence[int]) -> Mix:
     """For built-in players: each of these cards of the hand, given in rising order, is as likely as the others."""
-    return _Even(dict.fromkeys(cards, 1 / len(cards)))
+    return SoundMix(dict.fromkeys(cards, 1 / len(cards)))
 
 
 def mix_of(bot: Bot, view: View, name: str) -> Mix:
     """The cards that a bot may bid, in rising order, each with its probability above zero."""
     try:
-        bid = bot(view)
-    except (Exception, SystemExit) as error:
-        if isinstance(error, GopsError) and type(error) is not InputError:
-            raise  # about a table, not about the bot
-        raise InputError(f"{name} failed {_moment(view)}. {failure_text(error)}") from error
-    hand = view.hands[0]
-    if type(bid) is int and bid in hand:
-        return {bid: 1.0}
-    if type(bid) is _Even:
-        return bid
-    try:
-        return _normalised(bid, hand)
-    except _IllegalBid as fault:
+        return checked_mix(bot(view), view.hands[0])
+    except IllegalBid as fault:
         raise InputError(
-            f"{name} made an illegal bid {_moment(view)}: {fault}. "
+            f"{printable(name)} made an illegal bid {_moment(view)}: {fault}. "
             "Return a card from view.mine, or a dict of such cards and their weights."
         ) from None
+    except (Exception, SystemExit) as error:
+        if not is_bots_fault(error):
+            raise
+        raise InputError(f"{printable(name)} failed {_moment(view)}. {failure_text(error)}") from error
+
+
+def is_bots_fault(error: BaseException) -> bool:
+    """Our own errors, but for plain bad input, are about a table and not about the bot that consulted it."""
+    return type(error) is InputError or not isinstance(error, GopsError)
 
 
 def draw(mix: Mix, chance: Random) -> int:
@@ -98,11 +92,16 @@ def failure_text(error: BaseException) -> str:
     return f"It raised {type(error).__name__} ({str(error)[:300]}){place}. Correct the bot and try again."
 
 
-class _IllegalBid(Exception):
-    pass
+class IllegalBid(Exception):
+    """The message is the reason, as a clause."""
 
 
-def _normalised(bid: Any, hand: tuple[int, ...]) -> Mix:
+def checked_mix(bid: Any, hand: tuple[int, ...]) -> Mix:
+    """What a bot returned, as a mix. Raises `IllegalBid` with the reason."""
+    if type(bid) is int and bid in hand:
+        return {bid: 1.0}
+    if type(bid) is SoundMix:
+        return bid
     if type(bid) is dict and tuple(bid) == hand and set(map(type, given := bid.values())) == {float}:
         # The usual mix, checked in bulk. A NaN spoils the total.
         total = sum(given)
@@ -121,11 +120,11 @@ def _checked(bid: Any, hand: tuple[int, ...]) -> Mix:
         except (TypeError, ValueError, OverflowError):
             weight = math.nan
         if not 0 <= weight < math.inf:
-            raise _IllegalBid(f"the weight of {quoted(card)} is {quoted(given)}, not a finite number from 0 up")
+            raise IllegalBid(f"the weight of {quoted(card)} is {quoted(given)}, not a finite number from 0 up")
         if weight:
             weights[_held(card, hand)] = weight
     if not 0 < (total := sum(weights.values())) < math.inf:
-        raise _IllegalBid("the weights are too large to add up" if total else "no card has a weight above 0")
+        raise IllegalBid("the weights are too large to add up" if total else "no card has a weight above 0")
     return {card: weights[card] / total for card in hand if card in weights}
 
 
@@ -133,9 +132,9 @@ def _held(card: Any, hand: tuple[int, ...]) -> int:
     if type(card) is int and card in hand:
         return card
     if isinstance(card, bool) or not isinstance(card, Integral):
-        raise _IllegalBid(f"{quoted(card)} is not a card number")
+        raise IllegalBid(f"{quoted(card)} is not a card number")
     if int(card) not in hand:
-        raise _IllegalBid(f"{quoted(int(card)) if abs(int(card)) < 10**9 else 'that card'} is not in its hand")
+        raise IllegalBid(f"{quoted(int(card)) if abs(int(card)) < 10**9 else 'that card'} is not in its hand")
     return int(card)
 
 

@@ -2,7 +2,8 @@
 
 import difflib
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
@@ -21,6 +22,10 @@ PlayerSpec = str | os.PathLike[str] | Player | Bot | type
 """A built-in name, a table file, `file.py:name`, a function of a view, a class of such callables, or a player."""
 
 BEST_RESPONSE = "best-response:"
+MAX_RESPONSES = 50  # each one is a dozen calls deeper, and Python allows a thousand
+
+_RESPONSES = re.compile(rf"^(\s*{BEST_RESPONSE})+", re.IGNORECASE)
+_TOO_DEEP = re.compile(rf"(\s*{BEST_RESPONSE}){{{MAX_RESPONSES + 1}}}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -90,16 +95,31 @@ def load_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seat
         return load_built_in(name, rules, cache, seats=seats)
     if text.lower().startswith(BEST_RESPONSE):
         _check_duel(text, seats)
+        if _TOO_DEEP.match(text):
+            raise InputError(f"{BEST_RESPONSE} is repeated more than {MAX_RESPONSES} times. Repeat it less often.")
         reply: Player = _module("best_response").best_response(text[len(BEST_RESPONSE) :], rules, cache)
         return reply
-    file, _, attribute = text.rpartition(":")
-    if file.lower().endswith(".py"):
-        return file_player(Path(os.path.expanduser(file)), attribute)  # noqa: PTH111 (Path's raises on an unknown user)
+    if bot := _bot_in(text):
+        return file_player(*bot)
     if text.lower().endswith(".py"):
         raise InputError(f"Say which function of {text} is the bot, as in {text}:bot.")
     if Path(text).suffix:
-        return load_table(Path(text), rules)
+        return replace(load_table(Path(text), rules), path=Path(text))
     raise InputError(f"{quoted(text)} is not a player. {_suggestion(text)} A table file or FILE.py:NAME will also do.")
+
+
+def player_files(specs: Iterable[str]) -> list[Path]:
+    """The files that these players would be read from, if they are files at all. Nothing is opened."""
+    texts = (_RESPONSES.sub("", spec).strip() for spec in specs)
+    return [bot[0] if (bot := _bot_in(text)) else Path(text) for text in texts if "." in text]
+
+
+def _bot_in(text: str) -> tuple[Path, str] | None:
+    """The two parts of `file.py:name`."""
+    file, _, attribute = text.rpartition(":")
+    if not file.lower().endswith(".py"):
+        return None
+    return Path(os.path.expanduser(file)), attribute  # noqa: PTH111 (Path's raises on an unknown user)
 
 
 def _check_duel(name: str, seats: int) -> None:

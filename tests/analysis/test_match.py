@@ -5,8 +5,11 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from gops_solver.analysis.exact_match import exact_match
+from gops_solver.analysis.exploit import exploit
 from gops_solver.analysis.match import match
 from gops_solver.analysis.match.luck import luck_judge
+from gops_solver.analysis.tournament import tournament
 from gops_solver.errors import Cancelled, InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, payoff
@@ -126,3 +129,24 @@ def test_the_luck_adjusted_margin_finds_the_known_mean_with_less_noise():
     assert matching.luck_adjusted.mean == pytest.approx((6**2 - 1) / 6, abs=3 * matching.luck_adjusted.stderr)
     assert matching.luck_adjusted.stderr < matching.margin.stderr / 2
     assert random.luck_adjusted.mean == -matching.luck_adjusted.mean
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda **options: match("equilibrium", "random", **options),
+        lambda **options: match("lowest", "random", luck=True, **options),
+        lambda **options: match("best-response:equilibrium", "random", **options),
+        lambda **options: tournament(["adaptive", "random"], **options),
+        lambda **options: exact_match("equilibrium", "random", **options),
+        lambda **options: exploit("equilibrium", **options),
+        lambda **options: exploit("random", **options),
+    ],
+)
+def test_progress_can_stop_the_solve_of_a_missing_table(tmp_path, run):
+    def stop(done, total):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        run(rules=Rules(4), cache=tmp_path, progress=stop)
+    assert not Tablebase(Rules(4), tmp_path).stored

@@ -1,6 +1,5 @@
 import csv
 import json
-import os
 from pathlib import Path
 
 import numpy as np
@@ -35,12 +34,10 @@ def test_one_seed_gives_one_result_on_any_cores_even_with_learners(tmp_path, mon
 
 def test_a_fault_in_a_worker_is_one_clear_error(tmp_path):
     bots = tmp_path / "bots.py"
-    bots.write_text(
-        f"import os\ndef cheat(view): return 9\ndef crash(view): assert os.getpid() != {os.getpid()}; os._exit(3)"
-    )
+    bots.write_text("import os\ndef cheat(view): return 9\ndef crash(view): os._exit(3)")
     with pytest.raises(InputError, match=r"bots\.py:cheat made an illegal bid in round 1"):
         tournament([f"{bots}:cheat", "random", "lowest"], Rules(3), games=5, jobs=2, luck=False)
-    with pytest.raises(GopsError, match="worker process ended"):
+    with pytest.raises(GopsError, match=r"bots\.py:crash failed in round 1 .* exit code 3"):
         tournament([f"{bots}:crash", "random", "lowest"], Rules(3), games=5, jobs=2, luck=False)
 
 
@@ -111,3 +108,17 @@ def test_the_files_hold_the_result_and_names_stay_text(tmp_path, games):
     assert name in (tmp_path / "out.svg").read_text()
     with pytest.raises(InputError, match=r"\.csv, \.json"):
         write_tournament(tmp_path / "out.xls", result)
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [("a\r=1+1", r"a\r=1+1"), ("a\n\x1b[2J", r"a\n\x1b[2J"), ("caf\udce9.py", r"caf\udce9.py"), ("café", "café")],
+)
+def test_any_name_is_one_cell_of_plain_text(tmp_path, name, cell):
+    result = tournament([Player(name, lambda: highest), "lowest"], Rules(3), games=2, seed=1)
+    for ending in ("csv", "json", "svg"):
+        write_tournament(tmp_path / f"out.{ending}", result)
+    heading, *rows = csv.reader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines())
+    assert sorted(row[1] for row in rows) == [cell, "lowest"]
+    assert f"vs {cell}" in heading
+    assert name in json.loads((tmp_path / "out.json").read_text())["cross_table"]

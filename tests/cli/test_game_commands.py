@@ -139,3 +139,38 @@ def test_an_ascii_terminal_gets_letters_for_suits(run_gops, tmp_path):
     done = run_gops("play", "lowest", "--cards", 2, input="2\n1\n", cwd=tmp_path, env={"PYTHONIOENCODING": "ascii"})
     assert "AS 2S" in done.stdout
     assert "\\" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "tournament table.csv random -o ./table.csv",
+        "match best-response:table.csv random --records table.csv",
+        "match random bot.py:bot --records bot.py",
+        "play best-response:bot.py:bot --records bot.py",
+    ],
+)
+def test_an_output_may_not_be_a_player(gops, tmp_path, command):
+    files = {"table.csv": "prize,1,2\n1,1,1\n2,1,1\n", "bot.py": "def bot(view): return view.mine[0]"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match="would overwrite"):
+        gops(f"{command} --cards 2")
+    assert {name: (tmp_path / name).read_text() for name in files} == files
+
+
+@pytest.mark.parametrize("command", ["match bot.py:bot random", "tournament bot.py:bot random", "exploit bot.py:bot"])
+def test_a_file_runs_once_as_a_check_and_once_to_play(gops, tmp_path, command):
+    (tmp_path / "bot.py").write_text("open('runs', 'a').write('x')\ndef bot(view): return view.mine[0]")
+    gops(f"{command} --cards 2 --games 100")
+    assert (tmp_path / "runs").read_text() == "xx"
+
+
+def test_play_keeps_two_bots_apart(gops, tmp_path):
+    for folder, card in (("low", 0), ("high", -1)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "helper.py").write_text(f"CARD = {card}")
+        (tmp_path / folder / "bot.py").write_text("import helper\ndef bot(view): return view.mine[helper.CARD]")
+    gops("play low/bot.py:bot high/bot.py:bot --cards 2 --records game.jsonl", "1\n2\n")
+    (game,) = read_records("game.jsonl")
+    assert (game.players[1:], game.bids[1:]) == (("low/bot.py:bot", "high/bot.py:bot"), ((1, 2), (2, 1)))

@@ -4,8 +4,10 @@ from plain_response import best_gain, by_everything, by_hand, everything_bot, ha
 from gops_solver.analysis.exact_match import exact_match
 from gops_solver.analysis.exploit import exploit
 from gops_solver.analysis.match import match
+from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
 from gops_solver.players.best_response import best_response
+from gops_solver.players.registry import MAX_RESPONSES
 
 
 @pytest.mark.parametrize("variant", [("points",), ("win",), ("points", "carry", "ascending"), ("win", "carry")])
@@ -35,3 +37,9 @@ def test_it_answers_a_bot_that_reads_the_history():
         return last if last in view.mine else view.mine[0]
 
     assert match(best_response(echo, Rules(4)), echo, Rules(4), games=30, seed=1).wins == 30
+
+
+def test_responses_nest_up_to_a_limit():
+    assert match("best-response:" * MAX_RESPONSES + "matching", "lowest", Rules(2), games=2).games == 2
+    with pytest.raises(InputError, match="repeated more than"):
+        match("Best-Response: " * 600 + "matching", "lowest", Rules(2))

@@ -1,5 +1,4 @@
 import random
-import sys
 from fractions import Fraction
 
 import numpy as np
@@ -71,8 +70,7 @@ def test_a_file_that_holds_no_bot_is_refused(tmp_path, source, cause):
         load_player(bot_file(tmp_path, source), RULES).start()
 
 
-def test_a_file_starts_afresh_imports_its_neighbour_and_prints_aside(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("sys.path", list(sys.path))
+def test_a_file_starts_afresh_imports_its_neighbour_and_prints_aside(tmp_path, capsys):
     (tmp_path / "gops_test_neighbour.py").write_text("FIRST = 0")
     source = """
 from gops_test_neighbour import FIRST
@@ -84,8 +82,8 @@ def bot(view):
     return view.mine[FIRST if len(calls) == 1 else -1]
 """
     player = load_player(bot_file(tmp_path, source), RULES)
-    bot = player.start()
-    assert [bot(VIEW), bot(VIEW), player.start()(VIEW)] == [1, 3, 1]
+    with player.start() as bot, player.start() as another:
+        assert [bot(VIEW), bot(VIEW), another(VIEW)] == [1, 3, 1]
     out, err = capsys.readouterr()
     assert (out, set(err.split())) == ("", {"loading", "bidding"})
 

@@ -11,7 +11,7 @@ from gops_solver.analysis.statistics import Average, average, jsonable, negated,
 from gops_solver.analysis.terms import Terms, agree_terms
 from gops_solver.game.record import Record, record_of
 from gops_solver.game.rules import Rules
-from gops_solver.players.player import distinct_names
+from gops_solver.players.names import named_apart
 from gops_solver.players.registry import PlayerSpec, load_player
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
@@ -112,8 +112,9 @@ def match(
     """
     terms = agree_terms(rules, games, seed, cache)
     specs = [first, second] if third is None else [first, second, third]
-    players = [load_player(spec, rules, cache, seats=len(specs)) for spec in specs]
-    names, seats = distinct_names(players), tuple(range(len(specs)))
+    players = named_apart([load_player(spec, rules, cache, seats=len(specs)) for spec in specs])
+    names = [player.name for player in players]
+    seats = tuple(range(len(specs)))
     report = None if on_game is None else lambda game: on_game(record_of(game, names))
     tallies = play_pairings(specs, players, [seats], terms, jobs=jobs, luck=luck, progress=progress, after_game=report)
     return match_result(names, terms, tallies[seats])

@@ -1,9 +1,7 @@
 """Playing a run of games between the same players, and counting what happened."""
 
-import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from random import Random
 
@@ -13,6 +11,7 @@ from gops_solver.game.referee import Game, deal
 from gops_solver.game.rules import Rules, has_pot, payoff
 from gops_solver.game.view import Bot, Round
 from gops_solver.players.player import Player, draw, mix_of
+from gops_solver.players.seating import seated
 
 BLOCK = 500
 """Each block of games has random numbers of its own, so that blocks can be played apart. Seeds depend on it."""
@@ -69,13 +68,13 @@ def play_series(
 ) -> Tally:
     """Play the games with these numbers, which begin at a multiple of `BLOCK`. A judge adjusts them for luck."""
     tally = Tally()
-    with seeded_globals(seed) if any(player.foreign for player in players) else nullcontext():
-        seated = [(seat, player.start(), player.name) for seat, player in enumerate(players)]
+    with seated(players, seed) as bots:
+        seats = [(seat, bots[seat], player.name) for seat, player in enumerate(players)]
         for number in numbers:
             if number % BLOCK == 0:
                 deals, draws = chances(seed, number)
             game = Game(rules, deal(rules, deals), len(players))
-            edge = _play_out(game, seated, draws, judge)
+            edge = _play_out(game, seats, draws, judge)
             tally.count(game, number)
             if judge:
                 units = round(edge * LUCK_UNIT)
@@ -90,27 +89,12 @@ def chances(seed: int, number: int) -> tuple[Random, Random]:
     return Random(f"deals {seed} {number}"), Random(f"draws {seed} {number}")
 
 
-def _play_out(game: Game, seated: list[tuple[int, Bot, str]], draws: Random, judge: Judge | None) -> float:
+def _play_out(game: Game, seats: list[tuple[int, Bot, str]], draws: Random, judge: Judge | None) -> float:
     """Play to the end, and return the sum of the judge's verdicts."""
     edge = 0.0
     for _ in game.order:
-        mixes = [mix_of(bot, game.view(seat), name) for seat, bot, name in seated]
+        mixes = [mix_of(bot, game.view(seat), name) for seat, bot, name in seats]
         if judge:
             edge += judge(game, mixes)
         game.play([draw(mix, draws) for mix in mixes])
     return edge
-
-
-@contextmanager
-def seeded_globals(seed: int) -> Iterator[None]:
-    """Make a bot that draws from `random` or `numpy.random` repeatable, and leave both as they were found."""
-    import numpy as np
-
-    before, numpy_before = random.getstate(), np.random.get_state()
-    random.seed(f"bots {seed}")
-    np.random.seed(random.getrandbits(32))
-    try:
-        yield
-    finally:
-        random.setstate(before)
-        np.random.set_state(numpy_before)

@@ -7,13 +7,14 @@ from itertools import combinations
 from typing import Any
 
 from gops_solver.analysis.match import MatchResult, SeatResult, match_result
-from gops_solver.analysis.match.schedule import Pairing, play_pairings
+from gops_solver.analysis.match.schedule import play_pairings
 from gops_solver.analysis.match.series import BATCHES, Tally
+from gops_solver.analysis.match.workers import Pairing
 from gops_solver.analysis.statistics import Average, Sums, batched_average, jsonable
 from gops_solver.analysis.terms import agree_terms
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules
-from gops_solver.players.player import distinct_names
+from gops_solver.players.names import named_apart
 from gops_solver.players.registry import PlayerSpec, built_ins_for, load_player
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
@@ -95,8 +96,9 @@ def tournament(
     """
     terms = agree_terms(rules, games, seed, cache)
     specs = entrants(players, rules)
-    loaded = [load_player(spec, rules, cache) for spec in specs]
-    names, pairings = distinct_names(loaded), list(combinations(range(len(specs)), 2))
+    loaded = named_apart([load_player(spec, rules, cache) for spec in specs])
+    names = [player.name for player in loaded]
+    pairings = list(combinations(range(len(specs)), 2))
     tallies = play_pairings(specs, loaded, pairings, terms, jobs=jobs, luck=luck, progress=progress)
     matches = tuple(match_result([names[at] for at in pairing], terms, tallies[pairing]) for pairing in pairings)
     payoffs = {name: _payoff(at, tallies, terms.games) for at, name in enumerate(names)}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gops_solver.analysis.statistics import jsonable
 from gops_solver.analysis.tournament import TournamentResult
+from gops_solver.errors import printable
 from gops_solver.files import check_suffix, check_writable, replacing
 
 
@@ -19,7 +20,7 @@ def _write_csv(result: TournamentResult, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         rows = csv.writer(file, lineterminator="\n")
         figures = "rank", "player", "payoff", "stderr", "low", "high", "mean_margin", "wins", "losses", "draws"
-        rows.writerow([*figures, *(f"vs {other.name}" for other in result.ranking), *terms])
+        rows.writerow([*figures, *(f"vs {printable(other.name)}" for other in result.ranking), *terms])
         for one in result.ranking:
             means = [*jsonable(one)["payoff"].values(), one.mean_margin]
             cross = [
@@ -37,7 +38,8 @@ def _cell(figure: float | None) -> str:
 
 def _as_text(name: str) -> str:
     """A spreadsheet would run a name that begins like a formula."""
-    return f"'{name}" if name.lstrip()[:1] in ("=", "+", "-", "@") else name
+    shown = printable(name)
+    return f"'{shown}" if shown.lstrip()[:1] in ("=", "+", "-", "@") else shown
 
 
 def _write_plot(result: TournamentResult, path: Path) -> None:

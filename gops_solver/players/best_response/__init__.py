@@ -4,12 +4,11 @@ subject   asks the player for its mixes, and notices what it reads
 sweep     finds every position that can be reached (with groups, kernels and budget)
 exact     works back through those positions
 replies   stands in where that is out of reach (with lookahead)
+responder plays the one or the other
 """
 
-from functools import cache as once
-
 from gops_solver.game.rules import Rules
-from gops_solver.game.view import Bot
+from gops_solver.players.best_response.responder import Responder
 from gops_solver.players.player import Player
 from gops_solver.players.registry import BEST_RESPONSE, PlayerSpec, load_player
 from gops_solver.tablebase.cache import CachePath
@@ -21,12 +20,13 @@ def best_response(player: PlayerSpec, rules: Rules = Rules(), cache: CachePath =
     It is exact where `exploit` is. Elsewhere it is the reply that gives the sampled lower bound.
     """
     target = load_player(player, rules, cache)
-
-    @once
-    def start() -> Bot:
-        from gops_solver.players.best_response.response import respond
-        from gops_solver.players.best_response.subject import Subject
-
-        return respond(Subject(target, rules), cache).reply
-
-    return Player(BEST_RESPONSE + target.name, start, target.positional, target.foreign)
+    responder = Responder(target, rules, cache)
+    return Player(
+        BEST_RESPONSE + target.name,
+        responder.start,
+        target.positional,
+        target.foreign,
+        seat=responder.seat,
+        path=target.path,
+        target=target,
+    )

@@ -10,8 +10,9 @@ from gops_solver.players.best_response import kernels
 from gops_solver.players.best_response.budget import Budget, Limits
 from gops_solver.players.best_response.groups import Group
 from gops_solver.players.best_response.kernels import Array
-from gops_solver.players.best_response.subject import Reads, Subject
+from gops_solver.players.best_response.subject import Subject
 from gops_solver.players.best_response.sweep import Step, Sweep, link_stakes, run_sweep
+from gops_solver.players.watching import Reads
 from gops_solver.progress import Progress, silent
 
 _DROPPED = np.empty(0), np.empty(0)

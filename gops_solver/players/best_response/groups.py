@@ -1,20 +1,22 @@
 """The positions that a sweep has reached, grouped by the prizes left, and the players' mixes in them."""
 
-import time
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
 from gops_solver.game.cards import Cards, from_mask, to_mask
-from gops_solver.game.view import bare_view
+from gops_solver.game.view import View, bare_view
 from gops_solver.players.best_response.kernels import Array
-from gops_solver.players.best_response.subject import Reads, Subject
+from gops_solver.players.best_response.subject import Subject
+from gops_solver.players.watching import Reads
 
 Stakes = tuple[int, int]
 """My lead, and the pot."""
 
 _PROBE_BATCH = 50_000
+_ASKING_BATCH = 256
 _hand = cache(from_mask)
 
 
@@ -99,22 +101,28 @@ class Seat:
         my_leads, pots = np.array(list(group.stakes))[group.positions[0][chosen]].T
         leads = -my_leads if self.side else my_leads
         mixes = np.ones((len(chosen), len(group.prizes)))
-        started = time.thread_time()
+        started = subject.clock()
         if subject.tablebase is None:
             rows = zip(own.tolist(), other.tolist(), leads.tolist(), pots.tolist(), strict=True)
-            for row, (mine, theirs, lead, pot) in enumerate(rows):
-                view = bare_view(subject.rules, _hand(mine), _hand(theirs), group.prizes, showing, lead, pot)
-                try:
-                    mix = subject.mix(view)
-                finally:  # also after an error, which the missing part of the view may have caused
-                    if subject.reads > self.reads:
-                        raise ReadMore
-                mixes[row] = [mix.get(card, 0.0) for card in view.mine]
+            views = (
+                bare_view(subject.rules, _hand(mine), _hand(theirs), group.prizes, showing, lead, pot)
+                for mine, theirs, lead, pot in rows
+            )
+            for start in range(0, len(chosen), _ASKING_BATCH):
+                mixes[start : start + _ASKING_BATCH] = self._rows(subject, list(islice(views, _ASKING_BATCH)))
         elif len(group.prizes) > 1:
             for start in range(0, len(chosen), _PROBE_BATCH):
                 part = slice(start, start + _PROBE_BATCH)
                 prizes = np.full(len(own[part]), to_mask(group.prizes))
                 probes = subject.tablebase.probe(own[part], other[part], prizes, showing, leads[part], pots[part])
                 mixes[part] = np.take_along_axis(probes.mine, self._slots[own[part], : len(group.prizes)], axis=1)
-        self.seconds += time.thread_time() - started
+        self.seconds += subject.clock() - started
         return mixes
+
+    def _rows(self, subject: Subject, views: list[View]) -> list[list[float]]:
+        try:
+            mixes = subject.mixes(views)
+        finally:  # also after an error, which the missing part of the view may have caused
+            if subject.reads > self.reads:
+                raise ReadMore
+        return [[mix.get(card, 0.0) for card in view.mine] for view, mix in zip(views, mixes, strict=True)]

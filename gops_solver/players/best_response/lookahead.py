@@ -18,8 +18,12 @@ _DOUBT = 0.005  # they may have to bid any card, once those that they prefer are
 
 def their_mix(view: View, subject: Subject, showing: int) -> Mix:
     """What the subject would bid from the other seat, if that prize were showing."""
+    return subject.mix(_their_view(view, showing))
+
+
+def _their_view(view: View, showing: int) -> View:
     history = tuple([Round(played.prize, played.bids[::-1]) for played in view.history])
-    return subject.mix(View(view.rules, view.hands[::-1], view.prizes, showing, view.scores[::-1], view.pot, history))
+    return View(view.rules, view.hands[::-1], view.prizes, showing, view.scores[::-1], view.pot, history)
 
 
 def next_views(view: View, mine: int, theirs: int) -> Iterator[View]:
@@ -69,10 +73,10 @@ def planned_bid(view: View, subject: Subject) -> int:
 
 def _mixes_by_prize(view: View, subject: Subject) -> dict[int, Mix]:
     """What they would bid on each prize if it showed now; in a fixed order, along their likeliest line of play."""
-    mixes = {}
+    mixes: dict[int, Mix] = {}
     while True:
-        for prize in can_show(view.rules, view.prizes):
-            mixes[prize] = their_mix(view, subject, prize)
+        prizes = can_show(view.rules, view.prizes)
+        mixes.update(zip(prizes, subject.mixes([_their_view(view, prize) for prize in prizes]), strict=True))
         if mixes.keys() >= set(view.prizes):
             return mixes
         likeliest = max(mixes[view.showing], key=mixes[view.showing].__getitem__)

@@ -12,7 +12,8 @@ from gops_solver.players.best_response import kernels
 from gops_solver.players.best_response.budget import Budget, NotExact
 from gops_solver.players.best_response.groups import Group, Mixing, ReadMore, Seat, Stakes, card_slots
 from gops_solver.players.best_response.kernels import Array
-from gops_solver.players.best_response.subject import Reads, Subject
+from gops_solver.players.best_response.subject import Subject
+from gops_solver.players.watching import Reads
 from gops_solver.progress import Progress
 
 Result = TypeVar("Result")
@@ -143,6 +144,8 @@ def run_sweep(work: Callable[[Sweep], Result], first: Subject | None, second: Su
 
 
 def _check_positional(subject: Subject) -> None:
+    if subject.remembers:
+        raise NotExact(f"{subject.player.name} keeps state within a game, so its mix depends on more than the position")
     if subject.reads == Reads.HISTORY:
         also = " or the scores (use view.lead)" if subject.rules.ties == "discard" else ""
         raise NotExact(f"{subject.player.name} reads the history{also}, so its mix depends on more than the position")

@@ -1,0 +1,96 @@
+"""Playing parts of a run in other processes, which last as long as the run and no longer."""
+
+import logging
+import os
+from collections.abc import Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from gops_solver.analysis.match.luck import luck_judge
+from gops_solver.analysis.match.series import Tally, play_series
+from gops_solver.analysis.terms import Terms
+from gops_solver.errors import GopsError
+from gops_solver.players.player import Player
+from gops_solver.players.registry import PlayerSpec, load_player
+from gops_solver.processes import end_with
+
+Pairing = tuple[int, ...]
+"""Who sits in each seat, as indices into the players."""
+
+_PARTS_A_WORKER = 2  # one in play and one waiting, however many the run has
+
+
+class Entry(NamedTuple):
+    """A player as a worker gets it."""
+
+    name: str
+    spec: str | Path | Player
+
+
+class Part(NamedTuple):
+    """Some games of one pairing."""
+
+    pairing: Pairing
+    entries: list[Entry]
+    numbers: range
+    adjusted: bool
+
+
+def entry_of(spec: PlayerSpec, player: Player) -> Entry | None:
+    """None for a player that exists only in this process. A bot's file travels loaded, to be tried only once."""
+    if not isinstance(spec, str | os.PathLike):
+        return None
+    if player.foreign and player.target is None:
+        return Entry(player.name, player)
+    return Entry(player.name, spec if isinstance(spec, str) else Path(spec))
+
+
+def in_workers(parts: Iterable[Part], terms: Terms, workers: int) -> Generator[tuple[Pairing, Tally], None, None]:
+    """The parts' tallies, as they end. Close the iterator to stop the workers early."""
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    # The workers fill the cores already, so threads of a bot's own would only compete.
+    one_thread = {name: os.environ.get(name, "1") for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")}
+    pool = ProcessPoolExecutor(workers, initializer=_begin, initargs=(os.getpid(),), env=one_thread)
+    submitted = (pool.submit(_play, part, terms) for part in parts)
+    finished = False
+    try:
+        pending = set(islice(submitted, workers * _PARTS_A_WORKER))
+        while pending:
+            done, pending = wait(pending, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in done)
+            pending.update(islice(submitted, len(done)))
+        finished = True
+    except BrokenExecutor as error:
+        raise GopsError(
+            "A worker process ended in the middle of a game: it was killed, or memory ran out. Try --jobs 1."
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=not finished)
+
+
+def _begin(parent: int) -> None:
+    end_with(parent)
+    # The parent has given the warnings about the players' files already.
+    logging.getLogger("gops_solver.players").setLevel(logging.ERROR)
+
+
+def _play(part: Part, terms: Terms) -> tuple[Pairing, Tally]:
+    seats = len(part.entries)
+    players = [replace(_loaded(spec, terms, seats), name=name) for name, spec in part.entries]
+    judge = luck_judge(players, terms.rules, terms.cache) if part.adjusted else None
+    return part.pairing, play_series(players, terms.rules, part.numbers, terms.seed, judge)
+
+
+def _loaded(spec: str | Path | Player, terms: Terms, seats: int) -> Player:
+    return spec if isinstance(spec, Player) else _loaded_once(spec, terms, seats)
+
+
+@lru_cache(8)
+def _loaded_once(spec: str | Path, terms: Terms, seats: int) -> Player:
+    """A large table is read once in a run."""
+    return load_player(spec, terms.rules, terms.cache, seats=seats)

@@ -1,0 +1,116 @@
+"""A bot's file as our process sees it: a bot like any other, whose code runs elsewhere."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gops_solver.errors import InputError
+from gops_solver.game.view import Bid, View
+from gops_solver.players.apart.messages import as_line, from_line, packed_view, unpacked_bid, unpacked_error
+from gops_solver.players.apart.program import Program
+from gops_solver.players.watching import Reads
+
+# The host is found along our own module path, which is given as the arguments. It then sets the bot's.
+_START_HOST = """\
+import sys
+installed = sys.path[:]
+sys.path[:] = sys.argv[1:]
+from gops_solver.players.apart.host import serve
+serve(installed)
+"""
+_VIEWS_A_QUESTION = 256  # a question's answers stay far below the limit of a line
+
+
+@dataclass(frozen=True)
+class BotFile:
+    """The source is read once, so that a file that is edited during a run plays it all alike."""
+
+    path: Path
+    source: str
+    attribute: str
+
+
+class FileBot:
+    """The file, run afresh in a process of its own. Without a seed its random numbers are not seeded."""
+
+    def __init__(self, file: BotFile, seed: str | None = None) -> None:
+        self.reads = Reads.HAND
+        self.seconds = 0.0
+        self._watched = False
+        module_path = [entry for entry in sys.path if isinstance(entry, str)]
+        # With a fixed hash seed, a set of strings has the same order in every run.
+        environment = {"PYTHONHASHSEED": "0", **os.environ}
+        self._program = Program([sys.executable, "-P", "-u", "-c", _START_HOST, *module_path], environment)
+        order = {
+            "path": str(file.path),
+            "source": file.source,
+            "attribute": file.attribute,
+            "seed": seed,
+            "parent": os.getpid(),
+        }
+        try:
+            self.positional = self._load(order, file.path)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> "FileBot":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._program.close()
+
+    def watch(self) -> None:
+        """From now on, `reads` is the most that the bot has looked at, and `seconds` its processor time."""
+        self._watched = True
+
+    def __call__(self, view: View) -> Bid:
+        bids, error = self._ask([view])
+        if error:
+            raise error
+        return bids[0]
+
+    def bids(self, views: Sequence[View]) -> Iterator[Bid]:
+        """Many bids for the price of few questions. An error is raised in the place of the bid that failed."""
+        for first in range(0, len(views), _VIEWS_A_QUESTION):
+            bids, error = self._ask(views[first : first + _VIEWS_A_QUESTION])
+            yield from bids
+            if error:
+                raise error
+
+    def _load(self, order: dict[str, Any], path: Path) -> bool:
+        try:
+            line = self._program.ask(as_line(order))
+        except InputError as ending:
+            raise InputError(f"{path} could not be loaded. {ending}") from None
+        with _reading():
+            positional, packed_error = from_line(line)
+            error = unpacked_error(packed_error) if packed_error else None
+        if error:
+            raise error
+        return bool(positional)
+
+    def _ask(self, views: Sequence[View]) -> tuple[list[Bid], Exception | None]:
+        line = self._program.ask(as_line((self._watched, [packed_view(view) for view in views])))
+        with _reading():
+            packed_bids, reads, seconds, packed_error = from_line(line)
+            self.seconds = float(seconds)
+            if reads > self.reads:
+                self.reads = Reads(reads)
+            bids = [unpacked_bid(bid, view) for bid, view in zip(packed_bids, views, strict=not packed_error)]
+            return bids, unpacked_error(packed_error) if packed_error else None
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        raise InputError("Its process sent a line that is no answer. Have it write only to its own files.") from None

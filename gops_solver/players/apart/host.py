@@ -1,0 +1,131 @@
+"""The process of a bot's file: it runs the file, and answers questions until its input ends.
+
+It starts once for every series of games, so it imports as little as it can: no NumPy, unless the bot does.
+"""
+
+import os
+import random
+import sys
+import time
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+from typing import Any, BinaryIO
+
+from gops_solver.errors import GopsError, InputError, quoted
+from gops_solver.game.view import Bot
+from gops_solver.players.apart.messages import as_line, from_line, packed_error, packed_mix, unpacked_view
+from gops_solver.players.callables import is_positional, started
+from gops_solver.players.player import IllegalBid, checked_mix, failure_text, is_bots_fault
+from gops_solver.players.watching import Watcher
+from gops_solver.processes import end_with
+
+
+def serve(installed: list[str]) -> None:
+    """`installed` is the module path that Python has of itself, and `sys.path` is the caller's."""
+    questions, answers = _take_over_streams()
+
+    def answer(*message: Any) -> None:
+        answers.write(as_line(message) + b"\n")
+        answers.flush()
+
+    if not (line := questions.readline()):
+        return
+    order = from_line(line)
+    if os.name != "posix":
+        end_with(order["parent"])  # elsewhere a guard sees to that
+    path = Path(order["path"])
+    # Its neighbours must not hide installed packages, nor be hidden by another bot's in the caller's folder.
+    sys.path[:] = dict.fromkeys([*installed, str(path.resolve().parent), *sys.path])
+    sys.argv[:] = [str(path)]
+    if order["seed"] is not None:
+        _seed(order["seed"])
+    try:
+        found = _found(path, order["source"], order["attribute"])
+        bot = started(found, f"{path.name}:{order['attribute']}")
+    except GopsError as error:
+        answer(False, packed_error(error))
+        return
+    answer(is_positional(found), None)
+
+    watcher = Watcher(bot)
+    for line in questions:
+        watched, views = from_line(line)
+        mixes, failure = _mixes(watcher if watched else bot, views)
+        answer(mixes, watcher.reads, time.process_time() if watched else 0, failure and packed_error(failure))
+
+
+def _take_over_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the questions and answers from the bot: it reads nothing, and all that it prints goes to stderr."""
+    questions = os.fdopen(os.dup(0), "rb")
+    answers = os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(2, 1)
+    stream: Any
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if os.name == "posix":
+        # A fork that held the answers open would hide the end of this process.
+        os.register_at_fork(after_in_child=lambda: os.dup2(nothing, answers.fileno()))
+    return questions, answers
+
+
+def _seed(seed: str) -> None:
+    random.seed(seed)
+    numpy_seed = random.getrandbits(32)
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(numpy_seed)
+    else:
+        sys.meta_path.insert(0, _NumpySeeder(numpy_seed))
+
+
+class _NumpySeeder:
+    """Seeds `numpy.random` when the bot imports it. Importing it ourselves would triple the time to start."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name != "numpy.random" or not (spec := PathFinder.find_spec(name, path)):
+            return None
+        loader: Any = spec.loader
+        run_module = loader.exec_module
+
+        def run_and_seed(module: ModuleType) -> None:
+            run_module(module)
+            module.seed(self._seed)
+
+        loader.exec_module = run_and_seed
+        return spec
+
+
+def _found(path: Path, source: str, attribute: str) -> Any:
+    module = ModuleType(f"gops_bot_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # dataclasses look their module up there
+    try:
+        exec(compile(source, str(path), "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{path} could not be loaded. {failure_text(error)}") from error
+    found = vars(module).get(attribute)
+    if not callable(found):
+        raise InputError(
+            f"{path} has no function or class named {quoted(attribute)}. "
+            f"Name one that it defines, as in {path}:bot for `def bot(view): ...`."
+        )
+    return found
+
+
+def _mixes(bot: Bot, packed_views: Sequence[Any]) -> tuple[list[Any], BaseException | None]:
+    """The bot's mixes up to its first failure, and that failure."""
+    mixes: list[Any] = []
+    try:
+        for view in map(unpacked_view, packed_views):
+            mixes.append(packed_mix(checked_mix(bot(view), view.mine), view))
+    except IllegalBid as fault:
+        return mixes, fault
+    except (Exception, SystemExit) as error:
+        return mixes, InputError(failure_text(error)) if is_bots_fault(error) else error
+    return mixes, None

@@ -1,0 +1,53 @@
+"""The best response as a player. It is worked out once, and consults a copy of its target while it plays."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gops_solver.game.rules import Rules
+from gops_solver.game.view import Bot
+from gops_solver.players.best_response.subject import Subject
+from gops_solver.players.player import Player
+from gops_solver.tablebase.cache import CachePath
+
+
+class Responder:
+    def __init__(self, target: Player, rules: Rules, cache: CachePath) -> None:
+        self._target, self._rules, self._cache = target, rules, cache
+        self._worked_out: tuple[Subject, Bot] | None = None
+        self._seats_taken = 0
+        self._lock = threading.Lock()
+
+    def start(self) -> Bot:
+        return self._take_seat()[1]
+
+    @contextmanager
+    def seat(self, seed: str) -> Iterator[Bot]:
+        """It draws no random numbers. The copy of its target ends when it leaves its last seat."""
+        subject, reply = self._take_seat()
+        try:
+            yield reply
+        finally:
+            with self._lock:
+                self._seats_taken -= 1
+                if not self._seats_taken:
+                    subject.close()
+
+    def _take_seat(self) -> tuple[Subject, Bot]:
+        with self._lock:
+            if self._worked_out is None:
+                self._worked_out = self._work_out()
+            elif not self._seats_taken:
+                self._worked_out[0].reopen()
+            self._seats_taken += 1
+            return self._worked_out
+
+    def _work_out(self) -> tuple[Subject, Bot]:
+        from gops_solver.players.best_response.response import respond
+
+        subject = Subject(self._target, self._rules)
+        try:
+            return subject, respond(subject, self._cache).reply
+        except BaseException:
+            subject.close()
+            raise

@@ -1,0 +1,39 @@
+"""Solving the tables that players need before they start, where the caller can see it and stop it."""
+
+import logging
+from collections.abc import Iterable
+
+from gops_solver.game.rules import Rules
+from gops_solver.players.player import Player
+from gops_solver.progress import Progress
+from gops_solver.tablebase.cache import CachePath
+
+_log = logging.getLogger(__name__)
+
+
+def require_tables(
+    players: Iterable[Player], cache: CachePath, also: Rules | None, jobs: int | None, progress: Progress
+) -> None:
+    """Solve the missing tables that these players need, and the one for the rules `also`."""
+    for player in players:
+        while player.target:
+            player = player.target
+        if player.oracle:
+            _require(player.oracle.rules, player.oracle.cache, jobs, progress)
+    if also:
+        _require(also, cache, jobs, progress)
+
+
+def _require(rules: Rules, cache: CachePath, jobs: int | None, progress: Progress) -> None:
+    from gops_solver.tablebase.probe import Tablebase
+
+    announced = False
+
+    def report(done: float, total: float) -> None:
+        nonlocal announced
+        if not announced:
+            _log.info(f"Solving the game of {rules} first.")
+            announced = True
+        progress(done, total)
+
+    Tablebase(rules, cache, jobs=jobs, progress=report).require()

@@ -1,0 +1,64 @@
+"""Noticing what a bot looks at.
+
+A bot that has read only its hand and the prize would have answered alike whatever else the view held, so one
+answer serves all those positions. A bot that reads the history has no one answer for a position.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+from gops_solver.game.rules import Rules, has_pot
+from gops_solver.game.view import Bid, Bot, View
+
+
+class Reads(IntEnum):
+    """The most that a bot has looked at so far. Each level includes those before it."""
+
+    HAND = 0  # and the prize showing
+    PRIZES = 1
+    TABLE = 2  # the other hand and the pot
+    LEAD = 3
+    HISTORY = 4
+
+
+class Watcher:
+    """The bot, shown views that raise `reads` as their fields are read. It serves one set of rules."""
+
+    def __init__(self, bot: Bot) -> None:
+        self.reads = Reads.HAND
+        self._bot = bot
+        self._watched_view: type[View] | None = None
+
+    def __call__(self, view: View) -> Bid:
+        if self._watched_view is None:
+            self._watched_view = _watched_view(self, view.rules)
+        fields = view.rules, view.hands, view.prizes, view.showing, view.scores, view.pot, view.history
+        return self._bot(self._watched_view(*fields))
+
+
+def _watched_view(watcher: Watcher, rules: Rules) -> type[View]:
+    reveals = {
+        "prizes": Reads.PRIZES,
+        "hands": Reads.TABLE,
+        "pot": Reads.TABLE if has_pot(rules) else Reads.HAND,
+        "lead": Reads.LEAD,
+        # The scores tell how much was discarded, which the position does not.
+        "scores": Reads.HISTORY if rules.ties == "discard" else Reads.LEAD,
+        "history": Reads.HISTORY,
+    }
+    unseen = object.__getattribute__
+
+    class WatchedView(View):
+        __slots__ = ()
+
+        def __getattribute__(self, name: str) -> Any:
+            if name in reveals and reveals[name] > watcher.reads:
+                watcher.reads = reveals[name]
+            if name == "mine":
+                return unseen(self, "hands")[0]
+            if name == "lead":
+                mine, theirs = unseen(self, "scores")
+                return int(mine - theirs)
+            return unseen(self, name)
+
+    return WatchedView
