@@ -50,7 +50,7 @@ def test_a_name_cannot_forge_a_line_of_a_review(run):
 
 def test_a_tables_warning_is_printed_once(run_gops, tmp_path):
     (table := tmp_path / "short.csv").write_text("prize,1,2\n1,1\n2,0,1\n")
-    done = run_gops("tournament", table, "random", "lowest", "--cards", 2, "--games", 5, "--jobs", 1)
+    done = run_gops("tournament", table, "random", "lowest", "--cards", 2, "--games", 5, "--jobs", 2)
     assert done.stderr.count("row 2 ends 1 cell too early") == 1
 
 
