@@ -18,6 +18,7 @@ from gops_solver.cli.output import bound_text, grid, note, progress_bar, show, s
 from gops_solver.game.cards import card_name
 from gops_solver.game.rules import Rules
 from gops_solver.resources import duration_text, parse_size, size_text
+from gops_solver.tablebase.manifest import WHOLE
 
 if TYPE_CHECKING:
     from gops_solver.tablebase.answers import Opening
@@ -79,10 +80,14 @@ def solve(
     """Solve the whole game, store its table, and show the first move. A stopped solve goes on where it was."""
     rules, budget = Rules(cards, objective, ties, order), None if memory is None else parse_size(memory)
     from gops_solver.tablebase import solve as solver
-    from gops_solver.tablebase.estimate import estimate, lack_of_disk
+    from gops_solver.tablebase.estimate import estimate, lack_of_disk, stored_keep
+    from gops_solver.tablebase.trimmed import what_it_lacks
 
     needs = estimate(rules, cache, jobs=jobs, memory=budget, keep=keep)
-    (show if dry_run and not as_json else note)(_describe(rules, needs, keep))
+    say = show if dry_run and not as_json else note
+    if keep is None and (kept := stored_keep(rules, cache)) != WHOLE:
+        say(f"{what_it_lacks(rules, kept)} Without `--keep {kept}`, a solve is to make it whole.")
+    say(_describe(rules, needs, keep))
     if dry_run:
         if needs.disk_bytes and (lack := lack_of_disk(needs.disk_bytes, cache)):
             note(lack)

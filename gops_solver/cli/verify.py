@@ -22,6 +22,7 @@ _MEANINGS = {
     "checksums": "shards against their checksums",
     "values": "values solved again with HiGHS",
     "best_responses": "pairs of mixes as best responses",
+    "lowest_layer": "lowest values solved on demand",
     "published": "published mixes",
     "reading": "reading the table",
 }
@@ -29,6 +30,9 @@ _MEANINGS = {
 
 def verify(
     samples: Annotated[int, typer.Option(help="Positions to solve again in each layer.")] = 30,
+    max_seconds: Annotated[
+        float, typer.Option(min=0, help="Estimated time on one core for a trimmed table's lowest layer.")
+    ] = 300,
     cards: CardsOption = 13,
     objective: ObjectiveOption = "points",
     ties: TiesOption = "split",
@@ -43,7 +47,7 @@ def verify(
     from gops_solver.tablebase.manifest import table_name
 
     with progress_bar("Verifying") as progress:
-        audit = auditor.verify(rules, cache, samples=samples, seed=seed, progress=progress)
+        audit = auditor.verify(rules, cache, samples=samples, seed=seed, max_seconds=max_seconds, progress=progress)
     if as_json:
         show_json(asdict(audit))
     else:
@@ -53,6 +57,9 @@ def verify(
             table.add_row(_MEANINGS[check.name], f"{check.count:,}", worst, str(len(check.problems)))
         show(f"{rules}; seed {audit.seed}\n")
         show(table)
+        for check in audit.checks:
+            if check.sampled:
+                show(f"\n{check.sampled}")
         show("\nThe table passed." if audit.ok else "")
     for check in audit.checks:
         if check.problems and check.name in ("checksums", "reading"):

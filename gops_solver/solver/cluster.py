@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from gops_solver.errors import GopsError, InputError, quoted
+from gops_solver.forks import forks_allowed
 from gops_solver.solver.threads import BEAT, Task
 
 CONNECT_SECONDS = 10
@@ -59,7 +60,8 @@ def run_on_cluster(
     }
     done, worker_seen = 0, time.monotonic()
     while pending:
-        time.sleep(BEAT / 4)
+        with forks_allowed():
+            time.sleep(BEAT / 4)
         for at in [at for at, future in pending.items() if future.done()]:
             done += _result(pending.pop(at))
             task_done(at)

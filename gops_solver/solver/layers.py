@@ -13,8 +13,13 @@ from gops_solver.solver.threads import Task, run_on_threads
 Cuts = Mapping[int, Sequence[int]]
 """By layer, the prize mask with which each shard begins."""
 
+Layer = dict[tuple[int, int], tuple[Block, float]]
+"""By prize mask and pot, a block and its error bound."""
+
 Runner = Callable[[Sequence[Task], Callable[[int], None], Callable[[int], None]], None]
 """Runs tasks. It tells one callback the states finished so far, and the other the place of each finished task."""
+
+_BLOCK_BYTES = 1000  # Python's own objects for a block and its arrays
 
 
 def share_of_layer(plan: Plan, k: int, cuts: Sequence[int], shards: Sequence[int]) -> float:
@@ -34,7 +39,7 @@ def run_layers(
     work: Callable[[int, int, Tick], None],
     run: Runner,
     progress: Progress,
-    shard_done: Callable[[int, int], None] = lambda k, index: None,
+    shard_done: Callable[[int, int], None],
 ) -> None:
     """Call `work(layer, index, tick)` for the wanted shards of each layer, the lowest layer first.
 
@@ -55,17 +60,29 @@ def run_layers(
         run([partial(work, k, index) for index in wanted[k]], partial(report, k), partial(task_done, k))
 
 
-def solve_in_memory(
-    plan: Plan, cuts: Cuts, jobs: int, progress: Progress
-) -> dict[tuple[int, int], tuple[Block, float]]:
-    """The highest of these layers, as blocks with their error bounds. Only two layers are held at a time."""
-    layers: dict[int, dict[tuple[int, int], tuple[Block, float]]] = {k: {} for k in cuts}
+def _size(layer: Layer) -> int:
+    return sum(_BLOCK_BYTES + sum(array.nbytes for array in block) for block, _ in layer.values())
+
+
+def solve_in_memory(plan: Plan, cuts: Cuts, jobs: int, room: int, progress: Progress) -> tuple[dict[int, Layer], int]:
+    """The highest of these layers, with as many under it as fit in `room` bytes; and the bytes that they take."""
+    layers: dict[int, Layer] = {k: {} for k in cuts}
+    shards_left = {k: len(cuts[k]) for k in cuts}
+    sizes: dict[int, int] = {}
 
     def work(k: int, index: int, tick: Tick) -> None:
-        layers.pop(k - 2, None)
         purses = shard_purses(plan.stakes[k], cuts[k], index)
         shard = solve_shard(plan, k, purses, lambda prizes, pot: layers[k - 1][prizes, pot], tick)
         layers[k].update({purse: (block, shard.error_bound) for purse, block in shard.blocks.items()})
 
-    run_layers(plan, cuts, {k: range(len(cuts[k])) for k in cuts}, work, on_threads(jobs), progress)
-    return layers[max(cuts)]
+    def shard_done(k: int, index: int) -> None:
+        shards_left[k] -= 1
+        if shards_left[k]:
+            return
+        sizes[k] = _size(layers[k]) + plan.matchups[k].numbers.nbytes
+        while len(sizes) > 1 and sum(sizes.values()) > room:
+            lowest = min(sizes)
+            del layers[lowest], sizes[lowest]
+
+    run_layers(plan, cuts, {k: range(len(cuts[k])) for k in cuts}, work, on_threads(jobs), progress, shard_done)
+    return layers, sum(sizes.values())

@@ -1,6 +1,6 @@
 """Many positions at once, as NumPy arrays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -140,10 +140,25 @@ def probe_batch(batch: Batch, rules: Rules, tables: Sequence[Values]) -> Probes:
     return Probes(values, mine, theirs, bid_values, float(bound))
 
 
-def with_answers(probes: Probes, rows: Ints, answer: Callable[[int], Strategy]) -> Probes:
+def game_by_game(batch: Batch, rows: Ints) -> Iterator[int]:
+    """The rows, each followed by those whose cards are among its own, since its subgame may hold them."""
+    rows = rows[np.argsort(-np.bitwise_count(batch.prizes[rows]).astype(int), kind="stable")]
+
+    def among(cards: Ints, root_cards: Ints) -> Any:
+        return cards[rows] & ~root_cards[rows[0]] == 0
+
+    while len(rows):
+        same_seats = among(batch.mine, batch.mine) & among(batch.theirs, batch.theirs)
+        other_seats = among(batch.mine, batch.theirs) & among(batch.theirs, batch.mine)
+        follows = among(batch.prizes, batch.prizes) & (same_seats | other_seats)
+        yield from rows[follows].tolist()
+        rows = rows[~follows]
+
+
+def with_answers(probes: Probes, rows: Iterable[int], answer: Callable[[int], Strategy]) -> Probes:
     """Fill in some rows, one position at a time."""
     bound = probes.error_bound
-    for row in rows.tolist():
+    for row in rows:
         found = answer(row)
         probes.values[row], bound = found.value, max(bound, found.error_bound)
         for name in ("mine", "theirs", "bid_values"):

@@ -2,22 +2,36 @@
 
 import logging
 import os
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from gops_solver.errors import DamagedTable, GopsError, InputError, quoted
-from gops_solver.files import UNFINISHED
+from gops_solver.forks import forks_allowed
 from gops_solver.game.rules import Rules
+from gops_solver.leftovers import is_unfinished
 from gops_solver.progress import Progress
-from gops_solver.tablebase.manifest import MANIFEST, WHOLE, read_manifest, rules_named, shard_name
+from gops_solver.tablebase.manifest import (
+    MANIFEST,
+    WHOLE,
+    begins_as_manifest,
+    is_shard_name,
+    read_manifest,
+    rules_named,
+    shard_name,
+)
 
 CachePath = str | os.PathLike[str] | None
 State = Literal["finished", "unfinished", "damaged", "newer format"]
 
 MEMO = "memo"
+MEMO_DATABASE = "cache.db"
+
+_SQLITE_SUFFIXES = "", "-wal", "-shm", "-journal"
+_MEMO_TABLES = {"Cache", "Settings"}
 
 
 @dataclass(frozen=True)
@@ -60,12 +74,51 @@ def _state_and_keep(folder: Path, rules: Rules) -> tuple[State, int]:
     return "finished" if finished else "unfinished", manifest.keep
 
 
-def _size(folder: Path) -> int:
+def has_foreign_manifest(folder: Path) -> bool:
+    """Whether a folder with a table's name holds another program's manifest. Beside shards it is ours, but damaged."""
+    manifest = folder / MANIFEST
+    if not manifest.exists() or (manifest.is_file() and begins_as_manifest(manifest)):
+        return False
+    return not any(is_shard_name(path.name) for path in folder.iterdir())
+
+
+def unfinished_files(table: Path) -> list[Path]:
+    return [path for path in table.glob(".*") if is_unfinished(path) and path.suffix in (".shard", ".json")]
+
+
+def _table_files(folder: Path) -> list[Path]:
+    """The folder may hold a user's own files too. The manifest comes first."""
+    manifest = [] if has_foreign_manifest(folder) else [folder / MANIFEST]
+    shards = [path for path in folder.glob("*.shard") if is_shard_name(path.name)]
+    return [path for path in manifest + shards + unfinished_files(folder) if path.is_file()]
+
+
+def is_foreign_database(database: Path) -> bool:
+    """Whether it is a sound SQLite database with tables that a memo does not have."""
+    if not database.is_file():
+        return False
+    try:
+        with closing(sqlite3.connect(database)) as connection:
+            tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+    except sqlite3.DatabaseError as error:
+        return getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY"  # what cannot be looked at is left alone
+    return not {name for (name,) in tables} <= _MEMO_TABLES
+
+
+def _memo_files(folder: Path) -> list[Path]:
+    """A user's own folder may have so plain a name."""
+    if is_foreign_database(folder / MEMO_DATABASE):
+        return []
+    paths = [folder / f"{MEMO_DATABASE}{suffix}" for suffix in _SQLITE_SUFFIXES]
+    return [path for path in paths if path.is_file()]
+
+
+def _size(files: list[Path]) -> int:
     total = 0
-    for path in folder.glob("*"):
+    for path in files:
         try:
             total += path.stat().st_size
-        except FileNotFoundError:  # a running solve has just renamed it
+        except FileNotFoundError:  # a running solve has just renamed or freed it
             continue
     return total
 
@@ -75,9 +128,13 @@ def list_tables(cache: CachePath = None) -> list[CachedTable]:
     folder = cache_folder(cache)
     found = []
     for name, rules in tables_in(folder).items():
-        state, keep = _state_and_keep(folder / name, rules)
-        found.append(CachedTable(name, rules, state, _size(folder / name), keep))
-    return found + [CachedTable(MEMO, None, "finished", _size(folder / MEMO))] * (folder / MEMO).is_dir()
+        files = _table_files(folder / name)
+        if files or not any((folder / name).iterdir()):
+            state, keep = _state_and_keep(folder / name, rules)
+            found.append(CachedTable(name, rules, state, _size(files), keep))
+    if files := _memo_files(folder / MEMO):
+        found.append(CachedTable(MEMO, None, "finished", _size(files)))
+    return found
 
 
 @contextmanager
@@ -95,27 +152,24 @@ def writing(table: Path, waiting: Progress | None) -> Iterator[None]:
             if not told:
                 told = True
                 logging.getLogger(__name__).info("Waiting for another process that is solving %s.", table)
-            waiting(0, 0)
+            with forks_allowed():
+                waiting(0, 0)
     try:
         yield
     finally:
         lock.release()
 
 
-def _delete(table: Path) -> None:
-    """The folder may be a link to another disk, or hold a user's own files: only the table's are deleted."""
-    try:
-        # The manifest goes first, so that readers see no table and not a damaged one.
-        for path in [table / MANIFEST, *table.glob("*.shard"), *table.glob(f"{UNFINISHED}*")]:
-            path.unlink(missing_ok=True)
-        if table.is_symlink():
-            table.unlink()
-        elif not any(table.iterdir()):
-            table.rmdir()
-    except OSError as error:
-        raise GopsError(
-            f"Cannot remove all of {table}: {error.strerror}. Close any program that uses it, and try again."
-        ) from error
+def _delete(folder: Path, files: list[Path]) -> None:
+    """Delete our files, and then the folder, or the link to it on another disk, if nothing else is left there."""
+    for path in files:
+        path.unlink(missing_ok=True)
+    if any(folder.iterdir()):
+        return
+    if folder.is_symlink():
+        folder.unlink()
+    else:
+        folder.rmdir()
 
 
 def remove_table(name: str, cache: CachePath = None) -> None:
@@ -124,16 +178,16 @@ def remove_table(name: str, cache: CachePath = None) -> None:
     if name not in names:
         raise InputError(f"The cache has no table {quoted(name)}. It holds: {', '.join(names) or 'nothing'}.")
     folder = cache_folder(cache) / name
-    with writing(folder, None):
-        if name == MEMO:
-            forget_positions(folder)
-        else:
-            _delete(folder)
+    try:
+        with writing(folder, None):
+            # A table's manifest goes first, so that readers see no table and not a damaged one.
+            _delete(folder, _memo_files(folder) if name == MEMO else _table_files(folder))
+    except OSError as error:
+        raise GopsError(
+            f"Cannot remove all of {folder}: {error.strerror}. Close any program that uses it, and try again."
+        ) from error
 
 
 def forget_positions(memo: Path) -> None:
-    """Delete the memo's own files only: a user's folder may have so plain a name."""
-    for path in memo.glob("cache.db*"):
+    for path in _memo_files(memo):
         path.unlink(missing_ok=True)
-    if not any(memo.iterdir()):
-        memo.rmdir()

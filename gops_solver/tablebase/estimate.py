@@ -15,7 +15,7 @@ from gops_solver.solver.cost import fit_in_memory, layer_cost, shard_bytes
 from gops_solver.solver.layers import share_of_layer
 from gops_solver.solver.plan import Plan, cut_layer, plan_for
 from gops_solver.tablebase.cache import CachePath, cache_folder
-from gops_solver.tablebase.manifest import Manifest, ShardId, checked_keep, read_manifest, table_name
+from gops_solver.tablebase.manifest import WHOLE, Manifest, ShardId, checked_keep, read_manifest, table_name
 from gops_solver.tablebase.table import Table
 from gops_solver.tablebase.work import Readers, Work, work_left
 
@@ -54,6 +54,12 @@ def sound_manifest(folder: Path, rules: Rules) -> Manifest | None:
     return None
 
 
+def stored_keep(rules: Rules, cache: CachePath) -> int:
+    """What the table for these rules keeps, finished or not. With no table it is `WHOLE`."""
+    manifest = sound_manifest(cache_folder(cache) / table_name(rules), solved_as(rules))
+    return manifest.keep if manifest else WHOLE
+
+
 def intended_table(plan: Plan, folder: Path, keep: int) -> Table:
     """The table as a solve would leave it. A stored one keeps its cuts."""
     if stored := sound_manifest(folder, plan.rules):
@@ -89,6 +95,13 @@ def _peak_and_final_size(
     return peak, total
 
 
+def _given_up(table: Table, work: Work) -> set[ShardId]:
+    """The shards that go, but for those that a stopped solve was going to free in any case."""
+    before = sound_manifest(table.folder, table.rules)
+    kept_before = set(before.kept_shards()) if before else set()
+    return {*work.spare, *kept_before} - set(table.manifest.kept_shards())
+
+
 def estimate_work(plan: Plan, table: Table, work: Work, jobs: int | None, memory: int | None) -> Estimate:
     costs = {k: layer_cost(plan, k) for k in table.cuts}
     jobs, memory = fit_in_memory(plan, {k: len(table.cuts[k]) for k in work.to_solve}, job_count(jobs), memory)
@@ -107,7 +120,7 @@ def estimate_work(plan: Plan, table: Table, work: Work, jobs: int | None, memory
         shards_to_solve=sum(map(len, work.to_solve.values())),
         peak_disk_bytes=peak,
         final_disk_bytes=final,
-        removed_bytes=sum(size for (k, _), size in stored.items() if not table.manifest.keeps(k)),
+        removed_bytes=sum(stored.get(shard, 0) for shard in _given_up(table, work)),
     )
 
 

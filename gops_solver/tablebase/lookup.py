@@ -1,6 +1,6 @@
 """Payoff matrices of real positions, read from the values one layer below."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,8 @@ from gops_solver.solver.stakes import Ints
 # The columns of an array of positions. Hands are bit masks, and the stake is what the round's winner gains.
 MINE, THEIRS, LEAD, STAKE, SHOWING, POT = range(6)
 
+_EVERY_MATCHUP = np.zeros(0, np.int64)
+
 
 class Values(NamedTuple):
     """Solved values: a stored table's, or those under one position."""
@@ -24,8 +26,8 @@ class Values(NamedTuple):
     block: Callable[[int, int], tuple[Block, float] | None]
     length: int
     """The number of different cards in the hands at their root."""
-    numbers: Ints = np.zeros(0, np.int64)
-    """The matchup that each row is for. Empty for a whole game, where the row is the matchup's number."""
+    numbers: Mapping[int, Ints] = {}
+    """By layer, the matchup that each row is for. A whole game needs none: there the row is the matchup's number."""
 
 
 @kernel
@@ -42,6 +44,9 @@ def _fill(positions: Array, won: Block, tied: Block, length: int, numbers: Array
                 replies ^= reply
                 number, swapped, letters = locate(mine ^ bid, theirs ^ reply, k - 1)
                 row = int(np.searchsorted(numbers, number)) if len(numbers) else number
+                if len(numbers) and (row == len(numbers) or numbers[row] != number):
+                    out[at, i, j] = np.nan  # the root of these values does not lead to this matchup
+                    continue
                 side, swing = 1 - 2 * swapped, positions[at, STAKE] * ((bid > reply) - (bid < reply))
                 lead = side * (positions[at, LEAD] + swing)
                 if bid == reply:
@@ -69,5 +74,6 @@ def read_matrices(values: Values, rules: Rules, left: int, positions: Ints, out:
     won, tied = found[pots[0]], found[pots[1]]
     if won is None or tied is None:
         return None
-    _fill(positions, won[0], tied[0], values.length, values.numbers, out)
+    numbers = values.numbers.get(left.bit_count(), _EVERY_MATCHUP)
+    _fill(positions, won[0], tied[0], values.length, numbers, out)
     return max(won[1], tied[1])

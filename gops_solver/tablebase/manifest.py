@@ -1,6 +1,7 @@
 """A table's name, and its manifest: the rules that it is for, how its layers are cut, and which of them it keeps."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,7 @@ ShardId = tuple[int, int]
 
 _FORMAT = "gops-table"
 _WHOLE_VERSION = 1  # a whole table is written as before there were trimmed ones, so that every release reads it
+_HEAD_BYTES = 100
 _MAX_BYTES = 4_000_000
 
 
@@ -47,6 +49,16 @@ class Manifest:
 
 def shard_name(k: int, index: int) -> str:
     return f"{k:02}-{index:05}.shard"
+
+
+def is_shard_name(name: str) -> bool:
+    return re.fullmatch(r"[0-9]{2}-[0-9]{5}\.shard", name) is not None
+
+
+def begins_as_manifest(path: Path) -> bool:
+    """Whether the file is one of ours, of any version and sound or not."""
+    with path.open("rb") as file:
+        return f'"{_FORMAT}"'.encode() in file.read(_HEAD_BYTES)
 
 
 def checked_keep(keep: int | None, rules: Rules) -> int:

@@ -17,10 +17,11 @@ from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
 from gops_solver.matrix.fallback import Floats
-from gops_solver.tablebase.cache import MEMO, forget_positions
+from gops_solver.tablebase.cache import MEMO, MEMO_DATABASE, forget_positions, is_foreign_database
 
 _VERSION = 1
 _MAX_BYTES = 200_000_000
+_NOT_DAMAGE = "SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_CANTOPEN", "SQLITE_FULL"
 
 
 class _BytesOnly(diskcache.Disk):
@@ -44,11 +45,13 @@ class _BytesOnly(diskcache.Disk):
 
 @contextmanager
 def _opened(cache: Path) -> Iterator[Any]:
+    if is_foreign_database(cache / MEMO / MEMO_DATABASE):
+        raise FileExistsError("Another program's database is in the memo's place.")
     try:
         with diskcache.Cache(cache / MEMO, timeout=2, disk=_BytesOnly, size_limit=_MAX_BYTES) as memo:
             yield memo
     except (sqlite3.DatabaseError, ValueError, TypeError, KeyError) as error:
-        if "locked" not in str(error):
+        if not getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
             forget_positions(cache / MEMO)
         raise
 

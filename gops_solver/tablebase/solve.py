@@ -1,7 +1,6 @@
 """Solve a whole game into a stored table, going on from whatever is there already."""
 
 import errno
-import gc
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -11,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from gops_solver.errors import DamagedTable, GopsError, InputError, NotSolved
-from gops_solver.files import UNFINISHED
+from gops_solver.forks import delays_forks, forks_allowed
 from gops_solver.game.position import first_position
 from gops_solver.game.rules import Rules, as_options, can_show
 from gops_solver.progress import Progress, silent
@@ -21,7 +20,7 @@ from gops_solver.solver.layers import Runner, on_threads, run_layers
 from gops_solver.solver.plan import Plan, shard_purses
 from gops_solver.solver.shard import Tick, solve_shard
 from gops_solver.tablebase.answers import Opening
-from gops_solver.tablebase.cache import CachePath, cache_folder, writing
+from gops_solver.tablebase.cache import CachePath, cache_folder, has_foreign_manifest, unfinished_files, writing
 from gops_solver.tablebase.estimate import (
     Estimate,
     estimate,
@@ -30,10 +29,19 @@ from gops_solver.tablebase.estimate import (
     lack_of_disk,
     plan_of,
     sound_manifest,
+    stored_keep,
 )
-from gops_solver.tablebase.lookup import Values
-from gops_solver.tablebase.manifest import WHOLE, checked_keep, damage, read_manifest, table_name, write_manifest
+from gops_solver.tablebase.manifest import (
+    MANIFEST,
+    WHOLE,
+    checked_keep,
+    damage,
+    read_manifest,
+    table_name,
+    write_manifest,
+)
 from gops_solver.tablebase.mixes import opening_of, solved_strategy
+from gops_solver.tablebase.stored import values_of
 from gops_solver.tablebase.subgame import read_matrix
 from gops_solver.tablebase.table import CopyingReader, Table
 from gops_solver.tablebase.work import Readers, work_left
@@ -66,7 +74,8 @@ def _is_sound(table: Table, progress: Progress, k: int, index: int) -> bool:
         table.check(k, index)
     except DamagedTable:
         return False
-    progress(0, 0)
+    with forks_allowed():
+        progress(0, 0)
     return True
 
 
@@ -92,7 +101,7 @@ def _runner(jobs: int, scheduler: str | None) -> Iterator[Runner]:
 
 def _build(plan: Plan, folder: Path, keep: int, means: _Means, progress: Progress) -> None:
     table = intended_table(plan, folder, keep)
-    for leftover in folder.glob(f"{UNFINISHED}*"):
+    for leftover in unfinished_files(folder):
         leftover.unlink(missing_ok=True)
     work = work_left(plan, table, partial(_is_sound, table, progress))
     if damaged := sum(table.path(k, index).exists() for k, indexes in work.to_solve.items() for index in indexes):
@@ -125,7 +134,6 @@ def _twice_if_damaged(build: Callable[[], None]) -> None:
     """A shard may be damaged after the check that a build begins with."""
     with suppress(DamagedTable):
         return build()
-    gc.collect()  # the error's traceback keeps that shard mapped, and Windows cannot replace a mapped file
     return build()
 
 
@@ -144,22 +152,21 @@ def _opening(table: Table, rules: Rules) -> Opening:
     moves = []
     for prize in can_show(rules, rules.deck):
         position = first_position(rules, prize)
-        found = read_matrix(Values(table.block, rules.cards), rules, position)
+        found = read_matrix(values_of(table), rules, position)
         if found is None:
             raise damage(table.folder, rules, f"Layer {rules.cards - 1}", "a shard is missing", table.keep)
         moves.append(solved_strategy(position, *found, "table"))
     return opening_of(rules, moves)
 
 
-def _refuse_a_long_refill(folder: Path, rules: Rules, needs: Estimate) -> None:
+def _refuse_a_long_refill(rules: Rules, keep: int, needs: Estimate) -> None:
     """Someone chose to make this table small, and may only have forgotten to say so again."""
-    stored = sound_manifest(folder, plan_of(rules).rules)
-    if stored and stored.keep != WHOLE and needs.seconds > UNASKED_SECONDS:
+    if keep != WHOLE and needs.seconds > UNASKED_SECONDS:
         command = f"gops solve{as_options(rules)}"
         raise NotSolved(
-            f"{folder} keeps only positions with {stored.keep} or more cards a hand, and making it whole takes about "
-            f"{duration_text(needs.seconds)} and {size_text(needs.disk_bytes)}. Run `{command} --keep {WHOLE}` to do "
-            f"that, or `{command} --keep {stored.keep}` to leave it small."
+            f"Making this trimmed table whole takes about {duration_text(needs.seconds)} and "
+            f"{size_text(needs.disk_bytes)}. Run `{command} --keep {WHOLE}` to do that, "
+            f"or `{command} --keep {keep}` to leave it small."
         )
 
 
@@ -175,6 +182,7 @@ def _cannot_write(folder: Path, error: OSError) -> GopsError:
     )
 
 
+@delays_forks
 def solve(
     rules: Rules = Rules(),
     cache: CachePath = None,
@@ -195,17 +203,22 @@ def solve(
     needs = estimate(rules, cache, jobs=jobs, memory=memory, keep=keep)
     plan = plan_of(rules)
     folder = cache_folder(cache) / table_name(rules)
+    if has_foreign_manifest(folder):
+        raise InputError(
+            f"{folder / MANIFEST} is not a table's manifest, and the table would take its place. "
+            "Move it away, or use another --cache."
+        )
     if keep is None:
-        _refuse_a_long_refill(folder, rules, needs)
+        _refuse_a_long_refill(rules, stored_keep(rules, cache), needs)
     keep = checked_keep(keep, rules)
     try:
         if not _is_complete(plan, folder, keep, progress):  # a complete table needs no lock, so it may be read-only
             folder.parent.mkdir(parents=True, exist_ok=True)
             with writing(folder, progress):
                 _twice_if_damaged(partial(_build, plan, folder, keep, _Means(jobs, memory, scheduler), progress))
+        table = intended_table(plan, folder, keep)
+        opening = _opening(table, rules)
+        bound = max(opening.error_bound, table.check(rules.cards, 0)["error_bound"])
     except OSError as error:
         raise _cannot_write(folder, error) from error
-    table = intended_table(plan, folder, keep)
-    opening = _opening(table, rules)
-    bound = max(opening.error_bound, table.check(rules.cards, 0)["error_bound"])
     return Solution(opening, bound, needs.states, needs.matrix_games, time.perf_counter() - began)

@@ -1,20 +1,41 @@
-"""One position solved on demand: the same sweep as for a table, from another root and kept in memory."""
+"""The game under one position, solved on demand: the same sweep as for a table, from another root and in memory."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from gops_solver.errors import NotSolved
 from gops_solver.game.cards import to_mask, without
-from gops_solver.game.position import Position, require_showing, turn_up
-from gops_solver.game.rules import Rules, as_options, can_show
+from gops_solver.game.position import Position, require_showing
+from gops_solver.game.rules import Rules, as_options
 from gops_solver.matrix.fallback import Floats
 from gops_solver.progress import Progress
-from gops_solver.resources import duration_text, job_count
+from gops_solver.resources import duration_text, job_count, usable_memory
 from gops_solver.solver.cost import fit_in_memory, layer_cost
 from gops_solver.solver.layers import solve_in_memory
 from gops_solver.solver.plan import Plan, cut_layer, plan_for
 from gops_solver.tablebase.lookup import Values, position_columns, read_matrices
+
+_MOST_KEPT_BYTES = 1_000_000_000
+_MOST_KEPT_SHARE = 0.125  # of the machine's memory
+
+
+@dataclass(frozen=True, eq=False)
+class Subgame:
+    """It holds the layer under its root, and as many more as fit in the memory for subgames.
+
+    The lowest layers are the ones to go: the game reaches them last, and then a smaller root solves them cheaply.
+    """
+
+    values: Values
+    size: int
+    """In bytes."""
+
+
+def subgame_memory() -> int:
+    """The bytes that all of a process's kept subgames may take together."""
+    return min(_MOST_KEPT_BYTES, int(usable_memory() * _MOST_KEPT_SHARE))
 
 
 def read_matrix(values: Values, rules: Rules, position: Position) -> tuple[Floats, float] | None:
@@ -38,29 +59,31 @@ def seconds_to_solve(root: Position, rules: Rules, jobs: int | None) -> float:
     return sum(layer_cost(plan, k).core_seconds / min(jobs, len(cuts)) for k, cuts in _cuts(plan).items())
 
 
-def _values_under(root: Position, rules: Rules, max_seconds: float, jobs: int | None, progress: Progress) -> Values:
-    if len(root.prizes) == 1:
-        return Values(lambda prizes, pot: None, 0)
-    if (seconds := seconds_to_solve(root, rules, jobs)) > max_seconds:
+def refuse_long_solve(root: Position, rules: Rules, jobs: int | None, max_seconds: float) -> None:
+    if len(root.prizes) > 1 and (seconds := seconds_to_solve(root, rules, jobs)) > max_seconds:
         raise NotSolved(
             f"No stored table holds this position, and solving it takes about {duration_text(seconds)}. "
             f"Run `gops strategy` with --max-seconds {seconds * 1.1 + 1:.0f} to solve just this one. "
-            f"If a real game can reach it, `gops solve{as_options(rules)}` covers it too."
+            f"If a real game can reach it, a whole table (`gops solve{as_options(rules)}`) covers it too."
         )
-    cuts = _cuts(plan := plan_for(rules, root))
-    kept = 2 * max(layer_cost(plan, k).disk_bytes for k in cuts)
-    jobs, _ = fit_in_memory(plan, {k: len(cuts[k]) for k in cuts}, job_count(jobs), None, kept)
-    blocks = solve_in_memory(plan, cuts, jobs, progress)
-    return Values(lambda prizes, pot: blocks.get((prizes, pot)), plan.length, plan.matchups[max(cuts)].numbers)
 
 
-def solve_position(
-    root: Position, rules: Rules, max_seconds: float, jobs: int | None, progress: Progress
-) -> dict[Position, tuple[Floats, float]]:
-    """The payoff matrix and its cells' error bound for the prize showing, or else for each that can show."""
-    values, solved = _values_under(root, rules, max_seconds, jobs, progress), {}
-    for prize in (root.showing,) if root.showing else can_show(rules, root.prizes):
-        found = read_matrix(values, rules, position := turn_up(root, prize))
-        assert found is not None, "a root's own children are always solved"
-        solved[position] = found
-    return solved
+def can_keep_whole(root: Position, rules: Rules) -> bool:
+    plan = plan_for(rules, root)
+    return sum(layer_cost(plan, k).disk_bytes for k in range(1, len(root.prizes))) <= subgame_memory()
+
+
+def solve_subgame(root: Position, rules: Rules, jobs: int | None, progress: Progress) -> Subgame:
+    if len(root.prizes) == 1:
+        return Subgame(Values(lambda prizes, pot: None, 0), 0)
+    plan = plan_for(rules, root)
+    cuts = _cuts(plan)
+    room = subgame_memory()
+    expected = [layer_cost(plan, k).disk_bytes for k in cuts]
+    held = min(sum(expected), max(room, max(expected)) + max(expected))
+    jobs, _ = fit_in_memory(plan, {k: len(cuts[k]) for k in cuts}, job_count(jobs), None, held)
+
+    layers, size = solve_in_memory(plan, cuts, jobs, room, progress)
+    blocks = {purse: found for layer in layers.values() for purse, found in layer.items()}
+    numbers = {k: plan.matchups[k].numbers for k in layers}
+    return Subgame(Values(lambda prizes, pot: blocks.get((prizes, pot)), plan.length, numbers), size)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 from gops_solver.errors import DamagedTable
 from gops_solver.solver.blocks import Block
@@ -23,7 +24,16 @@ from gops_solver.tablebase.shard_file import (
     write_shard,
 )
 
-_OPEN_SHARDS = 160  # each map holds a file open, and some systems allow a process only 256
+_OPEN_SHARDS = 160  # of all tables together: each map holds a file open
+
+_tables: "WeakSet[Table]" = WeakSet()
+_lock = threading.Lock()  # for that set, and the open shards of each table in it
+
+
+def _most_open_shards() -> int:
+    """Half of the files that a process may open are left to the rest of it. macOS allows only 256."""
+    allowed = os.sysconf("SC_OPEN_MAX") if hasattr(os, "sysconf") else -1
+    return min(_OPEN_SHARDS, allowed // 2) if allowed > 1 else _OPEN_SHARDS
 
 
 class _OpenShard(NamedTuple):
@@ -47,7 +57,6 @@ class Table:
         self.keep = manifest.keep
         self._open: dict[ShardId, _OpenShard] = {}
         self._checked: dict[tuple[int, ...], set[int]] = {}
-        self._lock = threading.Lock()
 
     def shard_of(self, prizes: int) -> ShardId:
         """Where a prize mask belongs. The index is -1 if it comes before every shard."""
@@ -97,7 +106,7 @@ class Table:
                     checked.add(at)
                 blocks[prizes, pot] = as_block(data[contents.span(at)], contents, at)
         except (BadShard, FileNotFoundError) as error:
-            with self._lock:
+            with _lock:
                 self._open.pop((k, index), None)  # some systems cannot rebuild a file that is mapped
             if isinstance(error, FileNotFoundError) and not self._promises(k):
                 return None
@@ -118,21 +127,28 @@ class Table:
 
     def _shard(self, k: int, index: int) -> _OpenShard:
         """A map shows whatever is done to its file, so a file that has changed is opened and checked anew."""
-        with self._lock:
+        with _lock:
             found = self._open.pop((k, index), None)
             path = found.path if found else self.path(k, index)
             status = path.stat()
             stamp = status.st_ino, status.st_size, status.st_mtime_ns
             if found is None or found.stamp != stamp:
+                self._make_room()
                 with path.open("rb") as file:
                     contents = read_contents(file, self.identity(k, index))
                     data = map_file(file)
                 checked = self._checked.setdefault((contents.checksum, *stamp), set())
                 found = _OpenShard(contents, data, checked, {}, path, stamp)
-                if len(self._open) >= _OPEN_SHARDS:
-                    del self._open[next(iter(self._open))]
             self._open[k, index] = found
             return found
+
+    def _make_room(self) -> None:
+        """Close the shards that were used longest ago, of whichever table has the most open."""
+        _tables.add(self)
+        opened = [table._open for table in _tables]
+        for _ in range(sum(map(len, opened)) + 1 - _most_open_shards()):
+            fullest = max(opened, key=len)
+            del fullest[next(iter(fullest))]
 
 
 class CopyingReader:

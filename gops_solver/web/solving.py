@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from gops_solver.errors import Cancelled, GopsError, InputError
 from gops_solver.game.rules import Rules, as_options
 from gops_solver.resources import duration_text, size_text
-from gops_solver.tablebase.manifest import table_name
+from gops_solver.tablebase.manifest import WHOLE, table_name
 from gops_solver.web import limits
 from gops_solver.web.engine import is_stored
 
@@ -18,12 +18,15 @@ if TYPE_CHECKING:
 
 def prospect(tablebase: "Tablebase", cache: Path) -> dict[str, Any]:
     """Whether the table is stored; if not, the estimate for solving it, and any obstacle to doing that from here."""
-    from gops_solver.tablebase.estimate import estimate, lack_of_disk
+    from gops_solver.tablebase.estimate import estimate, lack_of_disk, stored_keep
+    from gops_solver.tablebase.trimmed import how_to_fill, what_it_lacks
 
     rules = tablebase.rules
     found = {"table": table_name(rules), "stored": is_stored(tablebase), "estimate": None, "obstacle": None}
     if found["stored"]:
         return found
+    if (keep := stored_keep(rules, cache)) != WHOLE:
+        return found | {"obstacle": f"{what_it_lacks(rules, keep)} In a terminal, {how_to_fill(rules)}"}
     try:
         needs = estimate(rules, cache)
     except InputError as error:

@@ -48,3 +48,28 @@ def test_the_command_says_what_is_wrong(run_gops, tmp_path):
     forge(tmp_path, gops.Rules(4), 3, 0.5)
     done = run_gops("verify", *options, code=1)
     assert json.loads(done.stdout)["ok"] is False and "gops cache --remove points-4" in done.stderr
+
+
+@pytest.mark.parametrize("rules", [gops.Rules(5), gops.Rules(6, "win", "carry")], ids=str)
+def test_a_trimmed_table_passes_and_says_what_was_sampled(rules, tmp_path):
+    gops.solve(rules, tmp_path, keep=5)
+    checks = {check.name: check for check in gops.verify(rules, tmp_path, samples=6, seed=1, max_seconds=0.22).checks}
+    assert not any(check.problems for check in checks.values())
+    assert checks["values"].count == 1 + 6 * (rules.cards - 5)
+    assert 0 < (solved := checks["lowest_layer"].count) < 6
+    assert f"4 cards a hand. Of 6 positions drawn from it, {solved} had time" in checks["lowest_layer"].sampled
+
+
+def test_a_wrong_value_in_a_trimmed_tables_lowest_layer_is_caught(tmp_path):
+    gops.solve(rules := gops.Rules(4), tmp_path, keep=4)
+    forge(tmp_path, rules, 3, 1e-6)
+    audit = gops.verify(rules, tmp_path, samples=150, seed=1)
+    assert "lowest_layer" in [check.name for check in audit.checks if check.problems]
+
+
+def test_a_lowest_layer_that_takes_too_long_is_left_out_only_on_request(tmp_path):
+    gops.solve(rules := gops.Rules(4), tmp_path, keep=4)
+    with pytest.raises(gops.NotSolved, match="--max-seconds"):
+        gops.verify(rules, tmp_path, max_seconds=0.001)
+    checks = {check.name: check.count for check in gops.verify(rules, tmp_path, max_seconds=0).checks}
+    assert checks["lowest_layer"] == 0 < checks["checksums"]

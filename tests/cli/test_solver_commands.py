@@ -91,3 +91,13 @@ def test_a_processor_without_avx2_gets_the_same_values(run_gops, tmp_path):
         rules = gops.Rules(7, objective)
         found, usual = gops.solve(rules, tmp_path), gops.solve(rules)
         assert np.abs(found.opening.matrices - usual.opening.matrices).max() <= found.error_bound + usual.error_bound
+
+
+def test_trimming_says_first_what_it_removes(run_gops, tmp_path):
+    gops.solve(gops.Rules(5), tmp_path)
+    options = "solve", "--cards", 5, "--keep", 4, "--cache", tmp_path
+    needs = json.loads(run_gops(*options, "--dry-run", "--json").stdout)
+    assert needs["peak_disk_bytes"] - needs["final_disk_bytes"] == needs["removed_bytes"] > 0
+    assert [table.keep for table in gops.list_tables(tmp_path)] == [1]
+    assert "To remove: " in run_gops(*options).stderr
+    assert "--keep 4" in " ".join(run_gops("cache", "--cache", tmp_path).stdout.split())

@@ -1,10 +1,14 @@
 """The faults. Each takes a `Trial`, breaks something at random, and checks what the user then gets."""
 
+import itertools
 import json
+import os
 import shutil
+import signal
 import time
+from pathlib import Path
 
-from faults.processes import limit_file_size, obey_permissions
+from faults.processes import HANG_SECONDS, limit_file_size, limit_open_files, obey_permissions
 
 
 def flip_a_byte(path, rng):
@@ -98,7 +102,7 @@ def two_solves_at_once(trial):
     time.sleep(trial.rng.uniform(0, trial.game.seconds))
     for solving in (trial.start_solve(), first):
         assert solving.end().answer["opening"] == trial.game.opening
-    trial.must_be_whole()
+    trial.must_be_sound()
 
 
 def removed_while_read(trial):
@@ -110,6 +114,56 @@ def removed_while_read(trial):
     else:
         assert not trial.start_command("cache", "--remove", trial.table.name).end().error
     trial.right_or_error(reading)
+
+
+def _other_keep(trial):
+    return trial.rng.choice([keep for keep in (1, *trial.game.rules.deck[2:]) if keep != trial.game.keep])
+
+
+def kill_while_trimming_or_filling(trial):
+    trial.copy_table()
+    for keep in (_other_keep(trial), trial.game.keep):
+        solving = trial.start_solve(keep=keep)
+        time.sleep(trial.rng.uniform(0, trial.game.seconds))
+        solving.kill()
+        assert not trial.right_or_error(trial.start_probes(5))
+    trial.must_recover()
+
+
+def kill_between_writing_and_freeing(trial):
+    files_to_free = trial.rng.randrange(4)
+
+    def die_at_a_freeing():
+        unlink, count = Path.unlink, itertools.count()
+
+        def unlink_or_die(path, **options):
+            if path.suffix == ".shard" and next(count) == files_to_free:
+                os.kill(os.getpid(), signal.SIGKILL)
+            unlink(path, **options)
+
+        Path.unlink = unlink_or_die
+
+    solving = trial.start_solve(die_at_a_freeing, keep=trial.game.rules.cards)
+    solving.process.join(HANG_SECONDS)
+    assert solving.process.exitcode == -signal.SIGKILL
+    trial.must_recover()
+
+
+def trimmed_while_read(trial):
+    trial.copy_table()
+    reading = trial.start_probes(10, pause=0.01)
+    time.sleep(trial.rng.uniform(0, 0.05))
+    assert not trial.start_solve(keep=trial.game.rules.cards - 1).end().error
+    assert not trial.right_or_error(reading)
+
+
+def few_open_files(trial):
+    def limit():
+        limit_open_files(trial.rng.randrange(8, 24))
+
+    ending = trial.start("solve", "--keep", trial.game.keep, "--jobs", 16, before=limit).end()
+    assert not ending.error or "ulimit -n" in ending.error, ending.error
+    trial.must_recover()
 
 
 FAULTS = (
@@ -125,4 +179,8 @@ FAULTS = (
     read_only_cache,
     two_solves_at_once,
     removed_while_read,
+    kill_while_trimming_or_filling,
+    kill_between_writing_and_freeing,
+    trimmed_while_read,
+    few_open_files,
 )

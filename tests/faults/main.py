@@ -18,7 +18,14 @@ import gops_solver as gops
 from gops_solver.game.rules import as_options
 from gops_solver.tablebase.manifest import table_name
 
-RULES = gops.Rules(9), gops.Rules(7, "win"), gops.Rules(8, ties="carry")
+# The rules, and what the table keeps.
+TABLES = (
+    (gops.Rules(9), 1),
+    (gops.Rules(8, "win"), 6),
+    (gops.Rules(8, ties="carry"), 1),
+    (gops.Rules(7, "win"), 1),
+    (gops.Rules(9), 5),
+)
 
 
 @dataclass
@@ -26,17 +33,19 @@ class Game:
     """An undamaged table and its answers."""
 
     rules: gops.Rules
+    keep: int
     table: Path
     seconds: float
     opening: list
     values: dict
 
 
-def prepare(rules, cache):
+def prepare(rules, keep, cache):
     gops.solve(gops.Rules(5, rules.objective), cache / "compiling")
-    solution, tablebase = gops.solve(rules, cache), gops.Tablebase(rules, cache)
-    values = {position: tablebase.strategy(position).value for position in real_positions(rules, 60)}
-    return Game(rules, cache / table_name(rules), solution.seconds + 0.1, solution.opening.mixes.tolist(), values)
+    solution, tablebase = gops.solve(rules, cache, keep=keep), gops.Tablebase(rules, cache)
+    positions = real_positions(rules, 60 if keep == 1 else 6)  # under a trimmed table, each takes a solve
+    values = {position: tablebase.strategy(position).value for position in positions}
+    return Game(rules, keep, cache / table_name(rules), solution.seconds + 0.1, solution.opening.mixes.tolist(), values)
 
 
 class Trial:
@@ -53,8 +62,8 @@ class Trial:
     def start(self, *arguments, **options):
         return self.start_command(*arguments, *as_options(self.game.rules).split(), **options)
 
-    def start_solve(self, before=lambda: None):
-        return self.start("solve", before=before)
+    def start_solve(self, before=lambda: None, keep=None):
+        return self.start("solve", "--keep", keep or self.game.keep, before=before)
 
     def start_probes(self, count=None, before=lambda: None, pause=0, after_first_pass=None):
         def probe():
@@ -72,7 +81,7 @@ class Trial:
             assert abs(value - self.game.values[position]) < 1e-7, f"a wrong number at {position}"
         return ending.error
 
-    def must_be_whole(self):
+    def must_be_sound(self):
         stored, sound = (
             {path.name: path.read_bytes() for path in at.iterdir()} for at in (self.table, self.game.table)
         )
@@ -81,7 +90,7 @@ class Trial:
     def must_recover(self):
         ending = self.start_solve().end()
         assert ending.answer and ending.answer["opening"] == self.game.opening, ending.error
-        self.must_be_whole()
+        self.must_be_sound()
 
 
 def main():
@@ -90,7 +99,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     options, failures = parser.parse_args(), 0
     with tempfile.TemporaryDirectory() as scratch:
-        games = [prepare(rules, Path(scratch, "sound")) for rules in RULES]
+        games = [prepare(rules, keep, Path(scratch, f"sound-{keep}")) for rules, keep in TABLES[: options.rounds]]
         for fault in FAULTS:
             passed = 0
             for at in range(options.rounds):

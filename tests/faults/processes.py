@@ -26,6 +26,12 @@ def limit_file_size(size):
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
+def limit_open_files(more):
+    """Allow so many files beyond those that are open already."""
+    limit = len(os.listdir("/proc/self/fd")) + more  # noqa: PTH208
+    resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit))
+
+
 def obey_permissions():
     """Root may write anywhere, until it gives up its Linux capabilities."""
     if os.geteuid() == 0:

@@ -66,6 +66,13 @@ def test_a_killed_worker_costs_only_its_shard_and_the_values_equal_the_local_one
     assert log.read_text().count("5 0\n") == 2
 
 
+def test_a_cluster_frees_what_is_not_kept(client, expected, tmp_path):
+    on_workers(client, lambda real, *arguments: real(*arguments))
+    gops.solve(RULES, tmp_path, scheduler=client.scheduler.address, keep=7)
+    kept = {name: data for name, data in files_of(tmp_path).items() if name.endswith(".shard")}
+    assert kept == {name: data for name, data in expected.items() if name.startswith(("06", "07", "08"))}
+
+
 def test_a_shard_that_keeps_failing_is_an_error(client, tmp_path):
     on_workers(client, lambda real, *arguments: 1 / 0)
     with pytest.raises(gops.GopsError, match=r"failed on the cluster.*ZeroDivisionError"):

@@ -33,6 +33,7 @@ def whole(tmp_path):
 def written(monkeypatch):
     """For each shard written, its name and the sizes of all shards at that moment."""
     log, write = [], Table.write
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)  # so that no shard goes while they are listed
 
     def logged(table, k, index, shard):
         write(table, k, index, shard)
