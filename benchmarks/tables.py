@@ -4,7 +4,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from gops_solver.analysis.export import export
+from gops_solver.analysis.export.exporting import export
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables import load_table
 

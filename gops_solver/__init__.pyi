@@ -1,10 +1,11 @@
 from .analysis.exact_match import ExactMatch as ExactMatch
 from .analysis.exact_match import exact_match as exact_match
-from .analysis.exploit import Exploit as Exploit
-from .analysis.exploit import exploit as exploit
 from .analysis.exploit.decisions import Decision as Decision
-from .analysis.export import Export as Export
-from .analysis.export import export as export
+from .analysis.exploit.exploitability import Exploit as Exploit
+from .analysis.exploit.exploitability import exploit as exploit
+from .analysis.export.exporting import Export as Export
+from .analysis.export.exporting import export as export
+from .analysis.loading import best_response as best_response
 from .analysis.match import MatchResult as MatchResult
 from .analysis.match import SeatResult as SeatResult
 from .analysis.match import match as match
@@ -31,7 +32,6 @@ from .game.record import write_records as write_records
 from .game.rules import Rules as Rules
 from .game.view import Round as Round
 from .game.view import View as View
-from .players.best_response import best_response as best_response
 from .solver.exact import ExactStrategy as ExactStrategy
 from .solver.exact import exact_strategy as exact_strategy
 from .tablebase.answers import Opening as Opening

@@ -8,12 +8,13 @@ import inspect
 from random import Random
 from typing import Any
 
+from gops_solver.analysis.loading import load_player
 from gops_solver.errors import GopsError, InputError, quoted
 from gops_solver.game.referee import Game, deal
 from gops_solver.game.rules import Rules, solved_as
 from gops_solver.game.view import Bid, View
 from gops_solver.players.player import Player, mix_of
-from gops_solver.players.registry import PlayerSpec, load_player
+from gops_solver.players.registry import PlayerSpec
 from gops_solver.tablebase.cache import CachePath
 
 

@@ -3,16 +3,17 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from gops_solver.analysis.loading import load_player
 from gops_solver.errors import InputError
 from gops_solver.game.rules import Objective, Rules
-from gops_solver.players.best_response.budget import PATIENT, Budget, NotExact
-from gops_solver.players.best_response.subject import Subject
-from gops_solver.players.best_response.sweep import Sweep, run_sweep
 from gops_solver.players.names import named_apart
 from gops_solver.players.needs import require_tables
-from gops_solver.players.registry import PlayerSpec, load_player
+from gops_solver.players.registry import PlayerSpec
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
+from gops_solver.walk.budget import PATIENT, Budget, NotExact
+from gops_solver.walk.forward import Sweep, run_sweep
+from gops_solver.walk.studied import Subject
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Write the equilibrium as a probability table or a heat map."""
-    from gops_solver.analysis import export as tables
+    from gops_solver.analysis.export import exporting as tables
 
     rules = Rules(cards, objective, ties, order)
     tables.check_request(output, table, games)

@@ -43,12 +43,13 @@ def play(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play a game yourself. Type a card to bid it, `hint` for the equilibrium's mix, or `quit`."""
+    from gops_solver.analysis.loading import load_player
     from gops_solver.analysis.match.series import chances
     from gops_solver.analysis.terms import agree_terms
     from gops_solver.cli.seat import Seat
     from gops_solver.players.names import named_apart
     from gops_solver.players.player import draw, mix_of
-    from gops_solver.players.registry import load_player, player_files
+    from gops_solver.players.registry import player_files
     from gops_solver.players.seating import seated
 
     rules, specs = Rules(cards, objective, ties, order), opponents or ["equilibrium"]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.game.rules import Objective, Rules, check_rules
+from gops_solver.game.rules import Objective, Rules
 from gops_solver.game.view import Bot
 from gops_solver.players.heuristics import HEURISTICS
 from gops_solver.players.player import Player
@@ -22,10 +22,8 @@ PlayerSpec = str | os.PathLike[str] | Player | Bot | type
 """A built-in name, a table file, `file.py:name`, a function of a view, a class of such callables, or a player."""
 
 BEST_RESPONSE = "best-response:"
-MAX_RESPONSES = 50  # each one is a dozen calls deeper, and Python allows a thousand
 
 _RESPONSES = re.compile(rf"^(\s*{BEST_RESPONSE})+", re.IGNORECASE)
-_TOO_DEEP = re.compile(rf"(\s*{BEST_RESPONSE}){{{MAX_RESPONSES + 1}}}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -76,14 +74,13 @@ def load_built_in(name: str, rules: Rules, cache: CachePath = None, *, seats: in
     if entry is None or (colon and not (entry.needs_table and objective in get_args(Objective))):
         raise InputError(f"{quoted(name)} is not a built-in player. {_suggestion(name)}")
     if entry.needs_table:
-        _check_duel(name, seats)
+        check_duel(name, seats)
     aim: Any = objective or rules.objective
     return replace(entry.make(replace(rules, objective=aim), cache), name=name)
 
 
-def load_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seats: int = 2) -> Player:
-    """Any kind of player, for a game of `seats` players."""
-    check_rules(rules)
+def load_plain_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seats: int = 2) -> Player:
+    """Any kind of player but a best response, for a game of `seats` players."""
     if isinstance(spec, Player):
         return spec
     if callable(spec):
@@ -93,12 +90,6 @@ def load_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seat
     text = os.fspath(spec).strip()
     if isinstance(spec, str) and (name := text.lower().replace("_", "-")).partition(":")[0] in BUILT_INS:
         return load_built_in(name, rules, cache, seats=seats)
-    if text.lower().startswith(BEST_RESPONSE):
-        _check_duel(text, seats)
-        if _TOO_DEEP.match(text):
-            raise InputError(f"{BEST_RESPONSE} is repeated more than {MAX_RESPONSES} times. Repeat it less often.")
-        reply: Player = _module("best_response").best_response(text[len(BEST_RESPONSE) :], rules, cache)
-        return reply
     if bot := _bot_in(text):
         return file_player(*bot)
     if text.lower().endswith(".py"):
@@ -108,9 +99,16 @@ def load_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seat
     raise InputError(f"{quoted(text)} is not a player. {_suggestion(text)} A table file or FILE.py:NAME will also do.")
 
 
+def split_responses(text: str) -> tuple[int, str]:
+    """How many times a player's name begins with `best-response:`, and the name that follows."""
+    target = _RESPONSES.sub("", text)
+    prefixes = text.removesuffix(target)
+    return prefixes.count(":"), target.strip()
+
+
 def player_files(specs: Iterable[str]) -> list[Path]:
     """The files that these players would be read from, if they are files at all. Nothing is opened."""
-    texts = (_RESPONSES.sub("", spec).strip() for spec in specs)
+    texts = (split_responses(spec)[1] for spec in specs)
     return [bot[0] if (bot := _bot_in(text)) else Path(text) for text in texts if "." in text]
 
 
@@ -122,7 +120,7 @@ def _bot_in(text: str) -> tuple[Path, str] | None:
     return Path(os.path.expanduser(file)), attribute  # noqa: PTH111 (Path's raises on an unknown user)
 
 
-def _check_duel(name: str, seats: int) -> None:
+def check_duel(name: str, seats: int) -> None:
     if seats != 2:
         raise InputError(
             f"{name} plays two-player games only: the game for three is not solved. "

@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from gops_solver.analysis.export import average, export, full_size, opening_table, reach, table_bytes
+from gops_solver.analysis.export import average, reach
+from gops_solver.analysis.export.exporting import export, full_size, opening_table, table_bytes
 from gops_solver.errors import Cancelled, InputError
 from gops_solver.game.position import after_bids, first_position, swap_seats, turn_up
 from gops_solver.game.rules import Rules, can_show

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from gops_solver.analysis.exact_match import exact_match
-from gops_solver.analysis.exploit import exploit
+from gops_solver.analysis.exploit.exploitability import exploit
+from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match import match
 from gops_solver.analysis.match.luck import luck_judge
 from gops_solver.analysis.tournament import tournament
@@ -14,7 +15,6 @@ from gops_solver.errors import Cancelled, InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, payoff
 from gops_solver.players.player import mix_of
-from gops_solver.players.registry import load_player
 from gops_solver.tablebase.probe import Tablebase
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match import match
 from gops_solver.game.position import Position
 from gops_solver.game.referee import Game
@@ -9,7 +10,6 @@ from gops_solver.game.rules import Rules
 from gops_solver.game.view import view_of
 from gops_solver.players.heuristics import matching, one_above
 from gops_solver.players.player import mix_of
-from gops_solver.players.registry import load_player
 from gops_solver.tablebase.probe import Tablebase
 
 

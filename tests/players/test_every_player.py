@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match import match
 from gops_solver.errors import InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import mix_of
-from gops_solver.players.registry import BUILT_INS, load_built_in, load_player
+from gops_solver.players.registry import BUILT_INS, load_built_in
 
 every_player = pytest.mark.parametrize("name", BUILT_INS)
 

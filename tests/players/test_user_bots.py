@@ -4,13 +4,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match import match
 from gops_solver.errors import InputError
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import view_of
 from gops_solver.players.player import mix_of
-from gops_solver.players.registry import load_player
 
 RULES = Rules(4)
 VIEW = view_of(Position([1, 3], [2, 4], [2, 3], 3), RULES)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match.schedule import play_pairings
 from gops_solver.analysis.match.series import LUCK_UNIT, SCORE_UNIT, Tally
 from gops_solver.analysis.statistics import Average, average, jsonable, negated, share, sums_of
@@ -12,7 +13,7 @@ from gops_solver.analysis.terms import Terms, agree_terms
 from gops_solver.game.record import Record, record_of
 from gops_solver.game.rules import Rules
 from gops_solver.players.names import named_apart
-from gops_solver.players.registry import PlayerSpec, load_player
+from gops_solver.players.registry import PlayerSpec
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
 

@@ -10,12 +10,13 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match.luck import luck_judge
 from gops_solver.analysis.match.series import Tally, play_series
 from gops_solver.analysis.terms import Terms
 from gops_solver.errors import GopsError
 from gops_solver.players.player import Player
-from gops_solver.players.registry import PlayerSpec, load_player
+from gops_solver.players.registry import PlayerSpec
 from gops_solver.processes import end_with
 
 Pairing = tuple[int, ...]

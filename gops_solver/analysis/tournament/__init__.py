@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any
 
+from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match import MatchResult, SeatResult, match_result
 from gops_solver.analysis.match.schedule import play_pairings
 from gops_solver.analysis.match.series import BATCHES, Tally
@@ -15,7 +16,7 @@ from gops_solver.analysis.terms import agree_terms
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules
 from gops_solver.players.names import named_apart
-from gops_solver.players.registry import PlayerSpec, built_ins_for, load_player
+from gops_solver.players.registry import PlayerSpec, built_ins_for
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
 

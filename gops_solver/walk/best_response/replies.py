@@ -9,10 +9,10 @@ from gops_solver.errors import InputError
 from gops_solver.game.referee import Game, deal
 from gops_solver.game.rules import payoff
 from gops_solver.game.view import View, bare_view
-from gops_solver.players.best_response.lookahead import edges, expected_swing, planned_bid, searched_bid, their_mix
-from gops_solver.players.best_response.subject import Subject
 from gops_solver.players.player import draw
 from gops_solver.tablebase.probe import Tablebase
+from gops_solver.walk.best_response.lookahead import edges, expected_swing, planned_bid, searched_bid, their_mix
+from gops_solver.walk.studied import Subject
 
 _SEARCHED_ROUNDS = 3
 _SEARCHED_DECK = 4

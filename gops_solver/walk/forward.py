@@ -8,13 +8,13 @@ import numpy as np
 
 from gops_solver.game.cards import Cards, to_mask, without
 from gops_solver.game.rules import Rules, can_show, payoff, settle_duel
-from gops_solver.players.best_response import kernels
-from gops_solver.players.best_response.budget import Budget, NotExact
-from gops_solver.players.best_response.groups import Group, Mixing, ReadMore, Seat, Stakes, card_slots
-from gops_solver.players.best_response.kernels import Array
-from gops_solver.players.best_response.subject import Subject
 from gops_solver.players.watching import Reads
 from gops_solver.progress import Progress
+from gops_solver.walk import kernels
+from gops_solver.walk.budget import Budget, NotExact
+from gops_solver.walk.groups import Group, Mixing, ReadMore, Seat, Stakes, card_slots
+from gops_solver.walk.kernels import Array
+from gops_solver.walk.studied import Subject
 
 Result = TypeVar("Result")
 Layer = dict[Cards, Group]

@@ -6,14 +6,14 @@ import numpy as np
 
 from gops_solver.game.cards import Cards
 from gops_solver.game.view import View
-from gops_solver.players.best_response import kernels
-from gops_solver.players.best_response.budget import Budget, Limits
-from gops_solver.players.best_response.groups import Group
-from gops_solver.players.best_response.kernels import Array
-from gops_solver.players.best_response.subject import Subject
-from gops_solver.players.best_response.sweep import Step, Sweep, link_stakes, run_sweep
 from gops_solver.players.watching import Reads
 from gops_solver.progress import Progress, silent
+from gops_solver.walk import kernels
+from gops_solver.walk.budget import Budget, Limits
+from gops_solver.walk.forward import Step, Sweep, link_stakes, run_sweep
+from gops_solver.walk.groups import Group
+from gops_solver.walk.kernels import Array
+from gops_solver.walk.studied import Subject
 
 _DROPPED = np.empty(0), np.empty(0)
 

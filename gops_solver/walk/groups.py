@@ -8,9 +8,9 @@ import numpy as np
 
 from gops_solver.game.cards import Cards, from_mask, to_mask
 from gops_solver.game.view import View, bare_view
-from gops_solver.players.best_response.kernels import Array
-from gops_solver.players.best_response.subject import Subject
 from gops_solver.players.watching import Reads
+from gops_solver.walk.kernels import Array
+from gops_solver.walk.studied import Subject
 
 Stakes = tuple[int, int]
 """My lead, and the pot."""

@@ -6,9 +6,23 @@ from contextlib import contextmanager
 
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bot
-from gops_solver.players.best_response.subject import Subject
 from gops_solver.players.player import Player
+from gops_solver.players.registry import BEST_RESPONSE
 from gops_solver.tablebase.cache import CachePath
+from gops_solver.walk.studied import Subject
+
+
+def responder_to(target: Player, rules: Rules, cache: CachePath) -> Player:
+    responder = Responder(target, rules, cache)
+    return Player(
+        BEST_RESPONSE + target.name,
+        responder.start,
+        positional=target.positional,
+        foreign=target.foreign,
+        seat=responder.seat,
+        path=target.path,
+        target=target,
+    )
 
 
 class Responder:
@@ -43,7 +57,7 @@ class Responder:
             return self._worked_out
 
     def _work_out(self) -> tuple[Subject, Bot]:
-        from gops_solver.players.best_response.response import respond
+        from gops_solver.walk.best_response.response import respond
 
         subject = Subject(self._target, self._rules)
         try:

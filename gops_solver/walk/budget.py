@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
-from gops_solver.players.best_response.groups import Seat
-from gops_solver.players.best_response.subject import Subject
 from gops_solver.players.watching import Reads
 from gops_solver.resources import size_text, usable_memory
+from gops_solver.walk.groups import Seat
+from gops_solver.walk.studied import Subject
 
 
 class Limits(NamedTuple):

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from gops_solver.errors import InputError
 from gops_solver.game.view import View
-from gops_solver.players.best_response.budget import PATIENT, QUICK, NotExact
-from gops_solver.players.best_response.exact import ExactResponse, exact_response
-from gops_solver.players.best_response.replies import Reply, planner, strongest_reply
-from gops_solver.players.best_response.subject import Subject
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Tablebase
+from gops_solver.walk.best_response.exact import ExactResponse, exact_response
+from gops_solver.walk.best_response.replies import Reply, planner, strongest_reply
+from gops_solver.walk.budget import PATIENT, QUICK, NotExact
+from gops_solver.walk.studied import Subject
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from scipy.optimize import linear_sum_assignment
 from gops_solver.game.cards import without
 from gops_solver.game.rules import can_show, payoff, settle
 from gops_solver.game.view import Round, View
-from gops_solver.players.best_response.subject import Subject
 from gops_solver.players.player import Mix
 from gops_solver.tablebase.answers import Strategy
+from gops_solver.walk.studied import Subject
 
 _BALANCING_PASSES = 8
 _DOUBT = 0.005  # they may have to bid any card, once those that they prefer are gone

@@ -1,0 +1,37 @@
+"""Loading any player that a user can name. A best response is built on the walk, which `players/` cannot import."""
+
+import os
+
+from gops_solver.errors import InputError
+from gops_solver.game.rules import Rules, check_rules
+from gops_solver.players.player import Player
+from gops_solver.players.registry import BEST_RESPONSE, PlayerSpec, check_duel, load_plain_player, split_responses
+from gops_solver.tablebase.cache import CachePath
+
+MAX_RESPONSES = 50  # each one is a dozen calls deeper, and Python allows a thousand
+
+
+def load_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seats: int = 2) -> Player:
+    """Any kind of player, for a game of `seats` players."""
+    check_rules(rules)
+    text = os.fspath(spec).strip() if isinstance(spec, str | os.PathLike) else ""
+    responses, target = split_responses(text)
+    if not responses:
+        return load_plain_player(spec, rules, cache, seats=seats)
+    check_duel(text, seats)
+    if responses > MAX_RESPONSES:
+        raise InputError(f"{BEST_RESPONSE} is repeated more than {MAX_RESPONSES} times. Repeat it less often.")
+    player = load_plain_player(target, rules, cache)
+    for _ in range(responses):
+        player = best_response(player, rules, cache)
+    return player
+
+
+def best_response(player: PlayerSpec, rules: Rules = Rules(), cache: CachePath = None) -> Player:
+    """The player that gains most against `player`, worked out when it first plays.
+
+    It is exact where `exploit` is. Elsewhere it is the reply that gives the sampled lower bound.
+    """
+    from gops_solver.walk.best_response.responder import responder_to  # NumPy is slow to import
+
+    return responder_to(load_player(player, rules, cache), rules, cache)
