@@ -21,34 +21,36 @@ class _Gate:
     def __init__(self) -> None:
         self.working: set[int] = set()
         self._forks_waiting = 0
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
+        self._changed = threading.Condition(self._lock)
 
     def enter(self) -> None:
-        with self._changed:
+        with self._lock:
             while self._forks_waiting:
                 self._changed.wait()
             self.working.add(threading.get_ident())
 
     def leave(self) -> None:
-        with self._changed:
+        with self._lock:
             self.working.discard(threading.get_ident())
             if self._forks_waiting:
                 self._changed.notify_all()
 
     def before_fork(self) -> None:
-        with self._changed:
+        with self._lock:
             self._forks_waiting += 1
             self._changed.wait_for(lambda: self.working <= {threading.get_ident()}, _PATIENCE)
 
     def after_fork_in_parent(self) -> None:
-        with self._changed:
+        with self._lock:
             self._forks_waiting -= 1
             self._changed.notify_all()
 
     def after_fork_in_child(self) -> None:
         self.working &= {threading.get_ident()}
         self._forks_waiting = 0
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
+        self._changed = threading.Condition(self._lock)
 
 
 _gate = _Gate()

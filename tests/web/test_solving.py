@@ -6,6 +6,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from gops_solver.errors import GopsError
+from gops_solver.game.rules import Rules
 from gops_solver.tablebase import solve as solver
 from gops_solver.tablebase.cache import writing
 from gops_solver.web import limits
@@ -94,3 +95,12 @@ def test_while_the_solver_compiles_heuristics_play_and_few_requests_wait(compili
         compiling.set()
         assert sorted(answer.result().status_code for answer in asked) == [200, 429]
         assert client.get("/api/status").json()["ready"]
+
+
+def test_the_page_answers_from_a_trimmed_table_and_never_fills_it(client, tmp_path):
+    solver.solve(Rules(6), tmp_path, keep=5)
+    assert client.get("/api/position?cards=6&showing=1").json()["source"] == "table"
+    endgame = "/api/position?cards=6&mine=1,2,3&theirs=2,4,6&prizes=1,2,3&showing=1"
+    assert client.get(endgame).json()["source"] == "solved"
+    assert "--keep 1` makes it whole" in client.get("/api/solve?cards=6").json()["obstacle"]
+    assert client.post("/api/solve?cards=6").status_code == 400
