@@ -25,10 +25,10 @@ from .errors import DamagedTable as DamagedTable
 from .errors import GopsError as GopsError
 from .errors import InputError as InputError
 from .errors import NotSolved as NotSolved
+from .formats.records.files import read_records as read_records
+from .formats.records.files import write_records as write_records
 from .game.position import Position as Position
 from .game.record import Record as Record
-from .game.record import read_records as read_records
-from .game.record import write_records as write_records
 from .game.rules import Rules as Rules
 from .game.view import Round as Round
 from .game.view import View as View

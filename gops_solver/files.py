@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.leftovers import UNFINISHED as UNFINISHED
 from gops_solver.leftovers import clear_leftovers, unfinished_name
 from gops_solver.resources import size_text
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.game.cards import whole_number
+from gops_solver.integers import whole_number
 
 MAX_JOBS = 1024
 

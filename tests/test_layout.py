@@ -3,7 +3,7 @@ from pathlib import Path
 
 import gops_solver
 
-ORDER = ["game", "matrix", "solver", "tablebase", "players", "walk", "analysis", "openspiel", "web", "cli"]
+ORDER = ["game", "matrix", "solver", "tablebase", "formats", "players", "walk", "analysis", "openspiel", "web", "cli"]
 PACKAGE = Path(gops_solver.__file__).parent
 
 

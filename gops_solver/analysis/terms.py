@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gops_solver.errors import InputError
-from gops_solver.game.cards import whole_number
 from gops_solver.game.rules import Rules, check_rules
+from gops_solver.integers import whole_number
 from gops_solver.tablebase.cache import CachePath, cache_folder
 
 MAX_GAMES = 100_000_000

@@ -16,8 +16,8 @@ from gops_solver.cli.options import (
     TiesOption,
 )
 from gops_solver.cli.output import note, printable, progress_bar, show, show_json
+from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_SUFFIXES
 from gops_solver.game.rules import Rules
-from gops_solver.players.tables.formats import FULL_FORMATS, PRIZE_SUFFIXES
 from gops_solver.resources import size_text
 
 _OUTPUT_HELP = f"Its ending sets the format: {' '.join(PRIZE_SUFFIXES)}; for a full table {' '.join(FULL_FORMATS)}."

@@ -19,8 +19,9 @@ from gops_solver.cli.games import (
 from gops_solver.cli.output import console, grid, note, printable, progress_bar, show, show_json
 from gops_solver.errors import InputError
 from gops_solver.files import check_not_input, check_writable
+from gops_solver.formats.records.files import record_writer
 from gops_solver.game.cards import card_name
-from gops_solver.game.record import Record, record_writer
+from gops_solver.game.record import Record
 from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules
 from gops_solver.progress import Progress

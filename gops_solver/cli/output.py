@@ -12,7 +12,6 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsed
 from rich.progress import Progress as Bar
 from rich.table import Table
 
-from gops_solver.bounds import bound_text as bound_text
 from gops_solver.errors import printable as printable
 from gops_solver.progress import Progress
 

@@ -16,8 +16,8 @@ from gops_solver.cli import options
 from gops_solver.cli.games import PLAYER_HELP, solve_missing
 from gops_solver.cli.output import printable, show, show_json
 from gops_solver.files import check_not_input
+from gops_solver.formats.records.appending import RecordFile
 from gops_solver.game.record import Record, record_of
-from gops_solver.game.record_file import RecordFile
 from gops_solver.game.referee import Game, check_seats, deal
 from gops_solver.game.rules import Rules
 

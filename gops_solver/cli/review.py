@@ -11,8 +11,9 @@ from gops_solver.cli.options import CacheOption, JobsOption, JsonOption
 from gops_solver.cli.output import grid, note, printable, progress_bar, show, show_json
 from gops_solver.errors import InputError
 from gops_solver.files import check_not_input
+from gops_solver.formats.records.files import read_records
 from gops_solver.game.cards import card_name, parse_cards
-from gops_solver.game.record import Record, read_records
+from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Order, Rules, Ties
 
 if TYPE_CHECKING:

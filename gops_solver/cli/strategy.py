@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from gops_solver.bounds import bound_text
 from gops_solver.cli.options import (
     CacheOption,
     CardsOption,
@@ -16,7 +17,7 @@ from gops_solver.cli.options import (
     OrderOption,
     TiesOption,
 )
-from gops_solver.cli.output import bound_text, grid, progress_bar, show, show_json
+from gops_solver.cli.output import grid, progress_bar, show, show_json
 from gops_solver.errors import InputError
 from gops_solver.game.cards import card_name
 from gops_solver.game.position import Position, parse_position

@@ -1,12 +1,11 @@
 """Cards as numbers, as people type them, and as bit masks (bit 0 is the ace)."""
 
-import operator
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Any
 
 from gops_solver.errors import InputError, quoted
+from gops_solver.integers import whole_number
 
 MAX_CARDS = 16
 
@@ -23,16 +22,6 @@ def card_name(card: int) -> str:
 
 def card_names(cards: Iterable[int]) -> str:
     return " ".join(map(card_name, cards))
-
-
-def whole_number(value: Any, what: str) -> int:
-    """Any Python or NumPy integer as an int."""
-    try:
-        if not isinstance(value, bool):
-            return operator.index(value)
-    except TypeError:
-        pass
-    raise InputError(f"{what} must be a whole number, not {quoted(value)}.")
 
 
 def parse_card(text: str) -> int:

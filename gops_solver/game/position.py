@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gops_solver.errors import InputError
-from gops_solver.game.cards import Cards, as_hand, card_name, card_names, parse_card, parse_cards, whole_number, without
+from gops_solver.game.cards import Cards, as_hand, card_name, card_names, parse_card, parse_cards, without
 from gops_solver.game.rules import Rules, can_show, has_pot, settle_duel
+from gops_solver.integers import whole_number
 
 MAX_LEAD = 10_000
 MAX_POT = 136  # all the prizes of the largest deck

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.game.cards import MAX_CARDS, Cards, whole_number
+from gops_solver.game.cards import MAX_CARDS, Cards
+from gops_solver.integers import whole_number
 
 Objective = Literal["points", "win"]
 Ties = Literal["split", "discard", "carry"]

@@ -13,8 +13,9 @@ from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Objective, Rules
 from gops_solver.game.view import Bot
 from gops_solver.players.heuristics import HEURISTICS
+from gops_solver.players.hunneyman import hunneyman
 from gops_solver.players.player import Player
-from gops_solver.players.tables import hunneyman, load_table
+from gops_solver.players.tables import load_table
 from gops_solver.players.user_bots import callable_player, file_player
 from gops_solver.tablebase.cache import CachePath
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gops_solver.errors import InputError
-from gops_solver.game.cards import whole_number
 from gops_solver.game.rules import has_pot
+from gops_solver.integers import whole_number
 from gops_solver.matrix.lanes import Array
 from gops_solver.resources import size_text, usable_memory
 from gops_solver.solver.plan import Plan, matchups_meeting, prizes_showing, shard_purses, states_before, values_held

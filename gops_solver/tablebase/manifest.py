@@ -11,8 +11,9 @@ from xxhash import xxh3_64_hexdigest
 
 from gops_solver.errors import DamagedTable, GopsError, InputError
 from gops_solver.files import replacing
-from gops_solver.game.cards import MAX_CARDS, whole_number
+from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules, Ties, as_options, solved_as
+from gops_solver.integers import whole_number
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"

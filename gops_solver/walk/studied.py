@@ -14,7 +14,7 @@ from gops_solver.players.apart.dice import BotWithDice, Dice
 from gops_solver.players.apart.file_bot import FileBot
 from gops_solver.players.player import Mix, Player, draw, mix_of
 from gops_solver.players.seating import seated
-from gops_solver.players.tables.full_table import FullTable
+from gops_solver.players.tables import FullTableBot
 from gops_solver.players.watching import Reads, Watcher
 
 _TRIAL_GAMES = 30
@@ -40,7 +40,7 @@ class Subject:
         self._watcher: Watcher | FileBot | None = None
         self._dice: Dice | None = None
         self._bot = self._start()
-        exported_for = self._bot.rules if isinstance(self._bot, FullTable) else None
+        exported_for = self._bot.table.rules if isinstance(self._bot, FullTableBot) else None
         self.solved_for = self.tablebase.rules if self.tablebase else exported_for
         """The rules of its table, if it has one with a mix for each position. Such a bot needs no watching."""
         self._trial: list[tuple[View, Mix]] = []
@@ -107,7 +107,7 @@ class Subject:
 
     def _start(self) -> Bot:
         (bot,) = self._seat.enter_context(seated([self.player], _SEED))
-        if self.tablebase or isinstance(bot, FullTable):
+        if self.tablebase or isinstance(bot, FullTableBot):
             return bot
         if isinstance(bot, BotWithDice):
             self._dice = bot.dice

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from random import SystemRandom
 from typing import Any
 
-from gops_solver.game.record import record_line, record_of
+from gops_solver.formats.records.jsonl import record_line
+from gops_solver.game.record import record_of
 from gops_solver.game.referee import Game, deal
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bot
 from gops_solver.players.player import Player, draw, mix_of
-from gops_solver.players.tables import PrizeTable
+from gops_solver.players.tables import PrizeTableBot
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 
@@ -57,7 +58,7 @@ class OpenGame:
             "id": self.id,
             "rules": vars(self.rules),
             "opponent": record.players[_OPPONENT],
-            "warnings": bot.warnings if isinstance(bot := self.opponent.bot, PrizeTable) else (),
+            "warnings": bot.table.warnings if isinstance(bot := self.opponent.bot, PrizeTableBot) else (),
             "position": None if game.over else vars(game.view(_PERSON).position),
             "scores": game.scores,
             "history": list(self._history),

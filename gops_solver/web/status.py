@@ -7,9 +7,9 @@ from starlette.concurrency import run_in_threadpool
 
 import gops_solver
 from gops_solver.errors import InputError
+from gops_solver.formats.table_formats import PRIZE_FORMATS
 from gops_solver.game.rules import Rules
 from gops_solver.players.registry import BUILT_INS
-from gops_solver.players.tables.formats import PRIZE_FORMATS
 from gops_solver.tablebase.cache import list_tables
 from gops_solver.web import limits
 from gops_solver.web.engine import Engine

@@ -13,11 +13,11 @@ import pytest
 from gops_solver.analysis.export import average, reach
 from gops_solver.analysis.export.exporting import export, full_size, opening_table, table_bytes
 from gops_solver.errors import Cancelled, InputError
+from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS
 from gops_solver.game.position import after_bids, first_position, swap_seats, turn_up
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.view import view_of
 from gops_solver.players.tables import load_table
-from gops_solver.players.tables.formats import FULL_FORMATS, PRIZE_FORMATS
 from gops_solver.tablebase.probe import Tablebase
 
 VARIANTS = [
@@ -38,7 +38,7 @@ WRITTEN = [suffix for suffix, form in PRIZE_FORMATS.items() if form.write]
 
 
 def mixes_in(path, rules):
-    rows = np.array(list(load_table(path, rules).start().rows.values()))
+    rows = np.array(list(load_table(path, rules).start().table.rows.values()))
     return rows / rows.sum(axis=1, keepdims=True)
 
 
@@ -74,7 +74,7 @@ def test_a_fixed_order_has_one_opening_row_and_plays_back(tmp_path):
     rules = Rules(4, order="descending")
     done = export(tmp_path / "opening.csv", "opening", rules)
     assert done.rows == 1 and "only one prize shows first" in done.notes[1]
-    assert load_table(done.path, rules).start().rows == {4: tuple(Tablebase(rules).opening().mixes[0])}
+    assert load_table(done.path, rules).start().table.rows == {4: tuple(Tablebase(rules).opening().mixes[0])}
 
 
 def test_a_precomputed_opening_says_so():

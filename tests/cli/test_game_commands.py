@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from gops_solver.cli.app import app
 from gops_solver.errors import InputError
-from gops_solver.game.record import read_records
+from gops_solver.formats.records.files import read_records
 from gops_solver.players.registry import BUILT_INS
 
 

@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 import uvicorn
 
+from gops_solver.formats.records.files import read_records
+from gops_solver.formats.records.jsonl import record_line
 from gops_solver.game.position import first_position
-from gops_solver.game.record import Record, read_records, record_line
+from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
 from gops_solver.tablebase import probe
 from gops_solver.tablebase.cache import writing

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from gops_solver.game.record import parse_records
+from gops_solver.formats.records.files import parse_records
 from gops_solver.game.rules import Rules
 from gops_solver.players.registry import built_ins_for
 from gops_solver.web import games, limits

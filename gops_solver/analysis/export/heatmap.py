@@ -3,8 +3,8 @@
 import textwrap
 
 from gops_solver.analysis.figures import Axes, FancyBboxPatch, Figure, LinearSegmentedColormap, figure_bytes
+from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.cards import card_name
-from gops_solver.players.tables.prize_table import PrizeTable
 
 _INK, _FAINT, _EMPTY = "#1c2733", "#5d6b79", "#f4f6f8"
 _SHADES = LinearSegmentedColormap.from_list(

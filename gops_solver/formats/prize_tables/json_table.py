@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from gops_solver.errors import InputError, quoted
+from gops_solver.formats.cells import card_in, weight_in
+from gops_solver.formats.prize_tables.grid import located
+from gops_solver.formats.prize_tables.table import PrizeTable, Reading, Row, Weights
+from gops_solver.formats.versions import VERSION, check_version
 from gops_solver.game.rules import Rules
-from gops_solver.players.tables.cells import card_in, weight_in
-from gops_solver.players.tables.grid import located
-from gops_solver.players.tables.prize_table import PrizeTable, Reading, Row, Weights
-from gops_solver.players.tables.versions import VERSION, check_version
 
 
 class Pairs(list[tuple[str, Any]]):

@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gops_solver.errors import InputError
-from gops_solver.game.record import MAX_FILE_BYTES, Record, parse_records, read_records, record_line, write_records
+from gops_solver.formats.records.files import MAX_FILE_BYTES, parse_records, read_records, write_records
+from gops_solver.formats.records.jsonl import record_line
+from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
 
 FIXTURE = Path(__file__).parents[1] / "fixtures/v1/record.jsonl"

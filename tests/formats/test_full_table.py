@@ -8,15 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gops_solver.errors import InputError
+from gops_solver.formats.full_tables import table as full_table
+from gops_solver.formats.full_tables.table import Entry
+from gops_solver.formats.table_formats import FULL_FORMATS
 from gops_solver.game.position import Position, first_position
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import View, view_of
 from gops_solver.players.player import mix_of
-from gops_solver.players.tables import full_table, load_table
-from gops_solver.players.tables.formats import FULL_FORMATS
-from gops_solver.players.tables.full_table import Entry
+from gops_solver.players.tables import load_table
 
-FIXTURES = Path(__file__).parents[2] / "fixtures" / "v1"
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
 RULES = Rules(2)
 SUFFIXES = ".csv", ".jsonl", ".sqlite"
 ENTRIES = [

@@ -10,10 +10,10 @@ import csv
 import io
 
 from gops_solver.errors import InputError
+from gops_solver.formats.cells import weight_text
+from gops_solver.formats.prize_tables.grid import find_header, grid_rows
+from gops_solver.formats.prize_tables.table import PrizeTable, Reading
 from gops_solver.game.rules import Rules
-from gops_solver.players.tables.cells import weight_text
-from gops_solver.players.tables.grid import find_header, grid_rows
-from gops_solver.players.tables.prize_table import PrizeTable, Reading
 
 SEPARATORS = ",;\t|"
 

@@ -8,10 +8,11 @@ from typing import Any
 
 from gops_solver.errors import InputError
 from gops_solver.files import decode_text
+from gops_solver.formats.full_tables import csv_table, jsonl_table, sqlite_table
+from gops_solver.formats.full_tables.table import Entry, FullTable
+from gops_solver.formats.prize_tables import delimited, json_table, lisp, markdown, workbook
+from gops_solver.formats.prize_tables.table import PrizeTable, Reading
 from gops_solver.game.rules import Rules
-from gops_solver.players.tables import document, full_csv, full_jsonl, full_sqlite, lisp, markdown, sheet, workbook
-from gops_solver.players.tables.full_table import Entry, FullTable
-from gops_solver.players.tables.prize_table import PrizeTable, Reading
 
 
 @dataclass(frozen=True)
@@ -46,14 +47,14 @@ def _text(data: bytes) -> str:
     return text
 
 
-_SQLITE = FullFormat(full_sqlite.read, full_sqlite.write, lambda cards: 9 * cards)
-_TABBED = _as_text(sheet.read, partial(sheet.write, separator="\t"))
+_SQLITE = FullFormat(sqlite_table.read, sqlite_table.write, lambda cards: 9 * cards)
+_TABBED = _as_text(delimited.read, partial(delimited.write, separator="\t"))
 
 PRIZE_FORMATS = {
-    ".csv": _as_text(sheet.read, sheet.write),
+    ".csv": _as_text(delimited.read, delimited.write),
     ".tsv": _TABBED,
     ".txt": _TABBED,  # what Excel calls Unicode text
-    ".json": _as_text(document.read, document.write),
+    ".json": _as_text(json_table.read, json_table.write),
     ".md": _as_text(markdown.read, markdown.write, markdown.caveat),
     ".lisp": _as_text(lisp.read, lisp.write, lisp.caveat),
     ".xlsx": PrizeFormat(workbook.read, workbook.write),
@@ -61,8 +62,8 @@ PRIZE_FORMATS = {
 }
 
 FULL_FORMATS = {
-    ".csv": FullFormat(full_csv.read, full_csv.write, lambda cards: 30 + 10 * cards, full_csv.holds_positions),
-    ".jsonl": FullFormat(full_jsonl.read, full_jsonl.write, lambda cards: 80 + 9 * cards),
+    ".csv": FullFormat(csv_table.read, csv_table.write, lambda cards: 30 + 10 * cards, csv_table.holds_positions),
+    ".jsonl": FullFormat(jsonl_table.read, jsonl_table.write, lambda cards: 80 + 9 * cards),
     ".sqlite": _SQLITE,
     ".db": _SQLITE,
 }

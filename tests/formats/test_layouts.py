@@ -12,11 +12,11 @@ import pytest
 from xlsxwriter import Workbook
 
 from gops_solver.errors import InputError
+from gops_solver.formats.full_tables.sqlite_table import read_only_uri
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables import load_table, parse_table
-from gops_solver.players.tables.full_sqlite import read_only_uri
 
-FIXTURES = Path(__file__).parents[2] / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 THREE = Rules(3)
 ROWS = {1: (1, 0, 0), 2: (0.2, 0.5, 0.3), 3: (0.125, 0, 0.875)}
 DOWN = "1,1,0,0\n2,0.2,0.5,0.3\n3,0.125,0,0.875\n"
@@ -25,7 +25,9 @@ CELLS = [["prize", 1, 2, 3], *([prize, *weights] for prize, weights in ROWS.item
 
 
 def read(content, suffix=".csv", rules=THREE):
-    return parse_table(content if isinstance(content, bytes) else content.encode(), f"table{suffix}", rules).start()
+    return (
+        parse_table(content if isinstance(content, bytes) else content.encode(), f"table{suffix}", rules).start().table
+    )
 
 
 def labelled(word, body):
@@ -115,7 +117,7 @@ def test_contradictions_and_faults_are_named_where_they_stand(text, complaint):
 )
 def test_a_doubtful_table_plays_with_one_warning(tmp_path, caplog, suffix, text, second_row, warning):
     (path := tmp_path / f"table{suffix}").write_text(text)
-    assert load_table(path, THREE).start().rows[2] == second_row
+    assert load_table(path, THREE).start().table.rows[2] == second_row
     (logged,) = caplog.messages
     assert str(path) in logged and warning in logged
 
@@ -137,8 +139,8 @@ def workbook(*sheets, edit=lambda book: None):
 
 @pytest.mark.parametrize("name", ["v1/export-opening.xlsx", "libreoffice/table.xlsx", "libreoffice/table.ods"])
 def test_spreadsheets_as_programs_save_them(name):
-    table = load_table(FIXTURES / name, THREE).start()
-    expected = load_table(FIXTURES / "v1/export-opening.csv", THREE).start().rows if "v1" in name else ROWS
+    table = load_table(FIXTURES / name, THREE).start().table
+    expected = load_table(FIXTURES / "v1/export-opening.csv", THREE).start().table.rows if "v1" in name else ROWS
     assert table.rows == {prize: pytest.approx(row, abs=1e-12) for prize, row in expected.items()}
     assert table.warnings == ()
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from gops_solver.errors import InputError, quoted
+from gops_solver.formats.full_tables.table import FORMAT, POSITION_COLUMNS, Entry, FullTable, indexed, stated_rules
+from gops_solver.formats.lines import read_lines
+from gops_solver.formats.prize_tables.grid import located
+from gops_solver.formats.prize_tables.json_table import Pairs, json_weights, parse_json
+from gops_solver.formats.versions import VERSION
 from gops_solver.game.cards import Cards
 from gops_solver.game.rules import Rules
-from gops_solver.players.tables.document import Pairs, json_weights, parse_json
-from gops_solver.players.tables.full_table import FORMAT, POSITION_COLUMNS, Entry, FullTable, indexed, stated_rules
-from gops_solver.players.tables.grid import located
-from gops_solver.players.tables.lines import read_lines
-from gops_solver.players.tables.versions import VERSION
 
 
 def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, Any]) -> None:

@@ -9,12 +9,11 @@ from itertools import chain
 from typing import Any, NamedTuple, cast
 
 from gops_solver.errors import InputError
+from gops_solver.formats.prize_tables.table import Weights
+from gops_solver.formats.versions import check_version
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import Position, check_position, first_position
 from gops_solver.game.rules import Rules, as_options, can_show, solved_as
-from gops_solver.game.view import View, view_of
-from gops_solver.players.tables.prize_table import Weights
-from gops_solver.players.tables.versions import check_version
 
 FORMAT = "gops-full-table"
 MAX_POSITIONS = 12_000_000
@@ -75,7 +74,7 @@ def check_fits(solved_for: Rules, rules: Rules) -> None:
 
 
 class FullTable:
-    """A bot that looks its mix up. It owns the database, and closes it when it is no longer used."""
+    """The mixes in a database. It owns the database, and closes it when it is no longer used."""
 
     def __init__(self, database: sqlite3.Connection, rules: Rules) -> None:
         weakref.finalize(self, database.close)
@@ -90,20 +89,17 @@ class FullTable:
             raise InputError(f"The table is damaged ({error}). Export it again.") from None
         return row
 
-    def __call__(self, view: View) -> dict[int, float]:
-        if len(view.hands) != 2:
-            raise InputError("A full table is for two players. With three, use a per-prize table.")
-        at = view.position
+    def checked_weights(self, at: Position) -> Weights:
         if at.lead and self.rules.objective == "points":
             at = Position(at.mine, at.theirs, at.prizes, at.showing, 0, at.pot)
         if (weights := self.weights(at)) is None:
             raise InputError(f"The table has no row for {at}. If it was cut short or edited, export it again.")
         _check_weights(at.mine, weights, f"The row for {at}")
-        return {card: weights[card - 1] for card in at.mine}
+        return weights
 
     def check_opening(self) -> None:
         for prize in can_show(self.rules, self.rules.deck):
-            self(view_of(first_position(self.rules, prize), self.rules))
+            self.checked_weights(first_position(self.rules, prize))
 
 
 def _check_weights(mine: Cards, weights: Weights, where: str) -> None:

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from gops_solver.errors import InputError, quoted
+from gops_solver.formats.cells import card_in, decimal_mark, is_number, tidy, weight_in
+from gops_solver.formats.prize_tables.headings import Grid, axis_name, rows_are_bids
+from gops_solver.formats.prize_tables.table import Reading, Row, Weights, named
 from gops_solver.game.rules import Rules
-from gops_solver.players.tables.cells import card_in, decimal_mark, is_number, tidy, weight_in
-from gops_solver.players.tables.headings import Grid, axis_name, rows_are_bids
-from gops_solver.players.tables.prize_table import Reading, Row, Weights, named
 
 MAX_ROWS = 2000
 MAX_COLUMNS = 100

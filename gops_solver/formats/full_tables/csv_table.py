@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any, get_args
 
 from gops_solver.errors import InputError, quoted
+from gops_solver.formats.cells import card_in, tidy, weight_in, weight_text
+from gops_solver.formats.full_tables.table import POSITION_COLUMNS, Entry, FullTable, indexed, position_key
+from gops_solver.formats.lines import read_lines
+from gops_solver.formats.prize_tables.delimited import SEPARATORS
+from gops_solver.formats.prize_tables.grid import is_remark
 from gops_solver.game.cards import Cards, parse_cards
 from gops_solver.game.rules import Rules, Ties
-from gops_solver.players.tables.cells import card_in, tidy, weight_in, weight_text
-from gops_solver.players.tables.full_table import POSITION_COLUMNS, Entry, FullTable, indexed, position_key
-from gops_solver.players.tables.grid import is_remark
-from gops_solver.players.tables.lines import read_lines
-from gops_solver.players.tables.sheet import SEPARATORS
 
 _RULE_COLUMNS = "objective", "ties", "order"
 _COLUMNS = _RULE_COLUMNS + POSITION_COLUMNS

@@ -9,9 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from gops_solver.errors import InputError
-from gops_solver.game.rules import Rules
-from gops_solver.players.tables.document import Pairs, parse_json
-from gops_solver.players.tables.full_table import (
+from gops_solver.formats.full_tables.table import (
     FORMAT,
     Entry,
     FullTable,
@@ -20,7 +18,9 @@ from gops_solver.players.tables.full_table import (
     position_key,
     stated_rules,
 )
-from gops_solver.players.tables.versions import VERSION, check_version
+from gops_solver.formats.prize_tables.json_table import Pairs, parse_json
+from gops_solver.formats.versions import VERSION, check_version
+from gops_solver.game.rules import Rules
 
 
 def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, Any]) -> None:

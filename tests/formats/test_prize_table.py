@@ -6,12 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gops_solver.errors import InputError
+from gops_solver.formats.prize_tables.table import PrizeTable
+from gops_solver.formats.table_files import MAX_TABLE_BYTES
+from gops_solver.formats.table_formats import PRIZE_FORMATS
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import View, view_of
+from gops_solver.players.hunneyman import hunneyman
 from gops_solver.players.player import mix_of
-from gops_solver.players.tables import MAX_TABLE_BYTES, PrizeTable, hunneyman, load_table, parse_table
-from gops_solver.players.tables.formats import PRIZE_FORMATS
+from gops_solver.players.tables import PrizeTableBot, load_table, parse_table
 
 THREE = Rules(3)
 CLEAN = "prize,1,2,3\n1,1,0,0\n2,0.2,0.5,0.3\n3,0,0,1\n"
@@ -21,19 +24,19 @@ EXPORTED = PrizeTable(ROWS, "A title: 3 cards", ("A note.",), {"table": "opening
 
 
 def read(text, suffix=".csv", rules=THREE):
-    return parse_table(text if isinstance(text, bytes) else text.encode(), f"table{suffix}", rules).start()
+    return parse_table(text if isinstance(text, bytes) else text.encode(), f"table{suffix}", rules).start().table
 
 
-def mix(bot, mine, showing):
+def mix(table, mine, showing):
     prizes = [showing, *(prize for prize in THREE.deck if prize != showing)][: len(mine)]
-    return mix_of(bot, view_of(Position(mine, mine, prizes, showing), THREE), "table")
+    return mix_of(PrizeTableBot(table), view_of(Position(mine, mine, prizes, showing), THREE), "table")
 
 
 def test_a_table_draws_among_the_cards_in_hand_and_uniformly_when_they_have_no_weight():
-    bot = read(CLEAN)
-    assert mix(bot, (1, 2, 3), 2) == pytest.approx({1: 0.2, 2: 0.5, 3: 0.3})
-    assert mix(bot, (1, 3), 2) == pytest.approx({1: 0.4, 3: 0.6})
-    assert mix(bot, (1, 2), 3) == {1: 0.5, 2: 0.5}
+    table = read(CLEAN)
+    assert mix(table, (1, 2, 3), 2) == pytest.approx({1: 0.2, 2: 0.5, 3: 0.3})
+    assert mix(table, (1, 3), 2) == pytest.approx({1: 0.4, 3: 0.6})
+    assert mix(table, (1, 2), 3) == {1: 0.5, 2: 0.5}
 
 
 @pytest.mark.parametrize("row", ["2,5,3", "2e-300,5e-300,3e-300", "6e307,1.5e308,9e307"])
@@ -42,7 +45,7 @@ def test_weights_need_not_sum_to_one(row):
 
 
 def test_a_table_plays_in_a_game_of_three():
-    assert read(CLEAN)(View(THREE, (THREE.deck,) * 3, THREE.deck, 3, (0, 0, 0))) == {3: 1}
+    assert PrizeTableBot(read(CLEAN))(View(THREE, (THREE.deck,) * 3, THREE.deck, 3, (0, 0, 0))) == {3: 1}
 
 
 @pytest.mark.parametrize(
@@ -113,8 +116,8 @@ def test_a_faulty_sheet_is_refused_by_row_and_column(text, complaint):
 
 def test_one_row_is_a_whole_table_only_in_the_order_that_shows_its_prize_first():
     text = "prize,1,2,3\n3,0,0,1"
-    bot = read(text, rules=replace(THREE, order="descending"))
-    assert (mix(bot, (1, 2, 3), 3), mix(bot, (1, 2), 2)) == ({3: 1}, {1: 0.5, 2: 0.5})
+    table = read(text, rules=replace(THREE, order="descending"))
+    assert (mix(table, (1, 2, 3), 3), mix(table, (1, 2), 2)) == ({3: 1}, {1: 0.5, 2: 0.5})
     for order in ("random", "ascending"):
         with pytest.raises(InputError, match=r"no row for prize 1.*--order descending"):
             read(text, rules=replace(THREE, order=order))
@@ -189,11 +192,11 @@ def test_an_edited_file_gives_a_legal_player_or_one_message(suffix, at, cut, typ
     text = PRIZE_FORMATS[suffix].write(EXPORTED).decode()
     at %= len(text)
     try:
-        bot = read(text[:at] + typed + text[at + cut :], suffix)
+        table = read(text[:at] + typed + text[at + cut :], suffix)
     except InputError as error:
         assert str(error).startswith(f"table{suffix}")
     else:
-        assert all(sum(mix(bot, (1, 2, 3), prize).values()) == pytest.approx(1) for prize in THREE.deck)
+        assert all(sum(mix(table, (1, 2, 3), prize).values()) == pytest.approx(1) for prize in THREE.deck)
 
 
 SIX = (5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80, 100)
@@ -201,7 +204,7 @@ SIX = (5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80, 100)
 
 def test_hunneyman_bids_the_card_of_the_last_threshold_not_above_the_draw():
     bids = [max([card for card, threshold in enumerate(SIX, 1) if threshold <= draw] or [1]) for draw in range(1, 131)]
-    rows = hunneyman(Rules()).start().rows
+    rows = hunneyman(Rules()).start().table.rows
     assert bids[23 - 1] == 4  # the example in his report
     assert rows[6] == tuple(bids.count(card) for card in range(1, 14))
     assert rows[11] == rows[10] != rows[12]
@@ -216,4 +219,4 @@ def test_a_table_with_his_misprints_is_refused_for_the_missing_jack_and_not_for_
     printed = 1, 2, 3, 4, 5, 6, 6, 7, 8, 8, 9, 10, 12, 13
     with pytest.raises(InputError, match=r"no row for prize 11 \(J\)\. "):
         read(listing(*printed), ".lisp", Rules())
-    assert read(listing(*printed, "J"), ".lisp", Rules()).rows[11] == hunneyman(Rules()).start().rows[6]
+    assert read(listing(*printed, "J"), ".lisp", Rules()).rows[11] == hunneyman(Rules()).start().table.rows[6]

@@ -10,7 +10,8 @@ import pytest
 
 from gops_solver.errors import InputError
 from gops_solver.files import check_not_input, replacing
-from gops_solver.game.record import Record, read_records, write_records
+from gops_solver.formats.records.files import read_records, write_records
+from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
 from gops_solver.leftovers import ABANDONED_SECONDS
 

@@ -8,11 +8,11 @@ import zlib
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.files import too_large
+from gops_solver.formats.prize_tables.grid import check_size, find_header, grid_rows, located
+from gops_solver.formats.prize_tables.headings import Grid
+from gops_solver.formats.prize_tables.table import PrizeTable, Reading
+from gops_solver.formats.versions import STAMP, check_stamp
 from gops_solver.game.rules import Rules
-from gops_solver.players.tables.grid import check_size, find_header, grid_rows, located
-from gops_solver.players.tables.headings import Grid
-from gops_solver.players.tables.prize_table import PrizeTable, Reading
-from gops_solver.players.tables.versions import STAMP, check_stamp
 
 MAX_UNPACKED_BYTES = 20_000_000
 

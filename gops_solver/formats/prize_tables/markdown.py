@@ -2,10 +2,10 @@
 
 import re
 
+from gops_solver.formats.prize_tables.grid import grid_rows
+from gops_solver.formats.prize_tables.table import PrizeTable, Reading
+from gops_solver.formats.versions import STAMP, check_stamp
 from gops_solver.game.rules import Rules
-from gops_solver.players.tables.grid import grid_rows
-from gops_solver.players.tables.prize_table import PrizeTable, Reading
-from gops_solver.players.tables.versions import STAMP, check_stamp
 
 _DECIMALS = 4
 

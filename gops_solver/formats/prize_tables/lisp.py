@@ -12,11 +12,11 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from gops_solver.errors import InputError, quoted
+from gops_solver.formats.cells import card_in, tidy, weight_in
+from gops_solver.formats.prize_tables.grid import located
+from gops_solver.formats.prize_tables.table import PrizeTable, Reading, Row, Weights
+from gops_solver.formats.versions import STAMP, check_stamp
 from gops_solver.game.rules import Rules
-from gops_solver.players.tables.cells import card_in, tidy, weight_in
-from gops_solver.players.tables.grid import located
-from gops_solver.players.tables.prize_table import PrizeTable, Reading, Row, Weights
-from gops_solver.players.tables.versions import STAMP, check_stamp
 
 DRAWS = 130
 

@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple, get_args
 from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards, card_name
 from gops_solver.game.rules import Order, Rules, can_show
-from gops_solver.game.view import View
 
 Weights = tuple[float, ...]
 """A weight for each card of the deck, the ace first."""
@@ -15,7 +14,7 @@ Weights = tuple[float, ...]
 
 @dataclass(frozen=True)
 class PrizeTable:
-    """A bot that draws among its cards in proportion to the prize's weights, and uniformly when they are all zero.
+    """For each prize, a weight for each bid.
 
     An export has a `title` and `notes` for people, and `facts` that say the same to programs.
     A table that was read has `warnings`: what it plays, though its author may have meant something else.
@@ -30,14 +29,6 @@ class PrizeTable:
     @property
     def bids(self) -> range:
         return range(1, 1 + max(map(len, self.rows.values())))
-
-    def __call__(self, view: View) -> dict[int, float]:
-        row = self.rows.get(view.showing)
-        weights = {card: row[card - 1] for card in view.mine if row[card - 1]} if row else {}
-        if not weights:
-            return dict.fromkeys(view.mine, 1.0)
-        top = max(weights.values())  # scaled so that no sum of them overflows
-        return {card: weight / top for card, weight in weights.items()}
 
 
 class Row(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.players.tables.cells import card_in, tidy
+from gops_solver.formats.cells import card_in, tidy
 
 Grid = Sequence[Sequence[str]]
 

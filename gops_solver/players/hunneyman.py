@@ -1,10 +1,11 @@
 """The table of Shawn Hunneyman's Lisp heuristic player, with the thresholds printed in his report."""
 
 from gops_solver.errors import InputError
+from gops_solver.formats.prize_tables.lisp import weights_of
+from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import Player
-from gops_solver.players.tables.lisp import weights_of
-from gops_solver.players.tables.prize_table import PrizeTable
+from gops_solver.players.tables import table_player
 
 _THRESHOLDS = {
     (1,): (0, 20, 30, 40, 50, 60, 70, 75, 80, 85, 90, 95, 100),
@@ -21,4 +22,4 @@ def hunneyman(rules: Rules) -> Player:
     table = PrizeTable({prize: weights_of(row) for prizes, row in _THRESHOLDS.items() for prize in prizes})
     if rules.cards != len(table.rows):
         raise InputError(f"hunneyman is a table for 13 cards, not {rules.cards}. Use --cards 13, or another player.")
-    return Player("hunneyman", lambda: table)
+    return table_player("hunneyman", table)

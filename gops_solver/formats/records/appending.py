@@ -6,7 +6,9 @@ from pathlib import Path
 
 from gops_solver.errors import GopsError
 from gops_solver.files import check_writable, read_text, replacing, text_encoding
-from gops_solver.game.record import MAX_FILE_BYTES, Record, games_in, record_line
+from gops_solver.formats.records.files import MAX_FILE_BYTES
+from gops_solver.formats.records.jsonl import games_in, record_line
+from gops_solver.game.record import Record
 
 _LOCK_SECONDS = 30
 

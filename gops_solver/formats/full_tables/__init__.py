@@ -1,0 +1,1 @@
+"""Full tables: a mix for each position."""

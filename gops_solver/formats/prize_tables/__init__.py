@@ -1,0 +1,1 @@
+"""Per-prize tables: for each prize, a weight for each bid."""

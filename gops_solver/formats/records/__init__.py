@@ -1,0 +1,1 @@
+"""Files of played games. docs/record-format.md describes them."""
