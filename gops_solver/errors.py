@@ -1,8 +1,23 @@
 """The errors that the package raises on purpose. Each message names the cause and the remedy."""
 
+from typing import Self
+
+from gops_solver.remedies import Phrase
+
 
 class GopsError(Exception):
     """Something failed that is not the caller's mistake: a damaged table, a full disk, a lost worker."""
+
+    def __init__(self, cause: str = "", remedy: str = "") -> None:
+        """A remedy that names an option or a command is a `Phrase`. Plain advice may simply follow the cause."""
+        self.cause = cause
+        self.remedy = remedy
+        self.message = Phrase("{} {}", cause, remedy) if remedy else cause
+        super().__init__(self.message)
+
+    def within(self, context: str) -> Self:
+        """The same error with its place, such as "Line 3: ", put before the cause."""
+        return type(self)(Phrase("{}{}", context, self.cause), self.remedy)
 
 
 class InputError(GopsError, ValueError):

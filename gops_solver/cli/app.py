@@ -24,6 +24,7 @@ from gops_solver.cli.solve import solve
 from gops_solver.cli.strategy import strategy
 from gops_solver.cli.tournament import tournament
 from gops_solver.cli.verify import verify
+from gops_solver.cli.wording import worded
 from gops_solver.errors import GopsError, InputError
 
 _INTERRUPTED = 130  # Typer's exit code after Ctrl-C
@@ -75,7 +76,7 @@ class _Notes(logging.Handler):
         self._warned: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        message = record.getMessage()
+        message = record.getMessage() if record.args else worded(record.msg)
         if message not in self._warned:
             note(message)
         if record.levelno >= logging.WARNING:
@@ -101,7 +102,7 @@ def main() -> None:
             os._exit(_INTERRUPTED)  # a thread may still be compiling, and cannot be told to stop
         raise
     except GopsError as error:
-        note(f"Error: {error}")
+        note(f"Error: {worded(error)}")
         sys.exit(2 if isinstance(error, InputError) else 1)
     except MemoryError:
         note("Error: out of memory. Close other programs, or use fewer --jobs or --cards.")

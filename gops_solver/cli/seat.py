@@ -17,6 +17,7 @@ from gops_solver.cli.faces import (
     transcript,
 )
 from gops_solver.cli.output import console, grid, printable, progress_bar, show
+from gops_solver.cli.wording import worded
 from gops_solver.errors import GopsError, InputError
 from gops_solver.game.cards import card_name, card_names, parse_card, without
 from gops_solver.game.record import Record
@@ -101,7 +102,7 @@ class Seat:
                 tablebase = Tablebase(self._rules, self._cache, progress=progress)
                 strategy = tablebase.strategy(view.position, max_seconds=_HINT_SECONDS)
         except GopsError as error:
-            show(f"No hint. {error}")
+            show(f"No hint. {worded(error)}")
             return
         worth = "Margin from here" if self._rules.objective == "points" else "P(win) - P(loss)"
         table = grid("Bid", "Equilibrium", "", worth)

@@ -1,12 +1,14 @@
 """A moment in a two-player game, always seen from the side that holds `mine`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gops_solver.errors import InputError
+from gops_solver.game import scoring
 from gops_solver.game.cards import Cards, as_hand, card_name, card_names, parse_card, parse_cards, without
-from gops_solver.game.rules import Rules, can_show, has_pot, settle_duel
+from gops_solver.game.rules import Rules, can_show, has_pot
 from gops_solver.integers import whole_number
+from gops_solver.remedies import Phrase, RuleOption
 
 MAX_LEAD = 10_000
 MAX_POT = 136  # all the prizes of the largest deck
@@ -82,10 +84,29 @@ def with_sure_prize(position: Position, rules: Rules) -> Position:
 def after_bids(position: Position, rules: Rules, my_bid: int, their_bid: int) -> Position:
     """The position when the round is over and the next prize is not yet showing."""
     assert position.showing is not None
-    won = (my_bid > their_bid) - (my_bid < their_bid)
-    swing, pot = settle_duel(rules, won, position.showing, position.pot)
-    hands = without(position.mine, my_bid), without(position.theirs, their_bid)
-    return Position(*hands, without(position.prizes, position.showing), None, position.lead + swing, pot)
+    outcome = scoring.outcome_of(my_bid, their_bid)
+    swing, pot = scoring.settle_duel(rules, outcome, position.showing, position.pot)
+    return Position(
+        mine=without(position.mine, my_bid),
+        theirs=without(position.theirs, their_bid),
+        prizes=without(position.prizes, position.showing),
+        lead=position.lead + swing,
+        pot=pot,
+    )
+
+
+def with_counted_lead(position: Position, rules: Rules) -> Position:
+    """With a lead of 0 where it does not count, so that positions which are played alike are equal."""
+    lead = scoring.counted_lead(rules, position.lead)
+    return position if lead == position.lead else replace(position, lead=lead)
+
+
+def decided_value(position: Position, rules: Rules) -> int | None:
+    """The value of a position whose payoff no bid can change, or else None. Like any value, it omits banked points."""
+    points_left = scoring.points_in(rules, position.prizes)
+    if not scoring.is_decided(rules, points_left, position.lead, position.pot):
+        return None
+    return int(scoring.payoff(rules, scoring.counted_lead(rules, position.lead)))
 
 
 def check_position(position: Position, rules: Rules) -> None:
@@ -93,16 +114,20 @@ def check_position(position: Position, rules: Rules) -> None:
     highest = max(position.mine[-1:] + position.theirs[-1:] + position.prizes[-1:], default=0)
     if highest > rules.cards:
         raise InputError(
-            f"The {card_name(highest)} is not in a deck of {rules.cards} cards. Take it out, or use --cards {highest}."
+            f"The {card_name(highest)} is not in a deck of {rules.cards} cards.",
+            Phrase("Take it out, or use {}.", RuleOption("cards", highest)),
         )
     if abs(position.lead) > MAX_LEAD or not 0 <= position.pot <= MAX_POT:
         raise InputError(f"Give a lead from -{MAX_LEAD} to {MAX_LEAD}, and a pot from 0 to {MAX_POT}.")
     if position.pot and not has_pot(rules):
-        raise InputError("There is a pot only when ties carry over. Use --ties carry, or leave the pot out.")
+        raise InputError(
+            "There is a pot only when ties carry over.",
+            Phrase("Use {}, or leave the pot out.", RuleOption("ties", "carry")),
+        )
     if position.showing is not None and position.showing not in (allowed := can_show(rules, position.prizes)):
         raise InputError(
-            f"In {rules.order} order the {card_names(allowed)} shows next, not the {card_name(position.showing)}. "
-            "Change the prize showing, or use --order random."
+            f"In {rules.order} order the {card_names(allowed)} shows next, not the {card_name(position.showing)}.",
+            Phrase("Change the prize showing, or use {}.", RuleOption("order", "random")),
         )
 
 

@@ -7,7 +7,8 @@ from random import Random
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.cards import Cards, card_name, card_names, without
-from gops_solver.game.rules import Rules, can_show, settle
+from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.scoring import settle
 from gops_solver.game.view import Round, View
 
 

@@ -1,8 +1,8 @@
 """The rules of a game. The referee and the solver both take every variant from here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.cards import MAX_CARDS, Cards
@@ -58,28 +58,6 @@ def has_pot(rules: Rules) -> bool:
 def can_show(rules: Rules, prizes: Cards) -> Cards:
     """The prizes that can be turned up next, each as likely as the others."""
     return _CAN_SHOW[rules.order](prizes)
-
-
-def settle(rules: Rules, bids: Sequence[int], showing: int, pot: int) -> tuple[tuple[float, ...], int]:
-    """What each player scores in a round, and the pot that it leaves."""
-    top, stake = max(bids), showing + pot
-    sharing = bids.count(top)
-    if sharing == 1 or rules.ties == "split":
-        share = stake if sharing == 1 else stake / sharing
-        return tuple([share if bid == top else 0 for bid in bids]), 0
-    return (0,) * len(bids), stake if has_pot(rules) else 0
-
-
-def settle_duel(rules: Rules, won: int, showing: Any, pot: Any) -> tuple[Any, Any]:
-    """`settle` for two players: the change in my lead, and the pot left, after a round that I won (1), tied (0)
-    or lost (-1). `showing` and `pot` are integers or arrays of them."""
-    stake = showing + pot
-    return won * stake, stake * (won == 0 and has_pot(rules))
-
-
-def payoff(rules: Rules, margin: float) -> float:
-    """What a finished game is worth: its margin, or 1, 0 or -1 when playing to win."""
-    return margin if rules.objective == "points" else (margin > 0) - (margin < 0)
 
 
 def solved_as(rules: Rules) -> Rules:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gops_solver.errors import InputError
-from gops_solver.game.cards import Cards
+from gops_solver.game.cards import Cards, without
 from gops_solver.game.position import Position, require_showing
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.scoring import points_in, settle
 
 
 class Round(NamedTuple):
@@ -61,7 +62,7 @@ Bot = Callable[[View], Bid]
 
 def bare_view(rules: Rules, mine: Cards, theirs: Cards, prizes: Cards, showing: int, lead: float, pot: int) -> View:
     """A position as a view without history. The scores are the true ones unless tied prizes were discarded."""
-    scored = rules.cards * (rules.cards + 1) // 2 - sum(prizes) - pot
+    scored = points_in(rules, rules.deck) - points_in(rules, prizes) - pot
     return View(rules, (mine, theirs), prizes, showing, ((scored + lead) / 2, (scored - lead) / 2), pot)
 
 
@@ -69,3 +70,20 @@ def view_of(position: Position, rules: Rules) -> View:
     """For a player whose bid depends on the position alone."""
     showing = require_showing(position)
     return bare_view(rules, position.mine, position.theirs, position.prizes, showing, position.lead, position.pot)
+
+
+def their_view(view: View, showing: int) -> View:
+    """What the other of two players would see, if that prize were showing."""
+    history = tuple([Round(played.prize, played.bids[::-1]) for played in view.history])
+    return View(view.rules, view.hands[::-1], view.prizes, showing, view.scores[::-1], view.pot, history)
+
+
+def next_views(view: View, my_bid: int, their_bid: int) -> list[View]:
+    """The views that the bids of two players can lead to, each as likely as the others."""
+    bids = (my_bid, their_bid)
+    gains, pot = settle(view.rules, bids, view.showing, view.pot)
+    hands = (without(view.mine, my_bid), without(view.theirs, their_bid))
+    prizes = without(view.prizes, view.showing)
+    scores = (view.scores[0] + gains[0], view.scores[1] + gains[1])
+    history = (*view.history, Round(view.showing, bids))
+    return [View(view.rules, hands, prizes, prize, scores, pot, history) for prize in can_show(view.rules, prizes)]

@@ -6,7 +6,8 @@ from fractions import Fraction
 from gops_solver.errors import InputError
 from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position, after_bids, check_position, require_showing, turn_up
-from gops_solver.game.rules import Rules, can_show, payoff
+from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.scoring import payoff
 from gops_solver.matrix.rational import solve_rational
 from gops_solver.progress import Progress, silent
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.game.rules import Rules, settle_duel
+from gops_solver.game.rules import Rules
+from gops_solver.game.scoring import settle_duel
 from gops_solver.solver.below import LOST, WON, column_numbers, spans
 from gops_solver.solver.matchups import MOVES, SWAPPED
 from gops_solver.solver.stakes import Ints, Stakes, purse_key, reach, rounds_from, worth

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from gops_solver.errors import InputError
 from gops_solver.game.cards import MAX_CARDS, from_mask, to_mask
 from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules, can_show, settle_duel
+from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.scoring import settle_duel
 from gops_solver.matrix.jit import kernel
 from gops_solver.matrix.lanes import Array
 

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from gops_solver.errors import InputError
 from gops_solver.game.cards import MAX_CARDS, from_mask
 from gops_solver.game.position import MAX_LEAD, MAX_POT, Position, check_position
-from gops_solver.game.rules import Rules, can_show, has_pot, settle_duel
+from gops_solver.game.rules import Rules, can_show, has_pot
+from gops_solver.game.scoring import settle_duel
 from gops_solver.matrix.certificate import ROUNDING
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.games import solve_games
@@ -85,7 +86,7 @@ def as_batch(rules: Rules, sets: Sequence[ArrayLike], numbers: Sequence[ArrayLik
         try:
             check_position(position_at(batch, row), rules)
         except InputError as error:
-            raise InputError(f"Position {row}: {error}") from error
+            raise error.within(f"Position {row}: ") from error
     return batch
 
 

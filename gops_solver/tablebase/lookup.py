@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from gops_solver.game.rules import Rules, settle_duel
+from gops_solver.game.rules import Rules
+from gops_solver.game.scoring import settle_duel
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.jit import kernel
 from gops_solver.matrix.lanes import Array

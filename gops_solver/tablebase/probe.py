@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from gops_solver.errors import InputError, NotSolved
 from gops_solver.forks import delays_forks
 from gops_solver.game.position import Position, check_position, first_position, require_showing, turn_up
-from gops_solver.game.rules import Rules, as_options, can_show, check_rules, payoff, solved_as
+from gops_solver.game.rules import Rules, as_options, can_show, check_rules, solved_as
+from gops_solver.game.scoring import payoff
 from gops_solver.matrix.fallback import Floats
 from gops_solver.progress import Progress, silent
 from gops_solver.resources import duration_text, job_count

@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from gops_solver.game.cards import Cards, to_mask, without
-from gops_solver.game.rules import Rules, can_show, payoff, settle_duel
+from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.scoring import payoff, settle_duel
 from gops_solver.players.watching import Reads
 from gops_solver.progress import Progress
 from gops_solver.walk import kernels

@@ -21,6 +21,7 @@ from gops_solver.web import play, status, study
 from gops_solver.web.engine import Engine
 from gops_solver.web.guard import Guard
 from gops_solver.web.limits import Refusal
+from gops_solver.web.wording import worded
 
 _STATIC = Path(__file__).parent / "static"
 
@@ -46,7 +47,7 @@ def _refusal(request: Request, error: Exception) -> Refusal:
             return Refusal(400, "bad-input", "The request was broken off. Send it again.")
         case MemoryError():
             return Refusal(500, "failed", "The server is out of memory. Close other programs, or use fewer cards.")
-    return Refusal(500, "failed", str(error))
+    return Refusal(500, "failed", worded(error))
 
 
 async def _explain(request: Request, error: Exception) -> Response:

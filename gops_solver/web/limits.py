@@ -3,6 +3,7 @@
 from typing import Any
 
 from gops_solver.errors import InputError
+from gops_solver.web.wording import worded
 
 MAX_CARDS = 13  # a real suit; for more, even the estimate of a solve can take half a minute
 MAX_UPLOAD_BYTES = 1_000_000
@@ -26,4 +27,4 @@ class Refusal(InputError):
 
     @classmethod
     def of(cls, error: InputError) -> "Refusal":
-        return error if isinstance(error, cls) else cls(400, "bad-input", str(error))
+        return error if isinstance(error, cls) else cls(400, "bad-input", worded(error))

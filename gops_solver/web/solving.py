@@ -11,6 +11,7 @@ from gops_solver.resources import duration_text, size_text
 from gops_solver.tablebase.manifest import WHOLE, table_name
 from gops_solver.web import limits
 from gops_solver.web.engine import is_stored
+from gops_solver.web.wording import worded
 
 if TYPE_CHECKING:
     from gops_solver.tablebase.probe import Tablebase
@@ -30,7 +31,7 @@ def prospect(tablebase: "Tablebase", cache: Path) -> dict[str, Any]:
     try:
         needs = estimate(rules, cache)
     except InputError as error:
-        return found | {"obstacle": str(error)}
+        return found | {"obstacle": worded(error)}
     obstacle = lack_of_disk(needs.disk_bytes, cache)
     if needs.seconds > limits.SOLVE_SECONDS:
         obstacle = (
@@ -86,5 +87,5 @@ class Solve:
         except Cancelled:
             self.state = "cancelled"
         except Exception as error:  # whatever it is, the page must not show a bar that never moves
-            self._error = str(error) if isinstance(error, GopsError) else f"The solve failed: {error!r}."
+            self._error = worded(error) if isinstance(error, GopsError) else f"The solve failed: {error!r}."
             self.state = "failed"

@@ -13,7 +13,8 @@ from gops_solver.analysis.match.luck import luck_judge
 from gops_solver.analysis.tournament import tournament
 from gops_solver.errors import Cancelled, InputError
 from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules, payoff
+from gops_solver.game.rules import Rules
+from gops_solver.game.scoring import payoff
 from gops_solver.players.player import mix_of
 from gops_solver.tablebase.probe import Tablebase
 

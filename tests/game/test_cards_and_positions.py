@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from gops_solver import InputError, Position, Rules
 from gops_solver.game.cards import parse_cards
 from gops_solver.game.position import check_position
-from gops_solver.game.rules import settle, settle_duel
+from gops_solver.game.scoring import settle, settle_duel
 from gops_solver.resources import parse_size
 
 
@@ -48,8 +48,8 @@ def test_any_text_gives_cards_or_a_printable_error(text):
         (lambda: Rules(0), "from 1 to 16"),
         (lambda: Rules(40), "from 1 to 16"),
         (lambda: Rules(ties="keep"), "split, discard, carry"),
-        (lambda: check_position(Position([9], [1], [1]), Rules(5)), "--cards 9"),
-        (lambda: check_position(Position([1], [1], [1], pot=2), Rules()), "--ties carry"),
+        (lambda: check_position(Position([9], [1], [1]), Rules(5)), "cards=9"),
+        (lambda: check_position(Position([1], [1], [1], pot=2), Rules()), "ties='carry'"),
         (lambda: check_position(Position([1, 2], [1, 2], [1, 2], 2), Rules(order="ascending")), "shows next"),
         (lambda: parse_size("8"), "with a unit"),
     ],

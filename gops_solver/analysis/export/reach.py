@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gops_solver.game.cards import from_mask, to_mask, without
-from gops_solver.game.rules import Rules, can_show, settle_duel
+from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.scoring import settle_duel
 from gops_solver.tablebase.probe import Tablebase
 
 Integers = NDArray[np.int64]

@@ -8,7 +8,8 @@ from random import Random
 from gops_solver.analysis.match.luck import Judge
 from gops_solver.analysis.statistics import Sums
 from gops_solver.game.referee import Game, deal
-from gops_solver.game.rules import Rules, has_pot, payoff
+from gops_solver.game.rules import Rules, has_pot
+from gops_solver.game.scoring import payoff
 from gops_solver.game.view import Bot, Round
 from gops_solver.players.player import Player, draw, mix_of
 from gops_solver.players.seating import seated

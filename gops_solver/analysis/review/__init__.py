@@ -14,7 +14,8 @@ from gops_solver.errors import InputError, NotSolved
 from gops_solver.files import check_suffix, check_writable, replacing
 from gops_solver.game.position import Position, after_bids, first_position, turn_up
 from gops_solver.game.record import Record
-from gops_solver.game.rules import Objective, Rules, as_options, payoff
+from gops_solver.game.rules import Objective, Rules, as_options
+from gops_solver.game.scoring import payoff
 from gops_solver.integers import whole_number
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.answers import Strategy

@@ -8,7 +8,7 @@ from math import comb
 from gops_solver.errors import DamagedTable
 from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position
-from gops_solver.game.rules import payoff
+from gops_solver.game.scoring import payoff
 from gops_solver.solver.blocks import UNIT
 from gops_solver.tablebase.table import Table
 

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from gops_solver.game.cards import without
-from gops_solver.game.rules import can_show, payoff, settle
+from gops_solver.game.rules import can_show
+from gops_solver.game.scoring import payoff, settle
 from gops_solver.game.view import Round, View
 from gops_solver.players.player import Mix
 from gops_solver.tablebase.answers import Strategy

@@ -7,7 +7,7 @@ from random import Random
 
 from gops_solver.errors import InputError
 from gops_solver.game.referee import Game, deal
-from gops_solver.game.rules import payoff
+from gops_solver.game.scoring import payoff
 from gops_solver.game.view import View, bare_view
 from gops_solver.players.player import draw
 from gops_solver.tablebase.probe import Tablebase

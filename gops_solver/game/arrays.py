@@ -1,0 +1,153 @@
+"""Many positions at once, as NumPy arrays. No other module of the rule book imports this one, or NumPy."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gops_solver.errors import InputError
+from gops_solver.game import scoring
+from gops_solver.game.cards import MAX_CARDS, from_mask, to_mask
+from gops_solver.game.position import MAX_LEAD, MAX_POT, Position, check_position
+from gops_solver.game.rules import Rules, can_show, has_pot
+
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+def card_masks(cards: Ints) -> Ints:
+    """Each card as a bit mask of its own."""
+    return 1 << (cards - 1)
+
+
+def held(masks: Ints, rules: Rules) -> Bools:
+    """Bit masks as rows with a column for each card of the deck."""
+    return (masks[:, None] >> np.arange(rules.cards) & 1).astype(bool)
+
+
+@lru_cache(maxsize=8)
+def _points_by_mask(rules: Rules) -> Ints:
+    points = np.zeros(1, np.int64)
+    for prize in rules.deck:  # the masks with this bit follow all those without it
+        points = np.concatenate([points, points + scoring.prize_points(rules, prize)])
+    return points
+
+
+def points_in_masks(rules: Rules, prizes: scoring.Numbers) -> scoring.Numbers:
+    """What the prizes of each bit mask, or of a single one, score together."""
+    return _points_by_mask(rules)[prizes]
+
+
+def can_show_masks(rules: Rules, prizes: Ints) -> Ints:
+    """`can_show` from bit masks to bit masks."""
+    sets, set_of_row = np.unique(prizes, return_inverse=True)
+    masks = [to_mask(can_show(rules, from_mask(mask))) for mask in sets.tolist()]
+    return np.array(masks, np.int64)[set_of_row]
+
+
+class Positions(NamedTuple):
+    """The fields of `Position` as equally long columns.
+
+    Hands and prizes are bit masks, and `showing` is 0 between rounds. `len` counts the columns; `size` counts the rows.
+    """
+
+    mine: Ints
+    theirs: Ints
+    prizes: Ints
+    showing: Ints
+    lead: Ints
+    pot: Ints
+
+    @classmethod
+    def first(cls, rules: Rules, games: int = 1) -> "Positions":
+        """The start of so many games, before a prize is turned up."""
+        deck = np.full(games, to_mask(rules.deck), np.int64)
+        zero = np.zeros(games, np.int64)
+        return cls(deck, deck, deck, zero, zero, zero)
+
+    @classmethod
+    def joined(cls, *parts: "Positions") -> "Positions":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @property
+    def size(self) -> int:
+        return len(self.mine)
+
+    def at(self, row: int) -> Position:
+        mine, theirs, prizes, showing, lead, pot = (int(column[row]) for column in self)
+        return Position(from_mask(mine), from_mask(theirs), from_mask(prizes), showing or None, lead, pot)
+
+    def take(self, rows: slice | Ints | Bools) -> "Positions":
+        return Positions(*(column[rows] for column in self))
+
+    def swapped(self) -> "Positions":
+        """The same positions from the other seat."""
+        return self._replace(mine=self.theirs, theirs=self.mine, lead=-self.lead)
+
+    def showable(self, rules: Rules) -> Bools:
+        """For each position between rounds and each prize of the deck, whether that prize can show next."""
+        return held(can_show_masks(rules, self.prizes), rules)
+
+    def turned_up(self, rules: Rules) -> tuple["Positions", Ints]:
+        """Each position between rounds with each prize that can show, and the row that each comes from."""
+        rows, columns = np.nonzero(self.showable(rules))
+        return self.take(rows)._replace(showing=columns + 1), rows
+
+    def after_bids(self, rules: Rules, my_bids: Ints, their_bids: Ints) -> "Positions":
+        """The positions when the round is over and the next prize is not yet showing."""
+        outcomes = scoring.outcome_of(my_bids, their_bids)
+        swings, pots = scoring.settle_duel(rules, outcomes, self.showing, self.pot)
+        return Positions(
+            mine=self.mine ^ card_masks(my_bids),
+            theirs=self.theirs ^ card_masks(their_bids),
+            prizes=self.prizes ^ card_masks(self.showing),
+            showing=np.zeros_like(self.showing),
+            lead=self.lead + swings,
+            pot=pots,
+        )
+
+    def with_counted_lead(self, rules: Rules) -> "Positions":
+        """With a lead of 0 where it does not count, so that positions which are played alike are equal."""
+        return self._replace(lead=scoring.counted_lead(rules, self.lead))
+
+    def decided(self, rules: Rules) -> Bools:
+        decided: Bools = scoring.is_decided(rules, points_in_masks(rules, self.prizes), self.lead, self.pot)
+        return decided
+
+    def distinct(self) -> tuple["Positions", Ints]:
+        """The different positions, and for each row its place among them."""
+        cards = self.mine << 2 * MAX_CARDS | self.theirs << MAX_CARDS | self.prizes
+        numbers = self.lead << 32 | self.pot << 16 | self.showing
+        order = np.lexsort((numbers, cards))
+        is_new = np.ones(self.size, bool)
+        is_new[1:] = (np.diff(cards[order]) != 0) | (np.diff(numbers[order]) != 0)
+        places = np.empty_like(order)
+        places[order] = np.cumsum(is_new) - 1
+        return self.take(order[is_new]), places
+
+
+def check_positions(positions: Positions, rules: Rules) -> None:
+    """Refuse the first position that these rules do not allow, or that has no prize showing."""
+    mine, theirs, prizes, showing, lead, pot = positions
+    sizes = np.bitwise_count(prizes)
+    # A number that is no card gets a bit that no set of prizes has.
+    shown = card_masks(np.where((showing >= 1) & (showing <= MAX_CARDS), showing, MAX_CARDS + 1))
+    allowed = (
+        (np.bitwise_count(mine) == sizes)
+        & (np.bitwise_count(theirs) == sizes)
+        & ((mine | theirs | prizes) >> rules.cards == 0)
+        & (can_show_masks(rules, prizes) & shown != 0)
+        & (lead >= -MAX_LEAD)
+        & (lead <= MAX_LEAD)
+        & (pot >= 0)
+        & (pot <= (MAX_POT if has_pot(rules) else 0))
+    )
+    if allowed.all():
+        return
+    row = int(allowed.argmin())
+    try:  # the checks of a single position say what is wrong with it
+        cards = [from_mask(int(masks[row])) for masks in (mine, theirs, prizes)]
+        check_position(Position(cards[0], cards[1], cards[2], showing[row], lead[row], pot[row]), rules)
+    except InputError as error:
+        raise error.within(f"Position {row}: ") from error
