@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from gops_solver.analysis.match import match
+from gops_solver import match
 from gops_solver.game.rules import Rules
 from gops_solver.tablebase.probe import Tablebase
 

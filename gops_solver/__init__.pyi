@@ -6,9 +6,9 @@ from .analysis.exploit.exploitability import exploit as exploit
 from .analysis.export.exporting import Export as Export
 from .analysis.export.exporting import export as export
 from .analysis.loading import best_response as best_response
-from .analysis.match import MatchResult as MatchResult
-from .analysis.match import SeatResult as SeatResult
-from .analysis.match import match as match
+from .analysis.match.playing import match as match
+from .analysis.match.results import MatchResult as MatchResult
+from .analysis.match.results import SeatResult as SeatResult
 from .analysis.review import Review as Review
 from .analysis.review import ReviewedRound as ReviewedRound
 from .analysis.review import review as review

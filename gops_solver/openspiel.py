@@ -10,7 +10,8 @@ from typing import Any
 
 from gops_solver.analysis.loading import load_player
 from gops_solver.errors import GopsError, InputError, quoted
-from gops_solver.game.referee import Game, deal
+from gops_solver.game.chance import deal
+from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, solved_as
 from gops_solver.game.view import Bid, View
 from gops_solver.players.player import Player, mix_of

@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 from plain_response import everything_bot
 
+from gops_solver import match
 from gops_solver.analysis.exploit.exploitability import exploit
-from gops_solver.analysis.match import match
 from gops_solver.errors import InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules

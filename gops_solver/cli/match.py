@@ -27,7 +27,7 @@ from gops_solver.game.rules import Rules
 from gops_solver.progress import Progress
 
 if TYPE_CHECKING:
-    from gops_solver.analysis.match import MatchResult
+    from gops_solver.analysis.match.results import MatchResult
 
 
 def match(
@@ -47,12 +47,12 @@ def match(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play two or three players against each other."""
-    from gops_solver.analysis.match import match as play_match
-    from gops_solver.analysis.terms import agree_terms
+    from gops_solver.analysis.match.playing import match as play_match
+    from gops_solver.analysis.run_settings import checked_settings
     from gops_solver.players.registry import player_files
 
     rules, seats = Rules(cards, objective, ties, order), len(players)
-    terms = agree_terms(rules, games, seed, cache)
+    settings = checked_settings(rules, games, seed, cache)
     check_seats(seats)
     if exact and (seats > 2 or luck or transcript or records):
         raise InputError(
@@ -66,7 +66,7 @@ def match(
         _exact(players, rules, cache, jobs, as_json)
         return
 
-    heading = f"{games:,} game{'s' * (games > 1)} of {rules}; seed {terms.seed}"
+    heading = f"{games:,} game{'s' * (games > 1)} of {rules}; seed {settings.seed}"
     with _watching(records, transcript, as_json) as (on_game, progress):
         result = play_match(
             players[0],
@@ -75,7 +75,7 @@ def match(
             cache,
             third=players[2] if seats > 2 else None,
             games=games,
-            seed=terms.seed,
+            seed=settings.seed,
             jobs=jobs,
             luck=luck,
             on_game=on_game,

@@ -17,8 +17,9 @@ from gops_solver.cli.games import PLAYER_HELP, solve_missing
 from gops_solver.cli.output import printable, show, show_json
 from gops_solver.files import check_not_input
 from gops_solver.formats.records.appending import RecordFile
+from gops_solver.game.chance import deal
 from gops_solver.game.record import Record, record_of
-from gops_solver.game.referee import Game, check_seats, deal
+from gops_solver.game.referee import Game, check_seats
 from gops_solver.game.rules import Rules
 
 
@@ -44,16 +45,16 @@ def play(
 ) -> None:
     """Play a game yourself. Type a card to bid it, `hint` for the equilibrium's mix, or `quit`."""
     from gops_solver.analysis.loading import load_player
-    from gops_solver.analysis.match.series import chances
-    from gops_solver.analysis.terms import agree_terms
+    from gops_solver.analysis.run_settings import checked_settings
     from gops_solver.cli.seat import Seat
+    from gops_solver.game.chance import chance_for_deals, chance_for_draws
     from gops_solver.players.names import named_apart
     from gops_solver.players.player import draw, mix_of
     from gops_solver.players.registry import player_files
     from gops_solver.players.seating import seated
 
     rules, specs = Rules(cards, objective, ties, order), opponents or ["equilibrium"]
-    terms, seats, path = agree_terms(rules, games, seed, cache), 1 + len(specs), records or _unused_path()
+    settings, seats, path = checked_settings(rules, games, seed, cache), 1 + len(specs), records or _unused_path()
     check_seats(seats)
     check_not_input(path, player_files(specs))
     record_file = RecordFile(path)
@@ -62,9 +63,9 @@ def play(
 
     names = ["you", *(player.name for player in players)]
     person, played = Seat(names, rules, cache), list[Record]()
-    deals, draws = chances(terms.seed, 0)
-    with seated(players, terms.seed) as started, redirect_stdout(sys.stderr) if as_json else nullcontext():
-        person.welcome(terms.seed)
+    deals, draws = chance_for_deals(settings.seed), chance_for_draws(settings.seed)
+    with seated(players, settings.seed) as started, redirect_stdout(sys.stderr) if as_json else nullcontext():
+        person.welcome(settings.seed)
         bots = [(seat, started[seat - 1], player.name) for seat, player in enumerate(players, 1)]
         try:
             for _ in range(games):
@@ -80,7 +81,7 @@ def play(
             show("\nYou left the game.")
     if as_json:
         listed = [{"scores": record.scores, "finished": record.finished} for record in played]
-        show_json({"path": str(path) if played else None, "seed": terms.seed, "players": names, "games": listed})
+        show_json({"path": str(path) if played else None, "seed": settings.seed, "players": names, "games": listed})
     elif played:
         show(f"Saved in {printable(str(path))}.")
         if seats == 2:

@@ -42,23 +42,23 @@ def tournament(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play every player against every other on the same deals, and rank them."""
-    from gops_solver.analysis.terms import agree_terms
+    from gops_solver.analysis.run_settings import checked_settings
     from gops_solver.analysis.tournament import entrants
     from gops_solver.analysis.tournament import tournament as play_tournament
     from gops_solver.analysis.tournament.files import check_output, write_tournament
     from gops_solver.players.registry import player_files
 
     rules = Rules(cards, objective, ties, order)
-    terms, specs = agree_terms(rules, games, seed, cache), entrants(players or None, rules)
+    settings, specs = checked_settings(rules, games, seed, cache), entrants(players or None, rules)
     for path in outputs or ():
         check_output(path)
         check_not_input(path, player_files(players or ()))
 
-    heading = f"{games:,} game{'s' * (games > 1)} a pairing of {rules}; seed {terms.seed}"
+    heading = f"{games:,} game{'s' * (games > 1)} a pairing of {rules}; seed {settings.seed}"
     with progress_bar("Playing") as bar:
         progress = announcing(heading, as_json, bar)
         result = play_tournament(
-            specs, rules, cache, games=games, seed=terms.seed, jobs=jobs, luck=luck, progress=progress
+            specs, rules, cache, games=games, seed=settings.seed, jobs=jobs, luck=luck, progress=progress
         )
     if as_json:
         show_json(result.as_dict())

@@ -11,6 +11,7 @@ MAX_CARDS = 16
 
 Cards = tuple[int, ...]
 
+_ALL_CARDS = frozenset(range(1, MAX_CARDS + 1))
 _FACES = {1: "A", 11: "J", 12: "Q", 13: "K"}
 _BY_NAME = {name: card for card, name in _FACES.items()} | {"ACE": 1, "JACK": 11, "QUEEN": 12, "KING": 13, "T": 10}
 _MAX_TEXT = 1000
@@ -49,18 +50,24 @@ def parse_cards(text: str) -> Cards:
     return tuple(cards)
 
 
-def as_hand(cards: Iterable[int], what: str) -> Cards:
-    """Distinct cards in rising order. `what` names them in an error."""
+def as_distinct_cards(cards: Iterable[int], what: str) -> Cards:
+    """A caller's cards, checked, in the order given. `what` names them in an error."""
     if isinstance(cards, str | bytes) or not isinstance(cards, Iterable):
         raise InputError(f"{what} must be a list of card numbers, such as [2, 4], not {quoted(cards)}.")
-    hand = tuple(sorted([card if type(card) is int else whole_number(card, f"A card in {what}") for card in cards]))
-    if hand and not 1 <= hand[0] <= hand[-1] <= MAX_CARDS:
-        wrong = hand[0] if hand[0] < 1 else hand[-1]
+    given = tuple([card if type(card) is int else whole_number(card, f"A card in {what}") for card in cards])
+    distinct = set(given)
+    if not distinct <= _ALL_CARDS:
+        wrong = min(given) if min(given) < 1 else max(given)
         raise InputError(f"{what} holds {wrong}, which is not a card. Cards run from 1 to {MAX_CARDS}.")
-    if len(set(hand)) < len(hand):
-        repeated = next(card for card in hand if hand.count(card) > 1)
+    if len(distinct) < len(given):
+        repeated = min(card for card in distinct if given.count(card) > 1)
         raise InputError(f"{what} holds the {card_name(repeated)} more than once. List each card once.")
-    return hand
+    return given
+
+
+def as_hand(cards: Iterable[int], what: str) -> Cards:
+    """Distinct cards in rising order."""
+    return tuple(sorted(as_distinct_cards(cards, what)))
 
 
 def without(cards: Cards, card: int) -> Cards:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.game.cards import Cards, as_hand, card_name, card_names, parse_card
+from gops_solver.game.cards import Cards, as_hand, parse_card
 from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.rules import Rules
 
 MAX_NAME = 200
 
@@ -48,16 +48,7 @@ class Record:
 
     def _replay(self) -> Game:
         game = Game(self.rules, self.prizes, len(self.players))
-        for prize, *bids in zip(self.prizes, *self.bids, strict=True):
-            if prize > self.rules.cards:
-                raise InputError(
-                    f"The prize {card_name(prize)} is not in a deck of {self.rules.cards} cards. Check the deck size."
-                )
-            if prize not in (allowed := can_show(self.rules, game.prizes)):
-                raise InputError(
-                    f"In {self.rules.order} order, round {len(game.history) + 1} shows the {card_names(allowed)}, "
-                    f"not the {card_name(prize)}. Correct the prizes or the order."
-                )
+        for bids in zip(*self.bids, strict=True):
             game.play(bids)
         return game
 

@@ -1,45 +1,47 @@
 """The course of one game: who holds what, who may see what, and the score."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from operator import add
-from random import Random
+from random import Random, SystemRandom
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.game.cards import Cards, card_name, card_names, without
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.cards import Cards, as_distinct_cards, card_name, card_names, without
+from gops_solver.game.chance import chance_for_deals, chosen_seed, deal
+from gops_solver.game.rules import Rules, can_show, check_rules
 from gops_solver.game.scoring import settle
 from gops_solver.game.view import Round, View
+from gops_solver.integers import whole_number
 
-
-def deal(rules: Rules, chance: Random) -> Cards:
-    """The prizes in the order in which they will show."""
-    left, order = rules.deck, []
-    while left:
-        candidates = can_show(rules, left)
-        # Only `random()` is promised to give the same numbers in every version of Python.
-        order.append(prize := candidates[int(chance.random() * len(candidates))])
-        left = without(left, prize)
-    return tuple(order)
+_OVER = "The game is over. Start a new one."
 
 
 def check_seats(seats: int) -> None:
-    if seats not in (2, 3):
+    if whole_number(seats, "The number of seats") not in (2, 3):
         raise InputError(f"A game has two or three players, not {seats}: a deck has three suits beside the prizes.")
 
 
-@lru_cache(maxsize=2**14)  # finding a round is quicker than making one
-def _round(prize: int, bids: tuple[int, ...], seat: int) -> Round:
-    return Round(prize, bids[seat:] + bids[:seat])
-
-
 class Game:
-    """A game in progress. It knows the order of the prizes, so hand a player only its `view`."""
+    """A game in progress. It knows the order of the prizes, so hand a player only its `view`.
 
-    def __init__(self, rules: Rules, order: Cards, seats: int = 2) -> None:
+    The prizes show in `order`, which may stop short for a game that was broken off. Without one they are dealt: by a
+    `seed` as in the first game of a match, by a `random.Random` in its place, or else unpredictably.
+    """
+
+    def __init__(
+        self,
+        rules: Rules = Rules(),
+        order: Iterable[int] | None = None,
+        seats: int = 2,
+        *,
+        seed: int | Random | None = None,
+    ) -> None:
+        check_rules(rules)
         check_seats(seats)
+        if order is not None and seed is not None:
+            raise InputError("A seed only orders the prizes. Give either `order` or `seed`.")
         self.rules = rules
-        self.order = order
+        self.order = deal(rules, _chance(seed)) if order is None else _checked_order(rules, order)
         self.prizes = rules.deck
         self.hands: tuple[Cards, ...] = (self.prizes,) * seats
         self.scores: tuple[float, ...] = (0,) * seats
@@ -58,25 +60,34 @@ class Game:
 
     @property
     def showing(self) -> int:
-        return self.order[len(self._histories[0])]
+        try:
+            return self.order[len(self._histories[0])]
+        except IndexError:
+            unordered = "The order names no prize for this round. Start a game with a longer one."
+            raise InputError(_OVER if self.over else unordered) from None
 
     def view(self, seat: int) -> View:
         """What that seat, counted from 0, may know before it bids."""
-        hands, scores, history = self.hands, self.scores, self._histories[seat]
+        hands = self.hands
+        scores = self.scores
         if seat:
-            hands, scores = hands[seat:] + hands[:seat], scores[seat:] + scores[:seat]
-        return View(self.rules, hands, self.prizes, self.order[len(history)], scores, self.pot, history)
+            if seat not in range(len(hands)):
+                raise InputError(f"There is no seat {quoted(seat)}. Seats count from 0 to {len(hands) - 1}.")
+            hands = hands[seat:] + hands[:seat]
+            scores = scores[seat:] + scores[:seat]
+        return View(self.rules, hands, self.prizes, self.showing, scores, self.pot, self._histories[seat])
 
     def play(self, bids: Sequence[int]) -> tuple[float, ...]:
         """Play a round with a bid from each seat, and return what each scored. A refused round changes nothing."""
         bids = tuple(bids)
         if len(bids) != len(self.hands):
             raise InputError(f"A round needs {len(self.hands)} bids, not {len(bids)}. Give one for each player.")
+        showing = self.showing
         try:
             self.hands = tuple(map(without, self.hands, bids))
         except ValueError:
-            raise InputError(self._fault_in(bids)) from None
-        showing = self.showing
+            raise self._not_in_hand(bids) from None
+        bids = tuple(map(int, bids))  # a NumPy integer must not reach the history, whose rounds all games share
         gains, self.pot = settle(self.rules, bids, showing, self.pot)
         self.scores = tuple(map(add, self.scores, gains))
         self.prizes = without(self.prizes, showing)
@@ -84,12 +95,39 @@ class Game:
             self._histories[seat] = (*history, _round(showing, bids, seat))
         return gains
 
-    def _fault_in(self, bids: tuple[int, ...]) -> str:
-        if self.over:
-            return "The game is over. Start a new one."
+    def _not_in_hand(self, bids: tuple[int, ...]) -> InputError:
         seat = next(seat for seat, bid in enumerate(bids) if bid not in self.hands[seat])
         bid = card_name(bids[seat]) if type(bids[seat]) is int else quoted(bids[seat])
-        return (
+        return InputError(
             f"In round {len(self.history) + 1}, player {seat + 1} bids {bid}, which is not in their hand. "
             f"Choose from {card_names(self.hands[seat])}."
         )
+
+
+def _chance(seed: int | Random | None) -> Random:
+    if seed is None:
+        return SystemRandom()
+    return seed if isinstance(seed, Random) else chance_for_deals(chosen_seed(seed))
+
+
+def _checked_order(rules: Rules, order: Iterable[int]) -> Cards:
+    prizes = as_distinct_cards(order, "The list of prizes")
+    left = rules.deck
+    for number, prize in enumerate(prizes, 1):
+        if prize > rules.cards:
+            raise InputError(
+                f"The prize {card_name(prize)} is not in a deck of {rules.cards} cards. Check the deck size."
+            )
+        allowed = can_show(rules, left)
+        if prize not in allowed:
+            raise InputError(
+                f"In {rules.order} order, round {number} shows the {card_names(allowed)}, "
+                f"not the {card_name(prize)}. Correct the prizes or the order."
+            )
+        left = without(left, prize)
+    return prizes
+
+
+@lru_cache(maxsize=2**14)  # finding a round is quicker than making one
+def _round(prize: int, bids: tuple[int, ...], seat: int) -> Round:
+    return Round(prize, bids[seat:] + bids[:seat])

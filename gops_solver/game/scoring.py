@@ -5,7 +5,7 @@ text serves both and NumPy need not be imported. A round reaches them as its out
 for a player who is told only who won. A prize card becomes points in `prize_points` and nowhere else.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from gops_solver.game.rules import Rules, has_pot
@@ -43,6 +43,20 @@ def outcome_of(my_bid: Numbers, their_bid: Numbers) -> Numbers:
     return _sign(my_bid - their_bid)
 
 
+def outcome_for(seat: int, bids: Sequence[int]) -> int:
+    """The outcome for one of any number of players. A round is tied only for those who share the highest bid."""
+    return int(outcome_of(bids[seat], _best_of_the_rest(seat, bids)))
+
+
+def lead_of(seat: int, scores: Sequence[int]) -> int:
+    """That seat's score less the best of the others."""
+    return scores[seat] - _best_of_the_rest(seat, scores)
+
+
+def _best_of_the_rest(seat: int, figures: Sequence[int]) -> int:
+    return max(figure for other, figure in enumerate(figures) if other != seat)
+
+
 def winners(bids: Sequence[int]) -> list[int]:
     """The seats with the highest bid. The round is tied if there are several."""
     highest = max(bids)
@@ -65,6 +79,18 @@ def settle_duel(rules: Rules, outcome: Numbers, showing: Numbers, pot: Numbers) 
     stake = at_stake(rules, showing, pot)
     carried = (outcome == TIED) & has_pot(rules)
     return outcome * stake, stake * carried
+
+
+def pot_winnings(rounds: Iterable[tuple[int, Sequence[int]]]) -> Iterator[tuple[int, int]]:
+    """From the prize and bids of each round of a game with a pot: each carried prize, after the seat that won it."""
+    pot = []
+    for prize, bids in rounds:
+        seats = winners(bids)
+        if len(seats) > 1:
+            pot.append(prize)
+        else:
+            yield from ((seats[0], carried) for carried in pot)
+            pot = []
 
 
 def lead_counts(rules: Rules) -> bool:

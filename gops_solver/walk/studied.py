@@ -7,7 +7,8 @@ from contextlib import ExitStack
 from random import Random
 
 from gops_solver.errors import InputError
-from gops_solver.game.referee import Game, deal
+from gops_solver.game.chance import deal
+from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bot, View
 from gops_solver.players.apart.dice import BotWithDice, Dice

@@ -8,8 +8,9 @@ from random import SystemRandom
 from typing import Any
 
 from gops_solver.formats.records.jsonl import record_line
+from gops_solver.game.chance import deal
 from gops_solver.game.record import record_of
-from gops_solver.game.referee import Game, deal
+from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bot
 from gops_solver.players.player import Player, draw, mix_of

@@ -174,7 +174,7 @@ def test_every_format_plays_with_no_cache_and_no_numba(tmp_path):
     paths += [export(tmp_path / f"full{suffix}", "full", Rules(4)).path for suffix in FULL_FORMATS]
     script = """
 import sys
-from gops_solver.analysis.match import match
+from gops_solver import match
 from gops_solver.game.rules import Rules
 for path in sys.argv[1:]:
     match(path, "random", rules=Rules(4), games=20)

@@ -5,10 +5,10 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from gops_solver import match
 from gops_solver.analysis.exact_match import exact_match
 from gops_solver.analysis.exploit.exploitability import exploit
 from gops_solver.analysis.loading import load_player
-from gops_solver.analysis.match import match
 from gops_solver.analysis.match.luck import luck_judge
 from gops_solver.analysis.tournament import tournament
 from gops_solver.errors import Cancelled, InputError

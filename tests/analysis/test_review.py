@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from gops_solver.analysis.review import review
 from gops_solver.errors import InputError, NotSolved
+from gops_solver.game.chance import deal
 from gops_solver.game.record import Record
-from gops_solver.game.referee import Game, deal
+from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import draw
 from gops_solver.tablebase.probe import Tablebase

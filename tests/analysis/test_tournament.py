@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gops_solver.analysis.match import match
+from gops_solver import match
 from gops_solver.analysis.tournament import tournament
 from gops_solver.analysis.tournament.files import write_tournament
 from gops_solver.errors import GopsError, InputError

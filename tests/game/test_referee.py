@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gops_solver.errors import InputError
+from gops_solver.game.chance import deal
 from gops_solver.game.position import after_bids, first_position, turn_up
-from gops_solver.game.referee import Game, deal
+from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 
 

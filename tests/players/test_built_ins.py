@@ -2,8 +2,8 @@
 
 import pytest
 
+from gops_solver import match
 from gops_solver.analysis.loading import load_player
-from gops_solver.analysis.match import match
 from gops_solver.game.position import Position
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules

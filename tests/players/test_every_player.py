@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gops_solver import match
 from gops_solver.analysis.loading import load_player
-from gops_solver.analysis.match import match
 from gops_solver.errors import InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules

@@ -4,8 +4,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from gops_solver import match
 from gops_solver.analysis.loading import load_player
-from gops_solver.analysis.match import match
 from gops_solver.errors import InputError
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules

@@ -1,10 +1,10 @@
 import pytest
 from plain_response import best_gain, by_everything, by_hand, everything_bot, hand_bot
 
+from gops_solver import match
 from gops_solver.analysis.exact_match import exact_match
 from gops_solver.analysis.exploit.exploitability import exploit
 from gops_solver.analysis.loading import MAX_RESPONSES, best_response
-from gops_solver.analysis.match import match
 from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
 

@@ -9,7 +9,6 @@ from typing import Any, Literal, get_args
 
 from gops_solver.analysis.export import reach
 from gops_solver.analysis.export.average import exact_average, sampled_average
-from gops_solver.analysis.terms import chosen_seed
 from gops_solver.bounds import bound_text
 from gops_solver.errors import InputError, quoted
 from gops_solver.files import check_not_input, check_suffix, check_writable, replacing
@@ -17,6 +16,7 @@ from gops_solver.formats.full_tables.table import MAX_POSITIONS, Entry
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS, PRIZE_SUFFIXES
 from gops_solver.game.cards import Cards, from_mask
+from gops_solver.game.chance import chosen_seed
 from gops_solver.game.rules import Rules, check_rules
 from gops_solver.integers import whole_number
 from gops_solver.progress import Progress, silent

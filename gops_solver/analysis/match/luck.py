@@ -27,8 +27,12 @@ def consulting_seat(players: Sequence[Player], rules: Rules) -> int | None:
 def table_at_hand(rules: Rules, cache: Path) -> bool:
     """Whether a sound table is stored. Numba is imported only if the cache holds one that may serve."""
     wanted = solved_as(rules)
+
+    def may_serve(stored: Rules) -> bool:
+        return stored.cards >= wanted.cards and replace(stored, cards=wanted.cards) == wanted
+
     try:
-        if not any(held == replace(wanted, cards=max(held.cards, rules.cards)) for held in tables_in(cache).values()):
+        if not any(map(may_serve, tables_in(cache).values())):
             return False
         from gops_solver.tablebase.probe import Tablebase
 
@@ -40,10 +44,11 @@ def table_at_hand(rules: Rules, cache: Path) -> bool:
 def luck_judge(players: Sequence[Player], rules: Rules, cache: CachePath) -> Judge:
     from gops_solver.players.oracle import Oracle
 
-    # Asked from that seat, its oracle still remembers the answer.
-    consulting = consulting_seat(players, rules)
-    seat = consulting or 0
-    oracle = (consulting is not None and players[seat].oracle) or Oracle(rules, cache)
+    # A player that consults the table has just asked the same question, and its oracle remembers the answer.
+    seat = consulting_seat(players, rules) or 0
+    oracle = players[seat].oracle
+    if oracle is None or oracle.rules != rules:
+        oracle = Oracle(rules, cache)
     oracle.tablebase.require()
 
     def judge(game: Game, mixes: Sequence[Mix]) -> float:

@@ -1,117 +1,142 @@
 """Sharing out the games of a match or a tournament, so that the result is the same on any number of cores."""
 
+import math
 import multiprocessing
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import partial
 
-from gops_solver.analysis.match.luck import consulting_seat, luck_judge, table_at_hand
-from gops_solver.analysis.match.series import BLOCK, Tally, play_series
-from gops_solver.analysis.match.workers import Pairing, Part, entry_of, in_workers
-from gops_solver.analysis.terms import Terms
+from gops_solver.analysis.loading import load_player
+from gops_solver.analysis.match.luck import consulting_seat, table_at_hand
+from gops_solver.analysis.match.series import GAMES_A_BLOCK, AfterGame, play_series
+from gops_solver.analysis.match.tally import Tally
+from gops_solver.analysis.match.workers import Pairing, Part, in_workers, portable
+from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.errors import InputError
 from gops_solver.game.referee import Game
+from gops_solver.players.names import named_apart
 from gops_solver.players.needs import require_tables
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec
 from gops_solver.progress import Progress
 from gops_solver.resources import job_count
 
-_SLOW_COST = 8  # a game that consults a table or a user's bot takes about this many between heuristics
-_WORTH_WORKERS = 20_000  # games between heuristics: less is over before other processes have started
+# Work is counted in games between heuristics.
+_SLOW_GAME = 8  # about the work of a game that consults a table or a user's bot
+_WORTH_WORKERS = 20_000  # less work is over before other processes have started
+
 _CHEAP_LUCK = 2_000  # games that can be adjusted for luck unasked, in a few seconds
-_REPORT_EVERY = 50
+_GAMES_A_REPORT = 50
 
 
-def play_pairings(
-    specs: Sequence[PlayerSpec],
-    players: Sequence[Player],
-    pairings: Sequence[Pairing],
-    terms: Terms,
-    *,
-    jobs: int | None,
-    luck: bool | None,
-    progress: Progress,
-    after_game: Callable[[Game], object] | None = None,
-) -> dict[Pairing, Tally]:
-    """Other processes load a player again from its name or path. One that has neither plays in this process."""
-    workers = 1 if jobs is None else job_count(jobs)
-    seated = {pairing: [players[at] for at in pairing] for pairing in pairings}
-    adjusted = _adjusted_for_luck(seated, terms, luck)
-    require_tables(players, terms.cache, terms.rules if luck else None, jobs, progress)
-    cost = {
-        pairing: _SLOW_COST if pairing in adjusted or any(map(_slow, seated[pairing])) else 1 for pairing in pairings
-    }
-    total, done = terms.games * sum(cost.values()), 0
-    if jobs is None and total > _WORTH_WORKERS:
-        workers = job_count(None)
+class _Meter:
+    """Turns finished games into reports of progress."""
 
-    def advance(pairing: Pairing, games: int) -> None:
-        nonlocal done
-        done += cost[pairing] * games
-        progress(done, total)
+    def __init__(self, work_a_game: dict[Pairing, int], games: int, progress: Progress) -> None:
+        self.total = games * sum(work_a_game.values())
+        self._done = 0
+        self._work_a_game = work_a_game
+        self._progress = progress
+        progress(0, self.total)
 
-    progress(0, total)
-    tallies = {pairing: Tally() for pairing in pairings}
-    entries = {at: entry for at, player in enumerate(players) if (entry := entry_of(specs[at], player))}
-    shared = workers > 1 and not after_game and not multiprocessing.current_process().daemon  # it may have no workers
-    remote = [pairing for pairing in pairings if shared and all(at in entries for at in pairing)]
-    steps = {pairing: BLOCK if _forgetful(seated[pairing]) else terms.games for pairing in remote}
-    if (tasks := sum(len(range(0, terms.games, step)) for step in steps.values())) < 2:
-        steps = {}
-    if steps:
-        numbers = range(terms.games)
-        parts = (
-            Part(pairing, [entries[at] for at in pairing], numbers[first : first + step], pairing in adjusted)
-            for pairing, step in sorted(steps.items(), key=lambda item: -item[1])  # the longest parts first
-            for first in numbers[::step]
-        )
-        with closing(in_workers(parts, terms, min(workers, tasks))) as played:
+    def advance(self, pairing: Pairing, games: int) -> None:
+        self._done += games * self._work_a_game[pairing]
+        self._progress(self._done, self.total)
+
+
+class Schedule:
+    """The loaded players of a run, and who meets whom. All pairings have equally many seats."""
+
+    def __init__(
+        self, specs: Sequence[PlayerSpec], pairings: Sequence[Pairing], settings: RunSettings, luck: bool | None
+    ) -> None:
+        self._pairings = pairings
+        self._seats = len(pairings[0])
+        self._settings = settings
+        self._luck = luck
+        loaded = [load_player(spec, settings.rules, settings.cache, seats=self._seats) for spec in specs]
+        self._players = named_apart(loaded)
+        self._portable = [portable(spec, player) for spec, player in zip(specs, self._players, strict=True)]
+        self._adjusted = self._adjusted_for_luck()
+        self.names = [player.name for player in self._players]
+
+    def play(self, jobs: int | None, progress: Progress, after_game: AfterGame | None = None) -> dict[Pairing, Tally]:
+        """Solve the tables that are missing, and play all the games."""
+        settings = self._settings
+        workers = job_count(jobs)
+        require_tables(self._players, settings.cache, settings.rules if self._luck else None, jobs, progress)
+
+        meter = _Meter({pairing: self._work_a_game(pairing) for pairing in self._pairings}, settings.games, progress)
+        if jobs is None and meter.total <= _WORTH_WORKERS:
+            workers = 1
+        # `after_game` needs the games here and in order, and a daemon may start no processes.
+        if after_game or multiprocessing.current_process().daemon:
+            workers = 1
+
+        tallies = self._play_in_workers(workers, meter) if workers > 1 else {}
+        for pairing in self._pairings:
+            if pairing not in tallies:
+                tallies[pairing] = self._play_here(pairing, meter, after_game)
+        return {pairing: tallies[pairing] for pairing in self._pairings}
+
+    def _seated(self, pairing: Pairing) -> list[Player]:
+        return [self._players[index] for index in pairing]
+
+    def _adjusted_for_luck(self) -> set[Pairing]:
+        rules = self._settings.rules
+        if self._luck and self._seats != 2:
+            raise InputError("Only two-player games can be adjusted for luck: the game for three is not solved.")
+        if self._luck is False or self._seats != 2:
+            return set()
+        few_games = self._settings.games * len(self._pairings) <= _CHEAP_LUCK
+        if self._luck or (few_games and table_at_hand(rules, self._settings.cache)):
+            return set(self._pairings)
+        return {pairing for pairing in self._pairings if consulting_seat(self._seated(pairing), rules) is not None}
+
+    def _work_a_game(self, pairing: Pairing) -> int:
+        slow_player = any(player.oracle or player.foreign for player in self._seated(pairing))
+        return _SLOW_GAME if slow_player or pairing in self._adjusted else 1
+
+    def _games_a_part(self, pairing: Pairing) -> int:
+        """Whoever can learn must meet all the games, in order. Other games can be played apart."""
+        forgetful = all(player.positional and not player.foreign for player in self._seated(pairing))
+        return GAMES_A_BLOCK if forgetful else self._settings.games
+
+    def _parts(self, pairings: list[Pairing]) -> Iterator[Part]:
+        """The longest come first, so that no worker is left with a long one at the end."""
+        numbers = range(self._settings.games)
+        for pairing in sorted(pairings, key=self._games_a_part, reverse=True):
+            players = [player for index in pairing if (player := self._portable[index])]
+            size = self._games_a_part(pairing)
+            for first in numbers[::size]:
+                yield Part(pairing, players, numbers[first : first + size], pairing in self._adjusted)
+
+    def _play_in_workers(self, workers: int, meter: _Meter) -> dict[Pairing, Tally]:
+        """Play the pairings whose players can all be sent to other processes, unless there is nothing to share out."""
+        pairings = [pairing for pairing in self._pairings if all(self._portable[index] for index in pairing)]
+        parts = sum(math.ceil(self._settings.games / self._games_a_part(pairing)) for pairing in pairings)
+        if parts < 2:
+            return {}
+        tallies = {pairing: Tally() for pairing in pairings}
+        with closing(in_workers(self._parts(pairings), self._settings, min(workers, parts))) as played:
             for pairing, tally in played:
                 tallies[pairing].add(tally)
-                advance(pairing, tally.scores.total())
-    for pairing in pairings:
-        if pairing not in steps:
-            tallies[pairing] = _here(seated[pairing], terms, pairing in adjusted, after_game, partial(advance, pairing))
-    return tallies
+                meter.advance(pairing, tally.games)
+        return tallies
 
+    def _play_here(self, pairing: Pairing, meter: _Meter, after_game: AfterGame | None) -> Tally:
+        unreported = 0
 
-def _slow(player: Player) -> bool:
-    return player.oracle is not None or player.foreign
+        def count(game: Game) -> None:
+            nonlocal unreported
+            if after_game:
+                after_game(game)
+            unreported += 1
+            if unreported == _GAMES_A_REPORT:
+                meter.advance(pairing, unreported)
+                unreported = 0
 
-
-def _forgetful(players: Sequence[Player]) -> bool:
-    """Whether their games may be played apart. Whoever can learn must meet all of them, in order."""
-    return all(player.positional and not player.foreign for player in players)
-
-
-def _adjusted_for_luck(seated: dict[Pairing, list[Player]], terms: Terms, luck: bool | None) -> set[Pairing]:
-    duels = all(len(pairing) == 2 for pairing in seated)
-    if luck and not duels:
-        raise InputError("Only two-player games can be adjusted for luck: the game for three is not solved.")
-    if luck is False or not duels:
-        return set()
-    if luck or (terms.games * len(seated) <= _CHEAP_LUCK and table_at_hand(terms.rules, terms.cache)):
-        return set(seated)
-    return {pairing for pairing, players in seated.items() if consulting_seat(players, terms.rules) is not None}
-
-
-def _here(
-    players: list[Player],
-    terms: Terms,
-    adjusted: bool,
-    after_game: Callable[[Game], object] | None,
-    advance: Callable[[int], None],
-) -> Tally:
-    played = 0
-
-    def count(game: Game) -> None:
-        nonlocal played
-        if after_game:
-            after_game(game)
-        played += 1
-        if played % _REPORT_EVERY == 0 or played == terms.games:
-            advance((played - 1) % _REPORT_EVERY + 1)
-
-    judge = luck_judge(players, terms.rules, terms.cache) if adjusted else None
-    return play_series(players, terms.rules, range(terms.games), terms.seed, judge, count)
+        numbers = range(self._settings.games)
+        tally = play_series(self._seated(pairing), self._settings, numbers, pairing in self._adjusted, count)
+        if unreported:
+            meter.advance(pairing, unreported)
+        return tally

@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gops_solver.analysis.loading import load_player
-from gops_solver.analysis.match.luck import luck_judge
-from gops_solver.analysis.match.series import Tally, play_series
-from gops_solver.analysis.terms import Terms
+from gops_solver.analysis.match.series import play_series
+from gops_solver.analysis.match.tally import Tally
+from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.errors import GopsError
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec
 from gops_solver.processes import end_with
+from gops_solver.remedies import Option, Phrase
 
 Pairing = tuple[int, ...]
 """Who sits in each seat, as indices into the players."""
@@ -25,8 +26,8 @@ Pairing = tuple[int, ...]
 _PARTS_A_WORKER = 2  # one in play and one waiting, however many the run has
 
 
-class Entry(NamedTuple):
-    """A player as a worker gets it."""
+class PortablePlayer(NamedTuple):
+    """A player as a worker gets it: a name or path to load it from again, or a bot's file that is already tried."""
 
     name: str
     spec: str | Path | Player
@@ -36,28 +37,31 @@ class Part(NamedTuple):
     """Some games of one pairing."""
 
     pairing: Pairing
-    entries: list[Entry]
+    players: list[PortablePlayer]
     numbers: range
-    adjusted: bool
+    adjust_for_luck: bool
 
 
-def entry_of(spec: PlayerSpec, player: Player) -> Entry | None:
-    """None for a player that exists only in this process. A bot's file travels loaded, to be tried only once."""
+def portable(spec: PlayerSpec, player: Player) -> PortablePlayer | None:
+    """None for a player that exists only in this process."""
     if not isinstance(spec, str | os.PathLike):
         return None
-    if player.foreign and player.target is None:
-        return Entry(player.name, player)
-    return Entry(player.name, spec if isinstance(spec, str) else Path(spec))
+    is_bot_file = player.foreign and player.target is None
+    if is_bot_file:
+        return PortablePlayer(player.name, player)
+    return PortablePlayer(player.name, spec if isinstance(spec, str) else Path(spec))
 
 
-def in_workers(parts: Iterable[Part], terms: Terms, workers: int) -> Generator[tuple[Pairing, Tally], None, None]:
+def in_workers(
+    parts: Iterable[Part], settings: RunSettings, workers: int
+) -> Generator[tuple[Pairing, Tally], None, None]:
     """The parts' tallies, as they end. Close the iterator to stop the workers early."""
     from joblib.externals.loky import ProcessPoolExecutor
 
     # The workers fill the cores already, so threads of a bot's own would only compete.
     one_thread = {name: os.environ.get(name, "1") for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")}
     pool = ProcessPoolExecutor(workers, initializer=_begin, initargs=(os.getpid(),), env=one_thread)
-    submitted = (pool.submit(_play, part, terms) for part in parts)
+    submitted = (pool.submit(_play, part, settings) for part in parts)
     finished = False
     try:
         pending = set(islice(submitted, workers * _PARTS_A_WORKER))
@@ -68,7 +72,8 @@ def in_workers(parts: Iterable[Part], terms: Terms, workers: int) -> Generator[t
         finished = True
     except BrokenExecutor as error:
         raise GopsError(
-            "A worker process ended in the middle of a game: it was killed, or memory ran out. Try --jobs 1."
+            "A worker process ended in the middle of a game: it was killed, or memory ran out.",
+            Phrase("Try {}.", Option("jobs", 1)),
         ) from error
     finally:
         pool.shutdown(kill_workers=not finished)
@@ -80,18 +85,17 @@ def _begin(parent: int) -> None:
     logging.getLogger("gops_solver.players").setLevel(logging.ERROR)
 
 
-def _play(part: Part, terms: Terms) -> tuple[Pairing, Tally]:
-    seats = len(part.entries)
-    players = [replace(_loaded(spec, terms, seats), name=name) for name, spec in part.entries]
-    judge = luck_judge(players, terms.rules, terms.cache) if part.adjusted else None
-    return part.pairing, play_series(players, terms.rules, part.numbers, terms.seed, judge)
+def _play(part: Part, settings: RunSettings) -> tuple[Pairing, Tally]:
+    seats = len(part.players)
+    players = [replace(_loaded(spec, settings, seats), name=name) for name, spec in part.players]
+    return part.pairing, play_series(players, settings, part.numbers, part.adjust_for_luck)
 
 
-def _loaded(spec: str | Path | Player, terms: Terms, seats: int) -> Player:
-    return spec if isinstance(spec, Player) else _loaded_once(spec, terms, seats)
+def _loaded(spec: str | Path | Player, settings: RunSettings, seats: int) -> Player:
+    return spec if isinstance(spec, Player) else _loaded_once(spec, settings, seats)
 
 
 @lru_cache(8)
-def _loaded_once(spec: str | Path, terms: Terms, seats: int) -> Player:
+def _loaded_once(spec: str | Path, settings: RunSettings, seats: int) -> Player:
     """A large table is read once in a run."""
-    return load_player(spec, terms.rules, terms.cache, seats=seats)
+    return load_player(spec, settings.rules, settings.cache, seats=seats)

@@ -6,16 +6,14 @@ from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any
 
-from gops_solver.analysis.loading import load_player
-from gops_solver.analysis.match import MatchResult, SeatResult, match_result
-from gops_solver.analysis.match.schedule import play_pairings
-from gops_solver.analysis.match.series import BATCHES, Tally
+from gops_solver.analysis.match.results import MatchResult, SeatResult, match_result
+from gops_solver.analysis.match.schedule import Schedule
+from gops_solver.analysis.match.tally import BATCHES, Tally
 from gops_solver.analysis.match.workers import Pairing
+from gops_solver.analysis.run_settings import checked_settings
 from gops_solver.analysis.statistics import Average, Sums, batched_average, jsonable
-from gops_solver.analysis.terms import agree_terms
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules
-from gops_solver.players.names import named_apart
 from gops_solver.players.registry import PlayerSpec, built_ins_for
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
@@ -95,16 +93,16 @@ def tournament(
 
     Each pairing is the match that `match` plays from the same seed, so a learner starts afresh with each opponent.
     """
-    terms = agree_terms(rules, games, seed, cache)
+    settings = checked_settings(rules, games, seed, cache)
     specs = entrants(players, rules)
-    loaded = named_apart([load_player(spec, rules, cache) for spec in specs])
-    names = [player.name for player in loaded]
     pairings = list(combinations(range(len(specs)), 2))
-    tallies = play_pairings(specs, loaded, pairings, terms, jobs=jobs, luck=luck, progress=progress)
-    matches = tuple(match_result([names[at] for at in pairing], terms, tallies[pairing]) for pairing in pairings)
-    payoffs = {name: _payoff(at, tallies, terms.games) for at, name in enumerate(names)}
+    schedule = Schedule(specs, pairings, settings, luck)
+    names = schedule.names
+    tallies = schedule.play(jobs, progress)
+    matches = tuple(match_result([names[at] for at in pairing], settings, tallies[pairing]) for pairing in pairings)
+    payoffs = {name: _payoff(at, tallies, settings.games) for at, name in enumerate(names)}
     ranking = sorted((_standing(name, payoffs, matches) for name in names), key=lambda standing: standing.rank)
-    return TournamentResult(rules, terms.games, terms.seed, tuple(ranking), matches)
+    return TournamentResult(rules, settings.games, settings.seed, tuple(ranking), matches)
 
 
 def entrants(players: Iterable[PlayerSpec] | None, rules: Rules) -> list[PlayerSpec]:

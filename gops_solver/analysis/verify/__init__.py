@@ -9,11 +9,11 @@ from itertools import product
 import numpy as np
 
 from gops_solver.analysis.published import FIGURES
-from gops_solver.analysis.terms import chosen_seed
 from gops_solver.analysis.verify.on_demand import affordable, value_on_demand
 from gops_solver.analysis.verify.stored_values import matchup_of, stored_value
 from gops_solver.errors import DamagedTable, InputError, NotSolved
 from gops_solver.game.cards import to_mask
+from gops_solver.game.chance import chosen_seed
 from gops_solver.game.position import Position, after_bids, first_position, turn_up
 from gops_solver.game.rules import Rules, can_show, check_rules, solved_as
 from gops_solver.integers import whole_number

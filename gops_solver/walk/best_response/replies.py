@@ -6,7 +6,8 @@ from functools import lru_cache
 from random import Random
 
 from gops_solver.errors import InputError
-from gops_solver.game.referee import Game, deal
+from gops_solver.game.chance import deal
+from gops_solver.game.referee import Game
 from gops_solver.game.scoring import payoff
 from gops_solver.game.view import View, bare_view
 from gops_solver.players.player import draw
