@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from statistics import NormalDist
 from typing import Any
 
-_QUANTILE = 0.975
+_QUANTILE = 0.975  # leaves 2.5% on each side
 
 
 @dataclass(frozen=True)
@@ -33,45 +33,72 @@ class Sums:
 
 def sums_of(tallied: Iterable[tuple[int, int]]) -> Sums:
     """From each value and how often it came."""
-    return sum((Sums(times, times * value, times * value * value) for value, times in tallied), Sums())
+    sums = Sums()
+    for value, times in tallied:
+        sums += Sums(count=times, total=times * value, squares=times * value**2)
+    return sums
 
 
 def average(sums: Sums, unit: int = 1) -> Average:
     """The mean of samples that were counted in 1/`unit`ths, with Student's interval."""
-    n = sums.count
-    variance = (n * sums.squares - sums.total**2) / (n * n * (n - 1) * unit * unit) if n > 1 else math.inf
-    return _around(sums.total / (n * unit), math.sqrt(variance), n)
+    count = sums.count
+    mean = sums.total / (count * unit)
+    if count == 1:
+        return _without_interval(mean)
+    scatter = count * sums.squares - sums.total**2  # in whole numbers, so no digit is lost
+    variance_of_mean = scatter / (count**2 * (count - 1) * unit**2)
+    return _with_interval(mean, math.sqrt(variance_of_mean), count)
 
 
 def batched_average(batches: Sequence[Sums]) -> Average:
     """The mean of samples that are independent from batch to batch, but perhaps not within a batch."""
     used = [batch for batch in batches if batch.count]
-    whole, n = sum(used, Sums()), len(used)
+    whole = sum(used, Sums())
     mean = whole.total / whole.count
+    if len(used) == 1:
+        return _without_interval(mean)
     scatter = sum((batch.total - mean * batch.count) ** 2 for batch in used)
-    return _around(mean, math.sqrt(scatter * n / (n - 1)) / whole.count if n > 1 else math.inf, n)
+    variance_of_total = scatter * len(used) / (len(used) - 1)
+    return _with_interval(mean, math.sqrt(variance_of_total) / whole.count, len(used))
 
 
 def share(hits: int, trials: int) -> Average:
-    """A proportion with Wilson's interval, which stays honest at 0% and 100%."""
-    z, rate = NormalDist().inv_cdf(_QUANTILE), hits / trials
+    """A proportion with Wilson's interval, which stays honest at 0% and 100%.
+
+    `scipy.stats` has it too, and the tests compare the two. Importing that would double the time of a short match.
+    """
+    z = NormalDist().inv_cdf(_QUANTILE)
+    rate = hits / trials
     centre = (hits + z * z / 2) / (trials + z * z)
-    reach = z * math.sqrt(hits * (1 - rate) + z * z / 4) / (trials + z * z)
-    low, high = centre - reach if hits else 0.0, centre + reach if hits < trials else 1.0
-    return Average(rate, math.sqrt(rate * (1 - rate) / trials), low, high)
+    half_width = z * math.sqrt(hits * (1 - rate) + z * z / 4) / (trials + z * z)
+    return Average(
+        mean=rate,
+        stderr=math.sqrt(rate * (1 - rate) / trials),
+        low=centre - half_width if hits > 0 else 0.0,
+        high=centre + half_width if hits < trials else 1.0,
+    )
 
 
 def negated(of: Average) -> Average:
-    return Average(0.0 - of.mean, of.stderr, 0.0 - of.high, 0.0 - of.low)
+    """The same from the other seat. Subtracting from 0.0 never gives -0.0."""
+    return Average(mean=0.0 - of.mean, stderr=of.stderr, low=0.0 - of.high, high=0.0 - of.low)
 
 
 def jsonable(figures: Any) -> dict[str, Any]:
     """A dataclass of figures for JSON, which has no infinity: what one game cannot tell is null."""
-    return asdict(figures, dict_factory=lambda pairs: {k: None if v in (math.inf, -math.inf) else v for k, v in pairs})
+    return asdict(figures, dict_factory=_without_infinities)
 
 
-def _around(mean: float, stderr: float, samples: int) -> Average:
-    from scipy.special import stdtrit
+def _without_infinities(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: None if value in (math.inf, -math.inf) else value for name, value in fields}
 
-    reach = float(stdtrit(samples - 1, _QUANTILE)) * stderr if samples > 1 else math.inf
-    return Average(mean, stderr, mean - reach, mean + reach)
+
+def _with_interval(mean: float, stderr: float, samples: int) -> Average:
+    from scipy.special import stdtrit  # the quantiles of Student's distribution
+
+    half_width = float(stdtrit(samples - 1, _QUANTILE)) * stderr
+    return Average(mean, stderr, mean - half_width, mean + half_width)
+
+
+def _without_interval(mean: float) -> Average:
+    return Average(mean, math.inf, -math.inf, math.inf)

@@ -17,7 +17,7 @@ from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Order, Rules, Ties
 
 if TYPE_CHECKING:
-    from gops_solver.analysis.review import Review
+    from gops_solver.analysis.review.result import Review
 
 _TYPED = "A game typed in"
 
@@ -53,8 +53,8 @@ def review(
     else:
         raise InputError("Give either a record file, or a game typed in with all of --prizes, --mine and --theirs.")
 
-    from gops_solver.analysis.review import check_plot_path
-    from gops_solver.analysis.review import review as review_game
+    from gops_solver.analysis.review.replay import review as review_game
+    from gops_solver.analysis.review.result import check_plot_path
 
     if plot:
         check_plot_path(plot)  # before a solve that may take minutes

@@ -19,7 +19,7 @@ from gops_solver.files import check_not_input
 from gops_solver.game.rules import Rules
 
 if TYPE_CHECKING:
-    from gops_solver.analysis.tournament import TournamentResult
+    from gops_solver.analysis.tournament.result import TournamentResult
 
 
 def tournament(
@@ -43,9 +43,9 @@ def tournament(
 ) -> None:
     """Play every player against every other on the same deals, and rank them."""
     from gops_solver.analysis.run_settings import checked_settings
-    from gops_solver.analysis.tournament import entrants
-    from gops_solver.analysis.tournament import tournament as play_tournament
     from gops_solver.analysis.tournament.files import check_output, write_tournament
+    from gops_solver.analysis.tournament.round_robin import entrants
+    from gops_solver.analysis.tournament.round_robin import tournament as play_tournament
     from gops_solver.players.registry import player_files
 
     rules = Rules(cards, objective, ties, order)

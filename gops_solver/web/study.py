@@ -73,7 +73,7 @@ def _opening_file(file_format: str, tablebase: "Tablebase", seconds: float) -> b
 def _review(
     engine: Engine, record: Record, query: ReviewQuery, tablebase: "Tablebase", seconds: float
 ) -> dict[str, Any]:
-    from gops_solver.analysis.review import review
+    from gops_solver.analysis.review.replay import review
 
     found = review(
         record,

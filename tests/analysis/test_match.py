@@ -10,7 +10,7 @@ from gops_solver.analysis.exact_match import exact_match
 from gops_solver.analysis.exploit.exploitability import exploit
 from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match.luck import luck_judge
-from gops_solver.analysis.tournament import tournament
+from gops_solver.analysis.tournament.round_robin import tournament
 from gops_solver.errors import Cancelled, InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules

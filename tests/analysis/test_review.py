@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gops_solver.analysis.review import review
+from gops_solver.analysis.review.replay import review
 from gops_solver.errors import InputError, NotSolved
 from gops_solver.game.chance import deal
 from gops_solver.game.record import Record
@@ -80,7 +80,7 @@ def test_a_game_that_was_broken_off_ends_at_its_value():
 
 
 def test_the_end_of_a_full_game_needs_no_table(tmp_path):
-    with pytest.raises(NotSolved, match=r"gops solve --objective win.*--from-round 7"):
+    with pytest.raises(NotSolved, match=r"solve\(Rules\(objective='win'\)\).*from_round=7"):
         review(FULL, tmp_path, max_seconds=1)
     found = review(FULL, tmp_path, from_round=9)
     assert [played.number for played in found.rounds] == [9, 10, 11, 12, 13]

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from gops_solver import match
-from gops_solver.analysis.tournament import tournament
 from gops_solver.analysis.tournament.files import write_tournament
+from gops_solver.analysis.tournament.round_robin import tournament
 from gops_solver.errors import GopsError, InputError
 from gops_solver.game.rules import Rules
 from gops_solver.players.heuristics import highest

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gops_solver.analysis.review import review
+from gops_solver.analysis.review.replay import review
 from gops_solver.formats.records.jsonl import record_line
 from gops_solver.game.position import first_position
 from gops_solver.game.record import Record

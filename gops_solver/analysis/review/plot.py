@@ -1,56 +1,79 @@
 """The picture of a review: the value round by round, above what moved it."""
 
+from collections.abc import Sequence
 from textwrap import shorten
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
 from gops_solver.analysis.figures import Axes, Figure, figure_bytes
+from gops_solver.analysis.review.rounds import ReviewedRound
 from gops_solver.game.cards import card_name
+from gops_solver.game.position import require_showing
+from gops_solver.game.rules import Rules
+from gops_solver.game.units import units_of
 
-if TYPE_CHECKING:
-    from gops_solver.analysis.review import Review
+_BLUE = "#0072b2"
+_ORANGE = "#d55e00"
+_GREY = "#cccccc"
+_BAR_WIDTH = 0.27  # of a round
+_LONGEST_NAME = 40
 
 
-def plot_review(review: "Review", suffix: str) -> bytes:
+class _Cause(NamedTuple):
+    """Something that moves the value, and how its bars look."""
+
+    label: str
+    changes: list[float]
+    colour: str
+    hatch: str
+
+
+def plot_review(
+    rules: Rules, players: Sequence[str], scores: Sequence[float], rounds: Sequence[ReviewedRound], suffix: str
+) -> bytes:
     figure = Figure(figsize=(9, 6), layout="constrained")
     above, below = figure.subplots(2, sharex=True)
-    _draw_values(above, review)
-    _draw_causes(below, review)
+    _draw_values(above, rounds, rules)
+    _draw_causes(below, rounds)
     for axes in (above, below):
         axes.axhline(0, color="black", linewidth=0.6)
         axes.spines[["top", "right"]].set_visible(False)
         axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-    me, them = (shorten(repr(name)[1:-1], 40, placeholder="...") for name in review.players)
-    score = f"{review.scores[0]:g} to {review.scores[1]:g}"
-    figure.suptitle(f"{me} against {them}: {score}\n{review.rules}", parse_math=False)
-    return figure_bytes(figure, suffix, f"Goofspiel, a review: {review.rules}", dpi=130)
+    me, them = map(_short_name, players)
+    figure.suptitle(f"{me} against {them}: {scores[0]:g} to {scores[1]:g}\n{rules}", parse_math=False)
+    return figure_bytes(figure, suffix, f"Goofspiel, a review: {rules}", dpi=130)
 
 
-def _draw_values(axes: Axes, review: "Review") -> None:
-    numbers = np.arange(review.rounds[0].number - 1, review.rounds[-1].number + 1)
-    values = [review.start, *(played.value_after for played in review.rounds)]
-    skill = np.cumsum([review.start, *(played.their_cost - played.my_cost for played in review.rounds)])
+def _short_name(name: str) -> str:
+    escaped = repr(name)[1:-1]
+    return shorten(escaped, _LONGEST_NAME, placeholder="...")
+
+
+def _draw_values(axes: Axes, rounds: Sequence[ReviewedRound], rules: Rules) -> None:
+    numbers = np.arange(rounds[0].number - 1, rounds[-1].number + 1)
+    start = rounds[0].value_before
+    values = [start, *(played.value_after for played in rounds)]
+    without_luck = np.cumsum([start, *(played.their_cost - played.my_cost for played in rounds)])
     axes.plot(numbers, values, "o-", color="black", label="Value")
-    axes.plot(numbers, skill, "s--", color="#0072b2", markersize=4, label="Without luck")
-    axes.set_ylabel("Expected final margin" if review.rules.objective == "points" else "P(win) − P(loss)")
+    axes.plot(numbers, without_luck, "s--", color=_BLUE, markersize=4, label="Without luck")
+    axes.set_ylabel(units_of(rules).forecast_axis)
 
 
-def _draw_causes(axes: Axes, review: "Review") -> None:
-    rounds = review.rounds
+def _draw_causes(axes: Axes, rounds: Sequence[ReviewedRound]) -> None:
     numbers = np.array([played.number for played in rounds])
     causes = (
-        ("My mistakes", [-played.my_cost for played in rounds], "#d55e00", "////"),
-        ("Their mistakes", [played.their_cost for played in rounds], "#0072b2", ""),
-        ("Luck", [played.deal_luck + played.bid_luck for played in rounds], "#cccccc", "..."),
+        _Cause("My mistakes", [-played.my_cost for played in rounds], _ORANGE, "////"),
+        _Cause("Their mistakes", [played.their_cost for played in rounds], _BLUE, ""),
+        _Cause("Luck", [played.deal_luck + played.bid_luck for played in rounds], _GREY, "..."),
     )
-    for at, (label, changes, colour, hatch) in enumerate(causes, -1):
-        axes.bar(numbers + 0.27 * at, changes, 0.27, color=colour, hatch=hatch, label=f"{label} {sum(changes):+.2f}")
-    labels = [
-        "\n".join(
-            [str(played.number), *map(card_name, (played.position.showing or 0, played.my_bid, played.their_bid))]
-        )
-        for played in rounds
-    ]
-    axes.set_xticks([numbers[0] - 1, *numbers], ["Round\nPrize\nMine\nTheirs", *labels])
+    for offset, cause in zip((-_BAR_WIDTH, 0, _BAR_WIDTH), causes, strict=True):
+        label = f"{cause.label} {sum(cause.changes):+.2f}"
+        axes.bar(numbers + offset, cause.changes, _BAR_WIDTH, color=cause.colour, hatch=cause.hatch, label=label)
+    axes.set_xticks([numbers[0] - 1, *numbers], ["Round\nPrize\nMine\nTheirs", *map(_round_label, rounds)])
     axes.set_ylabel("Change in value")
+
+
+def _round_label(played: ReviewedRound) -> str:
+    cards = require_showing(played.position), played.my_bid, played.their_bid
+    return "\n".join([str(played.number), *map(card_name, cards)])

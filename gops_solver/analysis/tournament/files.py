@@ -5,9 +5,12 @@ import json
 from pathlib import Path
 
 from gops_solver.analysis.statistics import jsonable
-from gops_solver.analysis.tournament import TournamentResult
+from gops_solver.analysis.tournament.result import Standing, TournamentResult, cross_row
 from gops_solver.errors import printable
 from gops_solver.files import check_suffix, check_writable, replacing
+
+_FIGURE_HEADINGS = "payoff", "stderr", "low", "high", "mean_margin"
+_FORMULA_STARTS = "=", "+", "-", "@"
 
 
 def _write_json(result: TournamentResult, path: Path) -> None:
@@ -16,20 +19,20 @@ def _write_json(result: TournamentResult, path: Path) -> None:
 
 def _write_csv(result: TournamentResult, path: Path) -> None:
     """The ranking and the cross table side by side, a row for each player."""
-    terms = {**vars(result.rules), "games": result.games, "seed": result.seed}
+    settings = {**vars(result.rules), "games": result.games, "seed": result.seed}
+    opponents = [f"vs {printable(standing.name)}" for standing in result.ranking]
     with path.open("w", encoding="utf-8", newline="") as file:
-        rows = csv.writer(file, lineterminator="\n")
-        figures = "rank", "player", "payoff", "stderr", "low", "high", "mean_margin", "wins", "losses", "draws"
-        rows.writerow([*figures, *(f"vs {printable(other.name)}" for other in result.ranking), *terms])
-        for one in result.ranking:
-            means = [*jsonable(one)["payoff"].values(), one.mean_margin]
-            cross = [
-                None if other is one else result.result(one.name, other.name).payoff.mean for other in result.ranking
-            ]
-            counts = one.wins, one.losses, one.draws
-            rows.writerow(
-                [one.rank, _as_text(one.name), *map(_cell, means), *counts, *map(_cell, cross), *terms.values()]
-            )
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(["rank", "player", *_FIGURE_HEADINGS, "wins", "losses", "draws", *opponents, *settings])
+        for standing in result.ranking:
+            against_each = map(_cell, cross_row(result, standing.name).values())
+            writer.writerow([*_standing_cells(standing), *against_each, *settings.values()])
+
+
+def _standing_cells(standing: Standing) -> list[object]:
+    figures = [*jsonable(standing.payoff).values(), standing.mean_margin]
+    counts = standing.wins, standing.losses, standing.draws
+    return [standing.rank, _as_text(standing.name), *map(_cell, figures), *counts]
 
 
 def _cell(figure: float | None) -> str:
@@ -39,7 +42,7 @@ def _cell(figure: float | None) -> str:
 def _as_text(name: str) -> str:
     """A spreadsheet would run a name that begins like a formula."""
     shown = printable(name)
-    return f"'{shown}" if shown.lstrip()[:1] in ("=", "+", "-", "@") else shown
+    return f"'{shown}" if shown.lstrip().startswith(_FORMULA_STARTS) else shown
 
 
 def _write_plot(result: TournamentResult, path: Path) -> None:
@@ -58,6 +61,7 @@ def check_output(path: Path) -> None:
 
 def write_tournament(path: str | Path, result: TournamentResult) -> None:
     """Save a tournament in the format that the file's ending names: .csv, .json, or .png or .svg for a plot."""
-    check_output(path := Path(path))
+    path = Path(path)
+    check_output(path)
     with replacing(path) as scratch:
         _WRITERS[path.suffix.lower()](result, scratch)

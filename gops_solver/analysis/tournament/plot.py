@@ -3,22 +3,34 @@
 import numpy as np
 
 from gops_solver.analysis.figures import Axes, Figure, figure_bytes, rc_context
-from gops_solver.analysis.tournament import TournamentResult
+from gops_solver.analysis.tournament.result import TournamentResult, cross_row
+from gops_solver.game.units import units_of
 
-_GAIN, _LOSS = "#2f74b3", "#c43c3c"
+_GAIN = "#2f74b3"
+_LOSS = "#c43c3c"
 _LONGEST_NAME = 32
+_DARK_FROM = 0.6  # of the largest payoff: a cell past it needs white figures
+
+# In inches. The picture grows with the players, and leaves room for at least a few.
+_FEWEST_PLAYERS = 5
+_CELL_WIDTH = 0.6
+_CELL_HEIGHT = 0.42
+_RANKING_WIDTH = 4
+_MARGIN_WIDTH = 1.5
+_MARGIN_HEIGHT = 2
 
 
 def plot_tournament(result: TournamentResult, suffix: str) -> bytes:
-    size = max(len(result.ranking), 5)
+    places = max(len(result.ranking), _FEWEST_PLAYERS)
+    table_width = _CELL_WIDTH * places
+    width = _MARGIN_WIDTH + _RANKING_WIDTH + table_width
+    height = _MARGIN_HEIGHT + _CELL_HEIGHT * places
     names = [_label(standing.name) for standing in result.ranking]
-    unit = "mean margin (points)" if result.rules.objective == "points" else "P(win) - P(loss)"
     with rc_context({"text.parse_math": False}):  # names are not formulas
-        figure = Figure(figsize=(5.5 + 0.6 * size, 2 + 0.42 * size), layout="constrained")
-        ranking, cross = figure.subplots(1, 2, sharey=True, width_ratios=(4, 0.6 * size))
-        _draw_cross_table(cross, result, names)
+        figure = Figure(figsize=(width, height), layout="constrained")
+        ranking, cross_table = figure.subplots(1, 2, sharey=True, width_ratios=(_RANKING_WIDTH, table_width))
+        _draw_cross_table(cross_table, result, names)
         _draw_ranking(ranking, result, names)
-        ranking.set_xlabel(f"{unit}, with its 95% interval")
         figure.suptitle(f"{result.rules}: {result.games:,} games a pairing, seed {result.seed}", fontweight="bold")
         return figure_bytes(figure, suffix, f"Goofspiel, a tournament: {result.rules}", dpi=110)
 
@@ -40,22 +52,20 @@ def _draw_ranking(axes: Axes, result: TournamentResult, names: list[str]) -> Non
     )
     axes.axvline(0, color="black", linewidth=0.8)
     axes.set_yticks(range(len(names)), names)
+    axes.set_xlabel(f"{units_of(result.rules).mean_axis}, with its 95% interval")
     axes.set_title("Against the field")
     axes.spines[["top", "right"]].set_visible(False)
 
 
 def _draw_cross_table(axes: Axes, result: TournamentResult, names: list[str]) -> None:
-    cells = np.array(
-        [
-            [np.nan if one is other else result.result(one.name, other.name).payoff.mean for other in result.ranking]
-            for one in result.ranking
-        ]
-    )
-    reach, digits = np.nanmax(np.abs(cells)) or 1, 1 if result.rules.objective == "points" else 2
-    axes.imshow(cells, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto")
+    rows = [list(cross_row(result, standing.name).values()) for standing in result.ranking]
+    cells = np.array(rows, dtype=float)  # the diagonal becomes NaN, which is left blank
+    largest = np.nanmax(np.abs(cells)) or 1
+    digits = units_of(result.rules).digits - 1  # a cell is narrow
+    axes.imshow(cells, cmap="RdBu", vmin=-largest, vmax=largest, aspect="auto")
     for (row, column), cell in np.ndenumerate(cells):
         if row != column:
-            colour = "white" if abs(cell) > 0.6 * reach else "black"
+            colour = "white" if abs(cell) > _DARK_FROM * largest else "black"
             axes.text(column, row, f"{cell:+z.{digits}f}", ha="center", va="center", fontsize=9, color=colour)
     axes.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
     axes.set_title("Row against column")
