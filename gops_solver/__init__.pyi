@@ -12,6 +12,8 @@ from .analysis.match.results import SeatResult as SeatResult
 from .analysis.review.replay import review as review
 from .analysis.review.result import Review as Review
 from .analysis.review.rounds import ReviewedRound as ReviewedRound
+from .analysis.started_players import StartedPlayer as StartedPlayer
+from .analysis.started_players import start_players as start_players
 from .analysis.statistics import Average as Average
 from .analysis.tournament.files import write_tournament as write_tournament
 from .analysis.tournament.result import Standing as Standing
@@ -29,6 +31,8 @@ from .formats.records.files import read_records as read_records
 from .formats.records.files import write_records as write_records
 from .game.position import Position as Position
 from .game.record import Record as Record
+from .game.record import record_of as record_of
+from .game.referee import Game as Game
 from .game.rules import Rules as Rules
 from .game.view import Round as Round
 from .game.view import View as View

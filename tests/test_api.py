@@ -2,9 +2,11 @@
 
 import dataclasses
 import inspect
+import runpy
+import sys
 from pathlib import Path
+from unittest.mock import Mock
 
-import pytest
 import typer
 
 import gops_solver as gops
@@ -26,25 +28,37 @@ def describe(name, thing):
     elif issubclass(thing, Exception):
         yield f"{name} is {', '.join(base.__name__ for base in thing.__bases__)}"
     else:
-        yield f"{name}{signature(thing)}"
+        made_by_users = not any(parameter.startswith("_") for parameter in inspect.signature(thing).parameters)
+        yield f"{name}{signature(thing)}" if made_by_users else name
         fields = [field.name for field in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
         for member, value in vars(thing).items():
             if not member.startswith("_") and member not in fields:
                 yield f"{name}.{member}{signature(value) if inspect.isfunction(value) else ''}"
 
 
-def surface():
-    from gops_solver import openspiel
+def pinned(prefix):
+    """The lines for the adapter, the commands, or with "" the rest."""
+    lines = PINNED.read_text(encoding="utf-8").splitlines()
+    if prefix:
+        return [line for line in lines if line.startswith(prefix)]
+    return [line for line in lines if not line.startswith(("openspiel.", "gops "))]
 
-    for name in sorted(gops.__all__):
-        yield from describe(name, getattr(gops, name))
-    for name in ("from_policy", "rules_of", "to_policy"):
-        yield from describe(f"openspiel.{name}", getattr(openspiel, name))
+
+def test_the_public_names_and_signatures():
+    assert [line for name in sorted(gops.__all__) for line in describe(name, getattr(gops, name))] == pinned("")
+
+
+def test_the_commands_and_flags():
+    lines = []
     for name, command in sorted(typer.main.get_command(app).commands.items()):
         flags = (flag for option in command.params for flag in option.opts + option.secondary_opts)
-        yield f"gops {name} {' '.join(sorted(flags))}"
+        lines.append(f"gops {name} {' '.join(sorted(flags))}")
+    assert lines == pinned("gops ")
 
 
-def test_the_public_names_signatures_and_flags():
-    pytest.importorskip("pyspiel")
-    assert list(surface()) == PINNED.read_text(encoding="utf-8").splitlines()
+def test_the_adapter_even_without_openspiel(monkeypatch):
+    for name in ("pyspiel", "open_spiel", "open_spiel.python", "open_spiel.python.policy"):
+        monkeypatch.setitem(sys.modules, name, Mock(Policy=object))
+    adapter = runpy.run_path(str(Path(gops.__file__).with_name("openspiel.py")))
+    names = ("from_policy", "rules_of", "to_policy")
+    assert [line for name in names for line in describe(f"openspiel.{name}", adapter[name])] == pinned("openspiel.")

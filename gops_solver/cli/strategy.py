@@ -1,6 +1,5 @@
 """`gops strategy`."""
 
-import sys
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
@@ -20,7 +19,7 @@ from gops_solver.cli.options import (
 from gops_solver.cli.output import grid, progress_bar, show, show_json
 from gops_solver.errors import InputError
 from gops_solver.game.cards import card_name
-from gops_solver.game.position import Position, parse_position
+from gops_solver.game.position import Position, TypedPosition
 from gops_solver.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -59,28 +58,19 @@ def _show(answer: "Strategy | ExactStrategy", rules: Rules) -> None:
     show(f"\nValue {_signed(answer.value, 6)}: {_UNITS[rules.objective]}.")
 
 
-def _document(answer: "Strategy | ExactStrategy", number: Any) -> dict[str, Any]:
-    mixes = {"mine": answer.mine, "theirs": answer.theirs, "bid_values": answer.bid_values}
-    return {
-        "value": number(answer.value),
-        **{name: {card: number(figure) for card, figure in figures.items()} for name, figures in mixes.items()},
-        "matrix": [[number(cell) for cell in row] for row in answer.matrix],
-    }
-
-
 def _exactly(position: Position, rules: Rules, as_json: bool) -> None:
     from gops_solver.solver.exact import exact_strategy
 
     with progress_bar("Solving") as progress:
         answer = exact_strategy(position, rules, progress=progress)
-    sys.set_int_max_str_digits(0)  # the fractions can have more digits than `str` allows
+    document = answer.as_dict()
     if as_json:
-        show_json(_document(answer, str) | {"error_bound": 0, "source": "solved"})
+        show_json(document)
         return
     _show(answer, rules)
-    show(f"\nExactly:\nvalue = {answer.value}")
-    for who, mix in (("I", answer.mine), ("they", answer.theirs)):
-        show("\n".join(f"{who} bid {card_name(card)} = {share}" for card, share in mix.items() if share))
+    show(f"\nExactly:\nvalue = {document['value']}")
+    for who, mix in (("I", document["mine"]), ("they", document["theirs"])):
+        show("\n".join(f"{who} bid {card_name(card)} = {share}" for card, share in mix.items() if share != "0"))
 
 
 def strategy(
@@ -102,7 +92,7 @@ def strategy(
 ) -> None:
     """What to bid in a position: both mixes, the value, and what each bid is worth."""
     rules = Rules(cards, objective, ties, order)
-    position = parse_position(rules, mine, theirs, prizes, showing, lead, pot)
+    position = TypedPosition(mine, theirs, prizes, showing, lead, pot).parse(rules)
     if position.showing is None:
         raise InputError("Say which of the prizes is showing, such as --showing K.")
     if exact:
@@ -113,7 +103,7 @@ def strategy(
     with progress_bar("Solving") as progress:
         answer = Tablebase(rules, cache, jobs=jobs, progress=progress).strategy(position, max_seconds=max_seconds)
     if as_json:
-        show_json(_document(answer, float) | {"error_bound": answer.error_bound, "source": answer.source})
+        show_json(answer.as_dict())
     else:
         _show(answer, rules)
         show(f"Error at most {bound_text(answer.error_bound)}; {_SOURCES[answer.source]}.")

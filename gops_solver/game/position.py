@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from gops_solver.errors import InputError
 from gops_solver.game import scoring
-from gops_solver.game.cards import Cards, as_hand, card_name, card_names, parse_card, parse_cards, without
-from gops_solver.game.rules import Rules, can_show, has_pot
+from gops_solver.game.cards import MAX_CARDS, Cards, as_hand, card_name, card_names, parse_card, parse_cards, without
+from gops_solver.game.rules import Rules, can_show, check_rules, has_pot
 from gops_solver.integers import whole_number
 from gops_solver.remedies import Phrase, RuleOption
 
 MAX_LEAD = 10_000
-MAX_POT = 136  # all the prizes of the largest deck
+MAX_POT = scoring.points_in(Rules(MAX_CARDS), Rules(MAX_CARDS).deck)
 
 
 @dataclass(frozen=True, init=False)
@@ -37,7 +37,7 @@ class Position:
         lead: int = 0,
         pot: int = 0,
     ) -> None:
-        vars(self).update(
+        vars(self).update(  # the class is frozen
             mine=as_hand(mine, "mine"),
             theirs=as_hand(theirs, "theirs"),
             prizes=as_hand(prizes, "prizes"),
@@ -57,9 +57,33 @@ class Position:
             )
 
     def __str__(self) -> str:
-        text = f"mine {card_names(self.mine)}, theirs {card_names(self.theirs)}, prizes {card_names(self.prizes)}"
-        text += f", {card_name(self.showing)} showing" if self.showing else ""
-        return text + (f", lead {self.lead}" if self.lead else "") + (f", pot {self.pot}" if self.pot else "")
+        parts = [f"mine {card_names(self.mine)}", f"theirs {card_names(self.theirs)}"]
+        parts.append(f"prizes {card_names(self.prizes)}")
+        if self.showing:
+            parts.append(f"{card_name(self.showing)} showing")
+        if self.lead:
+            parts.append(f"lead {self.lead}")
+        if self.pot:
+            parts.append(f"pot {self.pot}")
+        return ", ".join(parts)
+
+    def turn_up(self, prize: int) -> "Position":
+        """The same position with that prize showing."""
+        return turn_up(self, prize)
+
+    def after_bids(self, rules: Rules, my_bid: int, their_bid: int) -> "Position":
+        """The position when this round is over, and the next prize is not yet showing."""
+        check_rules(rules)
+        check_position(self, rules)
+        require_showing(self)
+        return after_bids(self, rules, _held(my_bid, self.mine, "mine"), _held(their_bid, self.theirs, "theirs"))
+
+
+def _held(bid: int, hand: Cards, whose: str) -> int:
+    bid = whole_number(bid, "A bid")
+    if bid not in hand:
+        raise InputError(f"The {card_name(bid)} is not in {whose}. Bid a card from that hand.")
+    return bid
 
 
 def first_position(rules: Rules, showing: int | None = None) -> Position:
@@ -76,13 +100,14 @@ def turn_up(position: Position, prize: int) -> Position:
 
 def with_sure_prize(position: Position, rules: Rules) -> Position:
     """Between rounds, turn up the next prize if only one can show."""
-    if position.showing is None and len(only := can_show(rules, position.prizes)) == 1:
-        return turn_up(position, only[0])
-    return position
+    if position.showing is not None:
+        return position
+    candidates = can_show(rules, position.prizes)
+    return turn_up(position, candidates[0]) if len(candidates) == 1 else position
 
 
 def after_bids(position: Position, rules: Rules, my_bid: int, their_bid: int) -> Position:
-    """The position when the round is over and the next prize is not yet showing."""
+    """`Position.after_bids` without its checks, for bids that are known to be legal."""
     assert position.showing is not None
     outcome = scoring.outcome_of(my_bid, their_bid)
     swing, pot = scoring.settle_duel(rules, outcome, position.showing, position.pot)
@@ -131,14 +156,31 @@ def check_position(position: Position, rules: Rules) -> None:
         )
 
 
-def parse_position(
-    rules: Rules, mine: str | None, theirs: str | None, prizes: str | None, showing: str | None, lead: int, pot: int
-) -> Position:
+@dataclass(frozen=True)
+class TypedPosition:
     """A position as people type it. A set that is left out is the full deck, and a prize that must show does."""
-    sets = [rules.deck if text is None else parse_cards(text) for text in (mine, theirs, prizes)]
-    position = Position(sets[0], sets[1], sets[2], parse_card(showing) if showing else None, lead, pot)
-    check_position(position, rules)
-    return with_sure_prize(position, rules)
+
+    mine: str | None = None
+    theirs: str | None = None
+    prizes: str | None = None
+    showing: str | None = None
+    lead: int = 0
+    pot: int = 0
+
+    def parse(self, rules: Rules) -> Position:
+        def cards(text: str | None) -> Cards:
+            return rules.deck if text is None else parse_cards(text)
+
+        position = Position(
+            mine=cards(self.mine),
+            theirs=cards(self.theirs),
+            prizes=cards(self.prizes),
+            showing=parse_card(self.showing) if self.showing else None,
+            lead=self.lead,
+            pot=self.pot,
+        )
+        check_position(position, rules)
+        return with_sure_prize(position, rules)
 
 
 def require_showing(position: Position) -> int:

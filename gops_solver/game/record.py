@@ -67,5 +67,6 @@ def _cards(items: Any, what: str) -> Cards:
 
 def record_of(game: Game, players: Sequence[str]) -> Record:
     """The rounds played so far. It holds nothing that the players have not seen."""
+    names = tuple(str(name)[:MAX_NAME] for name in listed(players, "The players"))
     bids = tuple(tuple(played.bids[seat] for played in game.history) for seat in range(len(game.hands)))
-    return Record(game.rules, tuple(name[:MAX_NAME] for name in players), game.order[: len(game.history)], bids)
+    return Record(game.rules, names, game.order[: len(game.history)], bids)

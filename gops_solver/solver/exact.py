@@ -1,7 +1,9 @@
 """Positions solved in rational arithmetic. The fractions grow so fast that this suits small positions only."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 from gops_solver.errors import InputError
 from gops_solver.game.cards import to_mask
@@ -26,6 +28,24 @@ class ExactStrategy:
     theirs: dict[int, Fraction]
     bid_values: dict[int, Fraction]
     matrix: tuple[tuple[Fraction, ...], ...]
+
+    def as_dict(self) -> dict[str, Any]:
+        """The answer as `gops strategy --exact --json` prints it, with fractions as text."""
+        return {
+            "value": _as_text(self.value),
+            "mine": {card: _as_text(share) for card, share in self.mine.items()},
+            "theirs": {card: _as_text(share) for card, share in self.theirs.items()},
+            "bid_values": {card: _as_text(value) for card, value in self.bid_values.items()},
+            "matrix": [[_as_text(cell) for cell in row] for row in self.matrix],
+            "error_bound": 0,
+            "source": "solved",
+        }
+
+
+def _as_text(fraction: Fraction) -> str:
+    """As `str` writes it, but through `Decimal`, which has no limit on the number of digits."""
+    numerator = str(Decimal(fraction.numerator))
+    return numerator if fraction.denominator == 1 else f"{numerator}/{Decimal(fraction.denominator)}"
 
 
 def _value(position: Position, rules: Rules, memo: _Memo) -> Fraction:

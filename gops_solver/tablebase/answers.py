@@ -32,6 +32,18 @@ class Strategy:
     """What each pair of bids is worth: a row for each of my cards, a column for each of theirs."""
     source: Source
 
+    def as_dict(self) -> dict[str, Any]:
+        """The answer as `gops strategy --json` prints it."""
+        return {
+            "value": self.value,
+            "mine": dict(self.mine),
+            "theirs": dict(self.theirs),
+            "bid_values": dict(self.bid_values),
+            "matrix": self.matrix.tolist(),
+            "error_bound": self.error_bound,
+            "source": self.source,
+        }
+
     def game(self) -> Any:
         """The position's matrix game as a `nashpy.Game`."""
         import nashpy

@@ -4,7 +4,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.requests import Request
 
 from gops_solver.errors import InputError
-from gops_solver.game.position import Position, parse_position
+from gops_solver.game.position import Position, TypedPosition
 from gops_solver.game.rules import Objective, Order, Rules, Ties
 from gops_solver.resources import size_text
 from gops_solver.web import limits
@@ -35,7 +35,7 @@ class PositionQuery(RulesQuery):
     pot: int = 0
 
     def position(self, rules: Rules) -> Position:
-        return parse_position(rules, self.mine, self.theirs, self.prizes, self.showing, self.lead, self.pot)
+        return TypedPosition(self.mine, self.theirs, self.prizes, self.showing, self.lead, self.pot).parse(rules)
 
 
 class StepQuery(PositionQuery):

@@ -13,8 +13,8 @@ from gops_solver.errors import InputError
 from gops_solver.files import decode_text
 from gops_solver.formats.records.files import parse_records
 from gops_solver.formats.table_formats import PRIZE_SUFFIXES
-from gops_solver.game.cards import card_name, parse_card
-from gops_solver.game.position import Position, after_bids, require_showing, turn_up, with_sure_prize
+from gops_solver.game.cards import parse_card
+from gops_solver.game.position import Position, turn_up, with_sure_prize
 from gops_solver.game.record import Record
 from gops_solver.game.rules import can_show
 from gops_solver.tablebase.manifest import table_name
@@ -50,7 +50,7 @@ def _answer(position: Position, tablebase: "Tablebase", seconds: float) -> bytes
     document = {"rules": vars(rules), "position": vars(position), "can_show": prizes}
     if position.showing:
         strategy = tablebase.strategy(position, max_seconds=seconds)
-        return to_json(vars(strategy) | document | {"matrix": strategy.matrix.tolist()})
+        return to_json(strategy.as_dict() | document)
     value = tablebase.value(position, max_seconds=seconds)
     shown = [tablebase.strategy(turn_up(position, prize), max_seconds=seconds / len(prizes)) for prize in prizes]
     return to_json(
@@ -104,12 +104,8 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     @app.get("/api/step")
     async def step(query: Annotated[StepQuery, Query()]) -> dict[str, Any]:
         rules = query.rules()
-        before, bids = query.position(rules), (parse_card(query.my_bid), parse_card(query.their_bid))
-        require_showing(before)
-        for bid, hand, whose in zip(bids, (before.mine, before.theirs), ("mine", "theirs"), strict=True):
-            if bid not in hand:
-                raise InputError(f"The {card_name(bid)} is not in {whose}. Bid a card from that hand.")
-        return {"position": vars(with_sure_prize(after_bids(before, rules, *bids), rules))}
+        after = query.position(rules).after_bids(rules, parse_card(query.my_bid), parse_card(query.their_bid))
+        return {"position": vars(with_sure_prize(after, rules))}
 
     @app.get("/api/opening")
     async def opening(request: Request, query: Annotated[OpeningQuery, Query()]) -> Response:
