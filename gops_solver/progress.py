@@ -9,3 +9,8 @@ An exception that it raises stops the work."""
 
 def silent(done: float, total: float) -> None:
     """The progress callback of a caller that does not care."""
+
+
+def part_of(progress: Progress, number: int, parts: int) -> Progress:
+    """The callback for one of several equal parts of the work, which are numbered from 0."""
+    return lambda done, total: progress(number + done / total, parts)

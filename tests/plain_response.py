@@ -1,4 +1,4 @@
-"""Best responses and match results as plain recursions over real cards. They share no code with the sweep.
+"""Best responses and match results as plain recursions over real cards. They share no code with the walk.
 
 A `policy` is a function of (mine, theirs, prizes, showing, lead, pot) that returns a weight for each card.
 """

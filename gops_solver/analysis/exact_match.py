@@ -6,14 +6,18 @@ from typing import Any
 from gops_solver.analysis.loading import load_player
 from gops_solver.errors import InputError
 from gops_solver.game.rules import Objective, Rules
+from gops_solver.game.scoring import LOST, TIED, WON
 from gops_solver.players.names import named_apart
 from gops_solver.players.needs import require_tables
 from gops_solver.players.registry import PlayerSpec
-from gops_solver.progress import Progress, silent
+from gops_solver.progress import Progress, part_of, silent
+from gops_solver.remedies import Option, Phrase
 from gops_solver.tablebase.cache import CachePath
-from gops_solver.walk.budget import PATIENT, Budget, NotExact
-from gops_solver.walk.forward import Sweep, run_sweep
-from gops_solver.walk.studied import Subject
+from gops_solver.walk.asking import NotExact, StudiedPolicy, with_policies
+from gops_solver.walk.budget import PATIENT, Budget
+from gops_solver.walk.forward import Walk
+from gops_solver.walk.sides import MINE, THEIRS
+from gops_solver.walk.studied import StudiedPlayer
 
 
 @dataclass(frozen=True)
@@ -56,23 +60,25 @@ def exact_match(
     """
     players = named_apart([load_player(spec, rules, cache) for spec in (first, second)])
     require_tables(players, cache, None, jobs, progress)
-    with Subject(players[0], rules) as one, Subject(players[1], rules) as other:
-        return _swept_match(one, other, rules, progress)
+    with StudiedPlayer(players[0], rules) as one, StudiedPlayer(players[1], rules) as other:
+        try:
+            # Two walks are less work than one: the first leaves decided games, and the second ignores the lead.
+            chances = _walk(one, other, "win", part_of(progress, 0, 2)).results
+            margin = _walk(one, other, "points", part_of(progress, 1, 2)).margin
+        except NotExact as reason:
+            remedy = Phrase("Leave {} out to play sampled games.", Option("exact"), python="Use `match` to play games.")
+            raise InputError(f"No exact result: {reason}.", remedy) from None
+    names = (players[0].name, players[1].name)
+    return ExactMatch(rules, names, margin, win=chances[WON], draw=chances[TIED], loss=chances[LOST])
 
 
-def _swept_match(one: Subject, other: Subject, rules: Rules, progress: Progress) -> ExactMatch:
-    def swept(objective: Objective, stage: int) -> Sweep:
-        def work(sweep: Sweep) -> Sweep:
-            start, budget = sweep.start(), Budget(sweep.rules, PATIENT, keeps_layers=False)
-            for _ in sweep.forward({start.prizes: start}, budget, lambda done, total: progress(stage + done, 2)):
-                pass
-            return sweep
+def _walk(one: StudiedPlayer, other: StudiedPlayer, objective: Objective, progress: Progress) -> Walk:
+    """A finished walk. The objective says only what it follows: the players keep to their own rules."""
 
-        return run_sweep(work, one, other, replace(rules, objective=objective))
+    def walk_with(mine: StudiedPolicy, theirs: StudiedPolicy) -> Walk:
+        walk = Walk(replace(one.rules, objective=objective), mine.side(MINE), theirs.side(THEIRS))
+        for _ in Budget(walk, [mine, theirs], PATIENT, keeps_groups=False).arrivals(progress):
+            pass
+        return walk
 
-    try:
-        # Two passes are less work than one: the first drops decided games, and the second ignores the lead.
-        chances, margin = swept("win", 0).decided, swept("points", 1).margin
-    except NotExact as reason:
-        raise InputError(f"No exact result: {reason}. Leave --exact out to play sampled games.") from None
-    return ExactMatch(rules, (one.player.name, other.player.name), margin, chances[1], chances[0], chances[-1])
+    return with_policies([one, other], walk_with)

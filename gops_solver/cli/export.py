@@ -43,11 +43,12 @@ def export(
 ) -> None:
     """Write the equilibrium as a probability table or a heat map."""
     from gops_solver.analysis.export import exporting as tables
+    from gops_solver.analysis.export.full_size import full_size
 
     rules = Rules(cards, objective, ties, order)
     tables.check_request(output, table, games)
     if table == "full":
-        positions, size = tables.full_size(output, rules)
+        positions, size = full_size(output, rules)
         note(f"The table has at most {positions:,} positions, which would take about {size_text(size)}.")
     with progress_bar("Exporting") as progress:
         done = tables.export(output, table, rules, cache, games=games, seed=seed, jobs=jobs, progress=progress)

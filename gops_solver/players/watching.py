@@ -21,6 +21,11 @@ class Reads(IntEnum):
     HISTORY = 4
 
 
+def scores_reveal(rules: Rules) -> Reads:
+    """The scores tell how much was discarded, which the position does not."""
+    return Reads.HISTORY if rules.ties == "discard" else Reads.LEAD
+
+
 class Watcher:
     """The bot, shown views that raise `reads` as their fields are read. It serves one set of rules."""
 
@@ -42,8 +47,7 @@ def _watched_view(watcher: Watcher, rules: Rules) -> type[View]:
         "hands": Reads.TABLE,
         "pot": Reads.TABLE if has_pot(rules) else Reads.HAND,
         "lead": Reads.LEAD,
-        # The scores tell how much was discarded, which the position does not.
-        "scores": Reads.HISTORY if rules.ties == "discard" else Reads.LEAD,
+        "scores": scores_reveal(rules),
         "history": Reads.HISTORY,
     }
     unseen = object.__getattribute__

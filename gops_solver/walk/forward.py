@@ -1,154 +1,171 @@
-"""Every position that two sides can reach, a round at a time, with the chance of each."""
+"""The walk: every position that two sides can reach, a round at a time, with the chance of each.
 
-import math
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+Exact matches, best responses, the average table and the full table all come from it. They differ in their sides, and
+in what they take from its steps.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.game.cards import Cards, to_mask, without
+from gops_solver.game import scoring
+from gops_solver.game.arrays import Positions
+from gops_solver.game.cards import Cards, without
 from gops_solver.game.rules import Rules, can_show
-from gops_solver.game.scoring import payoff, settle_duel
 from gops_solver.players.watching import Reads
-from gops_solver.progress import Progress
 from gops_solver.walk import kernels
-from gops_solver.walk.budget import Budget, NotExact
-from gops_solver.walk.groups import Group, Mixing, ReadMore, Seat, Stakes, card_slots
-from gops_solver.walk.kernels import Array
-from gops_solver.walk.studied import Subject
+from gops_solver.walk.batches import batches
+from gops_solver.walk.groups import Axes, Cells, Floats, Grid, Group, Hands, Links, MixTable, Slots, Turn, slots_of
+from gops_solver.walk.sides import Side
 
-Result = TypeVar("Result")
-Layer = dict[Cards, Group]
+_OUTCOMES = np.array(scoring.OUTCOMES)
 
 
 class Step(NamedTuple):
-    """A prize turned up in a group, and how both sides bid on it."""
+    """A turn, and how both sides bid in it."""
+
+    turn: Turn
+    chances: Floats
+    """Of each position of the turn's group, before the prize is turned up."""
+    mine: MixTable
+    theirs: MixTable
+
+
+class Arrival(NamedTuple):
+    """A group, and every step that leads into it."""
 
     group: Group
-    showing: int
-    chance: float
-    mine: Mixing
-    theirs: Mixing
+    steps: list[Step]
+    links: list[Links]
+    """One for each step."""
+    decided: dict[int, int]
+    """The planes in which the game is decided, each with its result. The group holds no position of theirs."""
+    share_of_round: float
+    """How much of the round's work is done now."""
 
 
-class Sweep:
-    """One pass through the game. It follows the lead only when the objective or a player depends on it."""
+class _Way(NamedTuple):
+    """A turn that is still to be played, and the chances of its group's positions."""
 
-    def __init__(self, first: Subject | None, second: Subject, rules: Rules) -> None:
+    turn: Turn
+    chances: Floats
+
+
+class Walk:
+    """Call `next_round` once for each card, and take all that it yields.
+
+    The lead is followed only if the rules or a side depend on it, and is 0 otherwise. Where the lead counts, a game is
+    left as soon as it is decided, unless `to_the_end` is set.
+    """
+
+    def __init__(self, rules: Rules, mine: Side, theirs: Side, *, to_the_end: bool = False) -> None:
         self.rules = rules
-        self.seats = Seat(first, 0, rules.cards), Seat(second, 1, rules.cards)
-        self.follows_lead = rules.objective == "win" or any(seat.reads >= Reads.LEAD for seat in self.seats)
-        self.slots = card_slots(rules.cards)
+        self.first_group = Group.first(rules)
+        self.follows_lead = scoring.lead_counts(rules) or max(mine.reads, theirs.reads) >= Reads.LEAD
         self.margin = 0.0
-        """My expected gain in the rounds swept so far."""
-        self.decided = {-1: 0.0, 0: 0.0, 1: 0.0}
-        """When playing to win: the chance of a loss, a draw and a win, from the games decided so far."""
+        """My expected swing in the rounds so far, in the games that were not left."""
+        self.results = dict.fromkeys(scoring.OUTCOMES, 0.0)
+        """The chance of each result, from the games that were left so far."""
+        self._mine = mine
+        self._theirs = theirs
+        self._leaves_decided = scoring.lead_counts(rules) and not to_the_end
+        self._reached: list[tuple[Group, Floats]] = [(self.first_group, np.ones(1))]
 
-    def start(self) -> Group:
-        hands = np.array([to_mask(self.rules.deck)], np.uint16)
-        return Group(self.rules.deck, {(0, 0): 0}, (hands, hands), (np.zeros(1, np.uint16), hands, hands), np.ones(1))
+    def positions(self) -> Positions:
+        """Where the walk stands: the positions before the next prize is turned up."""
+        return Positions.joined(*[group.positions() for group, _ in self._reached])
 
-    def forward(self, layer: Layer, budget: Budget, progress: Progress) -> Iterator[tuple[Group, list[Step]]]:
-        """The groups that follow the first layer, each with the steps into it, in the order of play."""
-        for played in range(self.rules.cards):
-            sources: dict[Cards, list[tuple[Group, int, float]]] = {}
-            for prizes, group in layer.items():
-                for showing in (shown := can_show(self.rules, prizes)):
-                    sources.setdefault(without(prizes, showing), []).append((group, showing, 1 / len(shown)))
-            layer, total = {}, len(sources)
-            for count, prizes in enumerate(list(sources), 1):
-                steps = [
-                    Step(group, showing, chance, *(seat.mixing(group, showing) for seat in self.seats))
-                    for group, showing, chance in sources.pop(prizes)  # a group is freed after its last step
-                ]
-                group = self._gather(prizes, steps)
-                if len(group):
-                    layer[prizes] = group
-                budget.spend(len(group), self.seats)
-                progress(self._share_done(played, count / total), 1)
-                yield group, steps
-            budget.end_round(played + 1, self.seats)
+    def next_round(self) -> Iterator[Arrival]:
+        ways_into = self._turn_up_prizes()
+        self._reached = []
+        groups = len(ways_into)
+        done = 0
+        # Taking the ways out as they are played frees each group of the last round after its last turn.
+        waiting = ((prizes, ways_into.pop(prizes)) for prizes in list(ways_into))
+        for batch in batches(waiting, lambda entry: sum([len(way.chances) for way in entry[1]])):
+            all_steps = iter(self._ask_sides([way for _, ways in batch for way in ways]))
+            for prizes, ways in batch:
+                done += 1
+                yield self._arrive(prizes, [next(all_steps) for _ in ways], done / groups)
 
-    def stakes_after(self, step: Step) -> list[list[tuple[Stakes, int]]]:
-        """For each of the group's stakes and a round lost, tied or won: the stakes that follow, and my gain."""
-        left = sum(step.group.prizes) - step.showing
-        table = []
-        for lead, pot in step.group.stakes:
-            row = []
-            for won in (-1, 0, 1):
-                swing, carried = settle_duel(self.rules, won, step.showing, pot)
-                after = lead + swing if self.follows_lead else 0
-                if self.rules.objective == "win" and abs(after) > (left + carried if left else 0):
-                    after, carried = (left + 1 if after > 0 else -left - 1), 0  # all decided games are alike
-                row.append(((after, carried), swing))
-            table.append(row)
-        return table
+    def _turn_up_prizes(self) -> dict[Cards, list[_Way]]:
+        """Every turn of this round, by the prizes that it leaves."""
+        ways_into: dict[Cards, list[_Way]] = {}
+        for group, chances in self._reached:
+            showable = can_show(self.rules, group.prizes)
+            for showing in showable:
+                turn = Turn(group, showing, 1 / len(showable))
+                ways_into.setdefault(without(group.prizes, showing), []).append(_Way(turn, chances))
+        return ways_into
 
-    def results(self, prizes: Cards, stakes: dict[Stakes, int]) -> dict[int, int]:
-        """When playing to win: the numbers of the stakes under which the game is decided, each with its result."""
-        return {
-            number: int(payoff(self.rules, lead))
-            for (lead, pot), number in stakes.items()
-            if self.rules.objective == "win" and (not prizes or abs(lead) > sum(prizes) + pot)
-        }
+    def _ask_sides(self, ways: Sequence[_Way]) -> list[Step]:
+        turns = [way.turn for way in ways]
+        answers = zip(ways, self._mine.mixes(turns), self._theirs.mixes(turns), strict=True)
+        return [Step(way.turn, way.chances, mine, theirs) for way, mine, theirs in answers]
 
-    def places(self, hands: tuple[Array, Array]) -> tuple[Array, Array]:
-        """For each side and bit mask, where that hand stands on its axis of a grid."""
-        places = np.zeros((2, 1 << self.rules.cards), np.uint16)
-        for side, masks in enumerate(hands):
-            places[side, masks] = np.arange(len(masks))
-        return places[0], places[1]
+    def _arrive(self, prizes: Cards, steps: list[Step], share_of_round: float) -> Arrival:
+        """Play the steps that leave these prizes, and keep the group that they make for the next round."""
+        slots = slots_of(self.rules.cards, len(prizes) + 1)
+        points_left = scoring.points_in(self.rules, prizes)
+        leads_and_pots, links = self._settle(steps, points_left)
+        leads, pots = np.array(leads_and_pots).T
+        axes = Axes(leads, pots, *self._next_hands(steps, slots))
 
-    def _gather(self, prizes: Cards, steps: list[Step]) -> Group:
-        size, marks = len(prizes) + 1, np.zeros((2, 1 << self.rules.cards), bool)
+        grid = axes.empty_grid(self.rules)
+        for (turn, chances, mine, theirs), link in zip(steps, links, strict=True):
+            self.margin += kernels.spread(turn.group.cells, chances * turn.chance, (mine, theirs), slots, link, grid)
+        decided = self._leave_decided(axes, grid, points_left) if self._leaves_decided else {}
+
+        is_reached = grid.values > 0
+        planes, rows, columns = np.nonzero(is_reached)
+        group = Group(prizes, axes, Cells(planes.astype(np.uint16), axes.my_hands[rows], axes.their_hands[columns]))
+        if len(group):
+            self._reached.append((group, grid.values[is_reached]))
+        return Arrival(group, steps, links, decided, share_of_round)
+
+    def _settle(self, steps: list[Step], points_left: int) -> tuple[list[tuple[int, int]], list[Links]]:
+        """The leads and pots that the steps can leave, which are the next group's planes, and each step's links."""
+        all_axes = [step.turn.group.axes for step in steps]
+        plane_counts = [len(axes.leads) for axes in all_axes]
+        # From here on there is a row for each plane of each step, and a column for each outcome.
+        showing = np.repeat([step.turn.showing for step in steps], plane_counts)[:, None]
+        leads = np.concatenate([axes.leads for axes in all_axes])[:, None]
+        pots = np.concatenate([axes.pots for axes in all_axes])[:, None]
+        swings, pots = scoring.settle_duel(self.rules, _OUTCOMES, showing, pots)
+        leads = (leads + swings) * self.follows_lead
+        if self._leaves_decided:  # all games with one result share a plane
+            is_decided = scoring.is_decided(self.rules, points_left, leads, pots)
+            decided_lead = scoring.largest_open_lead(self.rules, points_left, 0) + 1
+            leads = np.where(is_decided, scoring.result_of(leads) * decided_lead, leads)
+            pots = np.where(is_decided, 0, pots)
+
+        plane_of: dict[tuple[int, int], int] = {}
+        pairs = zip(leads.ravel().tolist(), pots.ravel().tolist(), strict=True)
+        planes = np.array([plane_of.setdefault(pair, len(plane_of)) for pair in pairs], np.uint16)
+        whole = Links(planes.reshape(leads.shape), swings.astype(float))
+        links = []
+        start = 0
+        for count in plane_counts:
+            links.append(Links(whole.planes[start : start + count], whole.swings[start : start + count]))
+            start += count
+        return list(plane_of), links
+
+    def _next_hands(self, steps: list[Step], slots: Slots) -> tuple[Hands, Hands]:
+        mine, theirs = np.zeros((2, 1 << self.rules.cards), bool)
         for step in steps:
-            kernels.mark_next_hands(step.group.positions[1], step.mine, self.slots, size, marks[0])
-            kernels.mark_next_hands(step.group.positions[2], step.theirs, self.slots, size, marks[1])
-        hands = np.flatnonzero(marks[0]).astype(np.uint16), np.flatnonzero(marks[1]).astype(np.uint16)
-        stakes: dict[Stakes, int] = {}
-        links = [link_stakes(self.stakes_after(step), stakes) for step in steps]
-        grid, places = np.zeros((len(stakes), len(hands[0]), len(hands[1]))), self.places(hands)
-        for (group, _, chance, mine, theirs), link in zip(steps, links, strict=True):
-            self.margin += kernels.spread(
-                group.positions, group.chances * chance, mine, theirs, self.slots, size, link + places, grid
-            )
-        for number, result in self.results(prizes, stakes).items():
-            self.decided[result] += float(grid[number].sum())
-            grid[number] = 0
-        at, rows, columns = np.nonzero(reached := grid > 0)
-        return Group(prizes, stakes, hands, (at.astype(np.uint16), hands[0][rows], hands[1][columns]), grid[reached])
+            cells = step.turn.group.cells
+            kernels.mark_next_hands(cells.mine, step.mine, slots, mine)
+            kernels.mark_next_hands(cells.theirs, step.theirs, slots, theirs)
+        return np.flatnonzero(mine).astype(np.uint16), np.flatnonzero(theirs).astype(np.uint16)
 
-    def _share_done(self, played: int, part: float) -> float:
-        work = [math.comb(self.rules.cards, rounds) ** 2 for rounds in range(self.rules.cards)]
-        return (sum(work[:played]) + part * work[played]) / sum(work)
-
-
-def link_stakes(after: list[list[tuple[Stakes, int]]], numbers: dict[Stakes, int]) -> tuple[Array, Array]:
-    """The result of `stakes_after` as the kernels' arrays. New stakes are added to `numbers`."""
-    following = [[numbers.setdefault(stakes, len(numbers)) for stakes, _ in row] for row in after]
-    return np.array(following, np.uint16), np.array([[swing for _, swing in row] for row in after], np.float64)
-
-
-def run_sweep(work: Callable[[Sweep], Result], first: Subject | None, second: Subject, rules: Rules) -> Result:
-    """Do the work, and again whenever a bot turns out to read more of its view than it had before."""
-    subjects = [subject for subject in (first, second) if subject]
-    while True:
-        for subject in subjects:
-            _check_positional(subject)
-        try:
-            result = work(Sweep(first, second, rules))
-        except ReadMore:
-            continue
-        for subject in subjects:
-            subject.check_steady()
-        return result
-
-
-def _check_positional(subject: Subject) -> None:
-    if subject.remembers:
-        raise NotExact(f"{subject.player.name} keeps state within a game, so its mix depends on more than the position")
-    if subject.reads == Reads.HISTORY:
-        also = " or the scores (use view.lead)" if subject.rules.ties == "discard" else ""
-        raise NotExact(f"{subject.player.name} reads the history{also}, so its mix depends on more than the position")
-    if not subject.positional:
-        raise NotExact(f"{subject.player.name} may keep state (set `positional = True` on a class that keeps none)")
+    def _leave_decided(self, axes: Axes, grid: Grid, points_left: int) -> dict[int, int]:
+        """Move the chances of decided games from the grid to `results`."""
+        is_decided = scoring.is_decided(self.rules, points_left, axes.leads, axes.pots)
+        decided = {}
+        for plane in np.flatnonzero(is_decided).tolist():
+            result = scoring.result_of(int(axes.leads[plane]))
+            decided[plane] = result
+            self.results[result] += float(grid.values[plane].sum())
+            grid.values[plane] = 0
+        return decided

@@ -1,128 +1,150 @@
-"""The positions that a sweep has reached, grouped by the prizes left, and the players' mixes in them."""
+"""How the walk holds positions: in groups with the same prizes left, each of which is part of a grid.
+
+A group's grid has a plane for each lead and pot, a row for each hand of mine and a column for each hand of theirs.
+Paths that lead to one position meet in its cell, so nothing has to be sorted to merge them.
+"""
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gops_solver.game.cards import Cards, from_mask, to_mask
-from gops_solver.game.view import View, bare_view
-from gops_solver.players.watching import Reads
-from gops_solver.walk.kernels import Array
-from gops_solver.walk.studied import Subject
+from gops_solver.game import scoring
+from gops_solver.game.arrays import Ints, Positions, held
+from gops_solver.game.cards import Cards, to_mask
+from gops_solver.game.rules import Rules
 
-Stakes = tuple[int, int]
-"""My lead, and the pot."""
-
-_PROBE_BATCH = 50_000
-_ASKING_BATCH = 256
-_hand = cache(from_mask)
+Floats = NDArray[np.float64]
+Hands = NDArray[np.uint16]
+"""Hands as bit masks."""
 
 
-Mixing = tuple[Array, Array]
-"""`which` and `mix`: position i bids its cards, lowest first, with the probabilities `mix[which[i]]`."""
+class Cells(NamedTuple):
+    """The cells of a grid that were reached, in rising order of these columns. A position takes six bytes."""
+
+    planes: NDArray[np.uint16]
+    mine: Hands
+    theirs: Hands
 
 
-@dataclass
+class Grid(NamedTuple):
+    """A number for each cell: its chance on the way forward, and its value on the way back."""
+
+    values: Floats
+    my_places: Hands
+    """For each bit mask, the row of that hand."""
+    their_places: Hands
+    """For each bit mask, the column of that hand."""
+
+
+class Links(NamedTuple):
+    """For each plane of a group and each of `scoring.OUTCOMES`: the next group's plane, and my swing."""
+
+    planes: NDArray[np.uint16]
+    swings: Floats
+
+
+class MixTable(NamedTuple):
+    """One side's mixes in a group: position i bids its cards, lowest first, with the chances `rows[row_of[i]]`."""
+
+    row_of: NDArray[np.int32]
+    rows: Floats
+
+
+class Slots(NamedTuple):
+    """What the kernels need to know of hands with `size` cards. Cards are counted from 0."""
+
+    size: int
+    cards: NDArray[np.uint8]
+    """For each bit mask, its cards in rising order, and then the other cards."""
+    outcomes: NDArray[np.uint8]
+    """For their card and mine, the place of the round's outcome in `scoring.OUTCOMES`."""
+
+
+@dataclass(frozen=True)
+class Axes:
+    """The axes of a group's grid: every lead and pot, and every hand, that the round before can leave."""
+
+    leads: Ints
+    pots: Ints
+    my_hands: Hands
+    their_hands: Hands
+
+    def empty_grid(self, rules: Rules) -> Grid:
+        values = np.zeros((len(self.leads), len(self.my_hands), len(self.their_hands)))
+        return Grid(values, _places(self.my_hands, rules), _places(self.their_hands, rules))
+
+
+def _places(hands: Hands, rules: Rules) -> Hands:
+    places = np.zeros(1 << rules.cards, np.uint16)
+    places[hands] = np.arange(len(hands))
+    return places
+
+
+@dataclass(frozen=True)
 class Group:
-    """The positions with these prizes left, between rounds, in rising order of (stakes, mine, theirs)."""
+    """The positions that were reached with these prizes left, before the next one is turned up."""
 
     prizes: Cards
-    stakes: dict[Stakes, int]
-    """Every lead and pot that the round before can leave, with its number."""
-    hands: tuple[Array, Array]
-    """Likewise every hand of mine, and of theirs. These three are the axes of the group's grid."""
-    positions: tuple[Array, Array, Array]
-    """For each position the number of its stakes, and both hands as bit masks."""
-    chances: Array
+    axes: Axes
+    cells: Cells
+
+    @classmethod
+    def first(cls, rules: Rules) -> "Group":
+        hands = np.array([to_mask(rules.deck)], np.uint16)
+        zero = np.zeros(1, np.int64)
+        axes = Axes(leads=zero, pots=zero, my_hands=hands, their_hands=hands)
+        return cls(rules.deck, axes, Cells(np.zeros(1, np.uint16), hands, hands))
 
     def __len__(self) -> int:
-        return len(self.positions[0])
+        return len(self.cells.planes)
 
-    def find(self, stakes: Stakes, mine: Cards, theirs: Cards) -> int | None:
-        if stakes not in self.stakes:
+    def positions(self, rows: Ints | slice = slice(None), showing: int = 0) -> Positions:
+        planes = self.cells.planes[rows]
+        return Positions(
+            mine=self.cells.mine[rows].astype(np.int64),
+            theirs=self.cells.theirs[rows].astype(np.int64),
+            prizes=np.full(len(planes), to_mask(self.prizes)),
+            showing=np.full(len(planes), showing),
+            lead=self.axes.leads[planes],
+            pot=self.axes.pots[planes],
+        )
+
+    def find(self, mine: Cards, theirs: Cards, lead: int, pot: int) -> int | None:
+        """The row of a position, or None if it was not reached."""
+        planes = np.flatnonzero((self.axes.leads == lead) & (self.axes.pots == pot))
+        if not planes.size:
             return None
-        start, end = 0, len(self)
-        for column, wanted in zip(self.positions, (self.stakes[stakes], to_mask(mine), to_mask(theirs)), strict=True):
-            part, key = column[start:end], np.uint16(wanted)
-            start, end = start + int(part.searchsorted(key)), start + int(part.searchsorted(key, "right"))
+        start = 0
+        end = len(self)
+        for column, wanted in zip(self.cells, (planes[0], to_mask(mine), to_mask(theirs)), strict=True):
+            candidates = column[start:end]
+            key = np.uint16(wanted)  # any other type would have NumPy convert the whole column
+            end = start + int(candidates.searchsorted(key, "right"))
+            start += int(candidates.searchsorted(key, "left"))
         return start if start < end else None
 
 
+class Turn(NamedTuple):
+    """A prize turned up in a group."""
+
+    group: Group
+    showing: int
+    chance: float
+    """Of that prize being the one to show."""
+
+
 @cache
-def card_slots(cards: int) -> Array:
-    """For every bit mask, the numbers of its set bits in rising order, and then the others."""
-    absent = ~np.arange(1 << cards)[:, None] >> np.arange(cards) & 1
-    return np.argsort(absent, axis=1, kind="stable").astype(np.uint8)
+def slots_of(deck_size: int, hand_size: int) -> Slots:
+    cards = np.arange(deck_size)
+    outcomes = scoring.outcome_of(cards, cards[:, None])
+    places = np.array(np.searchsorted(scoring.OUTCOMES, outcomes), np.uint8)
+    return Slots(hand_size, _cards_by_mask(deck_size), places)
 
 
-class ReadMore(Exception):
-    """The bot looked at something that the sweep had left out of its positions. The sweep must start again."""
-
-
-class Seat:
-    """One side of a sweep: a subject, or with None a responder that may bid any card."""
-
-    def __init__(self, subject: Subject | None, side: int, cards: int) -> None:
-        self.subject, self.side = subject, side
-        self.reads = subject.reads if subject else Reads.HAND
-        self.seconds = 0.0
-        """Processor time spent in asking it."""
-        self.bytes_given = 0
-        self._slots = card_slots(cards)
-        self._by_hand = np.zeros((cards + 1, 1 << cards, cards)) if subject else np.ones((1, cards))
-        self._known = np.zeros((cards + 1, 1 << cards), bool)
-
-    def mixing(self, group: Group, showing: int) -> Mixing:
-        if self.subject is None:
-            return np.zeros(len(group), np.int32), self._by_hand
-        stakes, own, other = group.positions[0], group.positions[1 + self.side], group.positions[2 - self.side]
-        if self.reads == Reads.HAND:
-            if (new := np.flatnonzero(~self._known[showing].take(own))).size:
-                hands, first = np.unique(own[new], return_index=True)
-                self._by_hand[showing, hands, : len(group.prizes)] = self._ask(self.subject, group, showing, new[first])
-                self._known[showing, hands] = True
-            return own.astype(np.int32), self._by_hand[showing]
-        seen = own.astype(np.int64)
-        if self.reads >= Reads.TABLE:
-            told = [number if self.reads >= Reads.LEAD else pot for (_, pot), number in group.stakes.items()]
-            seen |= other.astype(np.int64) << 16 | np.array(told, np.int64)[stakes] << 32
-        _, first, which = np.unique(seen, return_index=True, return_inverse=True)
-        mixes = self._ask(self.subject, group, showing, first)
-        # Many positions share a mix, and a best response keeps these arrays for its way back.
-        _, distinct, shared = np.unique(mixes.view(f"V{mixes[0].nbytes}")[:, 0], return_index=True, return_inverse=True)
-        mixing = shared[which].astype(np.int32), mixes[distinct]
-        self.bytes_given += mixing[0].nbytes + mixing[1].nbytes
-        return mixing
-
-    def _ask(self, subject: Subject, group: Group, showing: int, chosen: Array) -> Array:
-        own, other = group.positions[1 + self.side][chosen], group.positions[2 - self.side][chosen]
-        my_leads, pots = np.array(list(group.stakes))[group.positions[0][chosen]].T
-        leads = -my_leads if self.side else my_leads
-        mixes = np.ones((len(chosen), len(group.prizes)))
-        started = subject.clock()
-        if subject.tablebase is None:
-            rows = zip(own.tolist(), other.tolist(), leads.tolist(), pots.tolist(), strict=True)
-            views = (
-                bare_view(subject.rules, _hand(mine), _hand(theirs), group.prizes, showing, lead, pot)
-                for mine, theirs, lead, pot in rows
-            )
-            for start in range(0, len(chosen), _ASKING_BATCH):
-                mixes[start : start + _ASKING_BATCH] = self._rows(subject, list(islice(views, _ASKING_BATCH)))
-        elif len(group.prizes) > 1:
-            for start in range(0, len(chosen), _PROBE_BATCH):
-                part = slice(start, start + _PROBE_BATCH)
-                prizes = np.full(len(own[part]), to_mask(group.prizes))
-                probes = subject.tablebase.probe(own[part], other[part], prizes, showing, leads[part], pots[part])
-                mixes[part] = np.take_along_axis(probes.mine, self._slots[own[part], : len(group.prizes)], axis=1)
-        self.seconds += subject.clock() - started
-        return mixes
-
-    def _rows(self, subject: Subject, views: list[View]) -> list[list[float]]:
-        try:
-            mixes = subject.mixes(views)
-        finally:  # also after an error, which the missing part of the view may have caused
-            if subject.reads > self.reads:
-                raise ReadMore
-        return [[mix.get(card, 0.0) for card in view.mine] for view, mix in zip(views, mixes, strict=True)]
+@cache
+def _cards_by_mask(deck_size: int) -> NDArray[np.uint8]:
+    is_absent = ~held(np.arange(1 << deck_size), Rules(deck_size))
+    return np.argsort(is_absent, axis=1, kind="stable").astype(np.uint8)

@@ -1,102 +1,99 @@
-"""The inner loops of a sweep. Each handles one prize set with one prize showing.
+"""The inner loops of the walk and of the way back. Each handles one group of positions with one prize showing.
 
-A hand is a bit mask, and `cards[mask, slot]` is the bit number of its slot-th lowest card. Position i bids its
-slots with the probabilities `mix[which[i]]`. The positions a round later are the cells of a grid
+Cards are counted from 0 here, as the bits of a hand's mask are, and a slot is a card's place in its hand, lowest
+first. The positions of the next round are the cells of a grid:
 
-    grid[next_stakes[stakes, outcome], my_place[my hand], their_place[their hand]]
+    grid.values[links.planes[plane, outcome], grid.my_places[my hand], grid.their_places[their hand]]
 
-where outcome is 0, 1 or 2 for a round that I lost, tied or won. A hand that no bid leads to has place 0, which is
-harmless, as that bid has probability 0. Indices are unsigned to spare Numba's test for negative ones.
+A hand that no bid leads to has place 0, which is harmless, as that bid has probability 0. Indices are unsigned to
+spare Numba's test for negative ones.
 """
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import NDArray
 
 from gops_solver.matrix.jit import kernel, step
+from gops_solver.walk.groups import Cells, Floats, Grid, Hands, Links, MixTable, Slots
 
-Array = np.ndarray[Any, Any]
+_Indices = NDArray[np.uint64]
 
 
 @kernel
-def mark_next_hands(hands: Array, mixing: tuple[Array, Array], cards: Array, size: int, marks: Array) -> None:
-    which, mix = mixing
-    for i, hand in enumerate(hands):
-        for slot in range(size):
-            if mix[which[i], slot] > 0:
-                marks[hand ^ (1 << cards[hand, slot])] = True
+def mark_next_hands(hands: Hands, mixes: MixTable, slots: Slots, is_reached: NDArray[np.bool_]) -> None:
+    """Mark every hand that a bid with some probability leaves."""
+    for position, hand in enumerate(hands):
+        for slot in range(slots.size):
+            if mixes.rows[mixes.row_of[position], slot] > 0:
+                is_reached[hand ^ (1 << slots.cards[hand, slot])] = True
 
 
 @step
-def _lay_out(hand: int, cards: Array, place: Array, stride: int, held: Array, offsets: Array) -> None:
-    """A hand's cards, and for each how far into the flat grid it is to the hand without that card."""
-    for slot in range(len(held)):
-        held[slot] = cards[hand, slot]
-        offsets[slot] = place[np.uint64(hand ^ (1 << cards[hand, slot]))] * stride
+def _lay_out(hand: int, slots: Slots, places: Hands, stride: int, cards: _Indices, offsets: _Indices) -> None:
+    """Write a hand's cards, and for each how far into the flat grid it is to the hand without that card."""
+    for slot in range(len(cards)):
+        card = slots.cards[hand, slot]
+        cards[slot] = card
+        offsets[slot] = places[np.uint64(hand ^ (1 << card))] * stride
 
 
 @kernel
 def spread(
-    positions: tuple[Array, Array, Array],
-    chances: Array,
-    my_mixing: tuple[Array, Array],
-    their_mixing: tuple[Array, Array],
-    cards: Array,
-    size: int,
-    links: tuple[Array, Array, Array, Array],
-    grid: Array,
+    cells: Cells, chances: Floats, mixes: tuple[MixTable, MixTable], slots: Slots, links: Links, grid: Grid
 ) -> float:
-    """Add each position's chance to the positions that it leads to. Returns my expected gain in the round."""
-    stakes, mine, theirs = positions
-    (my_which, my_mix), (their_which, their_mix) = my_mixing, their_mixing
-    next_stakes, swings, my_place, their_place = links
-    flat, planes = grid.ravel(), (next_stakes * grid[0].size).astype(np.uint64)
-    bids, replies, rows, columns = np.empty((4, size), np.uint64)
-    gain = 0.0
-    for i in range(len(mine)):
-        at, x, y = stakes[i], my_mix[my_which[i]], their_mix[their_which[i]]
-        if i == 0 or mine[i] != mine[i - 1]:
-            _lay_out(mine[i], cards, my_place, grid.shape[2], bids, rows)
-        _lay_out(theirs[i], cards, their_place, 1, replies, columns)
-        for b in range(size):
-            if y[b] > 0:
-                reached, reply, column, swing = chances[i] * y[b], replies[b], columns[b], 0.0
-                for a in range(size):
-                    outcome = np.uint64(bids[a] >= reply) + np.uint64(bids[a] > reply)
-                    flat[planes[at, outcome] + rows[a] + column] += reached * x[a]
-                    swing += x[a] * swings[at, outcome]
-                gain += reached * swing
-    return gain
+    """Add each position's chance to the positions that it leads to, and return my expected swing in the round."""
+    mine, theirs = mixes
+    flat = grid.values.ravel()
+    plane_starts = (links.planes * grid.values[0].size).astype(np.uint64)
+    bids, replies, bid_offsets, reply_offsets = np.empty((4, slots.size), np.uint64)
+    expected_swing = 0.0
+    for position in range(len(chances)):
+        plane = cells.planes[position]
+        my_mix = mine.rows[mine.row_of[position]]
+        their_mix = theirs.rows[theirs.row_of[position]]
+        if position == 0 or cells.mine[position] != cells.mine[position - 1]:
+            _lay_out(cells.mine[position], slots, grid.my_places, grid.values.shape[2], bids, bid_offsets)
+        _lay_out(cells.theirs[position], slots, grid.their_places, 1, replies, reply_offsets)
+        for reply in range(slots.size):
+            if their_mix[reply] > 0:
+                chance = chances[position] * their_mix[reply]
+                outcomes = slots.outcomes[replies[reply]]
+                reply_offset = reply_offsets[reply]
+                swing = 0.0
+                for bid in range(slots.size):
+                    outcome = outcomes[bids[bid]]
+                    flat[plane_starts[plane, outcome] + bid_offsets[bid] + reply_offset] += chance * my_mix[bid]
+                    swing += my_mix[bid] * links.swings[plane, outcome]
+                expected_swing += chance * swing
+    return expected_swing
 
 
 @kernel
 def best_bids(
-    positions: tuple[Array, Array, Array],
-    their_mixing: tuple[Array, Array],
-    cards: Array,
-    size: int,
-    links: tuple[Array, Array, Array, Array],
-    grid: Array,
-) -> tuple[Array, Array]:
-    """For each position, my best card and its value: the round's swing plus the grid's value."""
-    stakes, mine, theirs = positions
-    which, mix = their_mixing
-    next_stakes, swings, my_place, their_place = links
-    flat, planes = grid.ravel(), (next_stakes * grid[0].size).astype(np.uint64)
-    bids, replies, rows, columns = np.empty((4, size), np.uint64)
-    best, values = np.empty(len(mine), np.uint8), np.empty(len(mine))
-    for i in range(len(mine)):
-        at, y = stakes[i], mix[which[i]]
-        if i == 0 or mine[i] != mine[i - 1]:
-            _lay_out(mine[i], cards, my_place, grid.shape[2], bids, rows)
-        _lay_out(theirs[i], cards, their_place, 1, replies, columns)
-        value, choice = -np.inf, 0
-        for a in range(size):
-            worth = 0.0
-            for b in range(size):
-                outcome = np.uint64(bids[a] >= replies[b]) + np.uint64(bids[a] > replies[b])
-                worth += y[b] * (swings[at, outcome] + flat[planes[at, outcome] + rows[a] + columns[b]])
-            if worth > value:
-                value, choice = worth, a
-        best[i], values[i] = bids[choice] + 1, value
-    return best, values
+    cells: Cells, theirs: MixTable, slots: Slots, links: Links, grid: Grid
+) -> tuple[NDArray[np.uint8], Floats]:
+    """For each position, my best card (counted from 1) and its value: the swing plus the value in the grid."""
+    flat = grid.values.ravel()
+    plane_starts = (links.planes * grid.values[0].size).astype(np.uint64)
+    bids, replies, bid_offsets, reply_offsets = np.empty((4, slots.size), np.uint64)
+    best_cards = np.empty(len(cells.mine), np.uint8)
+    best_values = np.empty(len(cells.mine))
+    for position in range(len(cells.mine)):
+        plane = cells.planes[position]
+        their_mix = theirs.rows[theirs.row_of[position]]
+        if position == 0 or cells.mine[position] != cells.mine[position - 1]:
+            _lay_out(cells.mine[position], slots, grid.my_places, grid.values.shape[2], bids, bid_offsets)
+        _lay_out(cells.theirs[position], slots, grid.their_places, 1, replies, reply_offsets)
+        best_value = -np.inf
+        best = 0
+        for bid in range(slots.size):
+            value = 0.0
+            for reply in range(slots.size):
+                outcome = slots.outcomes[replies[reply], bids[bid]]
+                later = flat[plane_starts[plane, outcome] + bid_offsets[bid] + reply_offsets[reply]]
+                value += their_mix[reply] * (links.swings[plane, outcome] + later)
+            if value > best_value:
+                best_value = value
+                best = bid
+        best_cards[position] = bids[best] + 1
+        best_values[position] = best_value
+    return best_cards, best_values

@@ -65,7 +65,8 @@ def _answer(position: Position, tablebase: "Tablebase", seconds: float) -> bytes
 
 
 def _opening_file(file_format: str, tablebase: "Tablebase", seconds: float) -> bytes:
-    from gops_solver.analysis.export.exporting import opening_table, table_bytes
+    from gops_solver.analysis.export.exporting import table_bytes
+    from gops_solver.analysis.export.opening import opening_table
 
     return table_bytes(opening_table(tablebase.opening(max_seconds=seconds)), f".{file_format}")
 

@@ -4,6 +4,7 @@ import pytest
 from plain_response import by_everything, by_hand, everything_bot, hand_bot, margins
 
 from gops_solver.analysis.exact_match import exact_match
+from gops_solver.cli.wording import worded
 from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
 
@@ -21,7 +22,7 @@ def test_agrees_with_a_plain_recursion(first, second, ties, order):
     assert found.draw == pytest.approx(chances[0], abs=1e-12)
 
 
-def test_a_lead_that_is_first_read_late_in_the_sweep_is_followed():
+def test_a_lead_that_is_first_read_late_in_the_walk_is_followed():
     rare, rules = ((1, 5), (3, 4), (1, 5), 5), Rules(5)
 
     def policy(mine, theirs, prizes, showing, lead, pot):
@@ -46,8 +47,9 @@ def test_the_equilibrium_of_each_aim_holds_its_own():
 
 
 def test_a_bot_that_reads_the_history_is_refused():
-    with pytest.raises(InputError, match=r"reads the history.*Leave --exact out"):
+    with pytest.raises(InputError, match=r"reads the history.*Use `match`") as refusal:
         exact_match("random", lambda view: view.mine[-len(view.history) % 2 - 1], Rules(4))
+    assert "Leave --exact out" in worded(refusal.value)
 
 
 def test_too_large_a_game_is_refused():

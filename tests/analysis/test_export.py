@@ -10,8 +10,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from gops_solver.analysis.export import average, reach
-from gops_solver.analysis.export.exporting import export, full_size, opening_table, table_bytes
+from gops_solver.analysis.export import average, full
+from gops_solver.analysis.export.exporting import export, table_bytes
+from gops_solver.analysis.export.full_size import full_size
+from gops_solver.analysis.export.opening import opening_table
 from gops_solver.errors import Cancelled, InputError
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS
 from gops_solver.game.position import after_bids, first_position, swap_seats, turn_up
@@ -106,7 +108,7 @@ def test_the_exact_average_follows_every_line_of_play(tmp_path, rules):
 @pytest.mark.parametrize("rules", [Rules(5), Rules(5, "win", "carry")], ids=str)
 def test_a_sampled_average_is_labelled_repeats_and_errs_as_it_says(tmp_path, monkeypatch, rules):
     exact = mixes_in(export(tmp_path / "exact.csv", "average", rules).path, rules)
-    monkeypatch.setattr(average, "BATCH", 700)
+    monkeypatch.setattr(average, "GAMES_AT_ONCE", 700)
     done = export(tmp_path / "a.json", "average", rules, games=2000, seed=1)
     assert not done.facts["exact"] and "estimate from 2,000 games" in done.notes[0]
     assert 0.3 < abs(mixes_in(done.path, rules) - exact).max() / done.facts["standard_error"] < 4
@@ -122,7 +124,7 @@ def test_sampling_takes_over_where_exact_is_dear(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("rules", VARIANTS, ids=str)
 def test_a_full_table_has_the_equilibriums_very_mix_in_just_the_positions_it_can_meet(tmp_path, monkeypatch, rules):
-    monkeypatch.setattr(reach, "BATCH", 100)
+    monkeypatch.setattr(full, "MANY_POSITIONS", 100)
     met = {position: mine for position, _, mine in walk(rules, lambda position: dict.fromkeys(position.theirs, 1))}
     rows = {(at.mine, at.theirs, at.prizes, at.showing, at.pot, at.lead * (rules.objective == "win")) for at in met}
     for suffix in FULL_SUFFIXES:
@@ -141,7 +143,7 @@ def test_the_size_of_a_full_table_is_foreseen(tmp_path, suffix):
 @pytest.mark.parametrize(
     ("name", "table", "options", "complaint"),
     [
-        ("full.csv", "full", {}, "limit of 12,000,000 positions. Use --cards 8"),
+        ("full.csv", "full", {}, "limit of 12,000,000 positions. Use `Rules.cards=8.`"),
         ("full.png", "full", {}, "Use one of: .csv, .jsonl"),
         ("opening.sqlite", "opening", {}, "Use one of: .csv, .tsv"),
         ("absent/opening.csv", "opening", {}, "no folder"),

@@ -1,60 +1,96 @@
 """How often the equilibrium bids each card for each prize, over whole games against itself."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gops_solver.analysis.export import reach
-from gops_solver.analysis.export.reach import BATCH, Integers, Mixes
+from gops_solver.formats.prize_tables.table import PrizeTable
+from gops_solver.game.rules import Rules, can_show
 from gops_solver.progress import Progress
 from gops_solver.tablebase.probe import Tablebase
+from gops_solver.walk.forward import Step, Walk
+from gops_solver.walk.groups import Floats, Group, slots_of
+from gops_solver.walk.policies import equilibrium_policy
+from gops_solver.walk.sampled import sampled_rounds
+from gops_solver.walk.sides import MINE, THEIRS, equilibrium_side
 
 EXACT_POSITIONS = 300_000
-"""The most positions that are followed before sampling takes over: a few seconds' work."""
+"""The most positions, each with a prize showing, that are followed before sampling takes over."""
+SAMPLED_GAMES = 50_000
+GAMES_AT_ONCE = 20_000
+"""What a seed gives depends on it."""
+
+_CAVEAT = "Played as a table, it does not play as the equilibrium does, whose mix depends on the position."
 
 
-def exact_average(tablebase: Tablebase) -> Mixes | None:
+def average_table(tablebase: Tablebase, games: int | None, seed: int, progress: Progress) -> PrizeTable:
+    """It is exact where that is cheap, unless `games` asks for a sample."""
+    rules = tablebase.rules
+    tablebase.require()
+    average = None if games else _exact_average(tablebase)
+    facts: dict[str, Any] = {"table": "average", "rules": asdict(rules), "exact": average is not None}
+    origin = "Exact: every line of the equilibrium against itself, weighted by its chance."
+    if average is None:
+        games = int(games or SAMPLED_GAMES)
+        average, errors = _sampled_average(tablebase, games, seed, progress)
+        facts |= {"games": games, "seed": seed, "standard_error": float(errors.max())}
+        origin = (
+            f"An estimate from {games:,} games of the equilibrium against itself (seed {seed}); "
+            f"the largest standard error of a probability is {errors.max():.2g}."
+        )
+    rows = {prize: tuple(mix) for prize, mix in zip(rules.deck, average.tolist(), strict=True)}
+    return PrizeTable(rows, f"Goofspiel, bids over whole games: {rules}", (origin, _CAVEAT), facts)
+
+
+def _exact_average(tablebase: Tablebase) -> Floats | None:
     """A row for each prize, from every line of play weighted by its chance. None if there are too many lines."""
     rules = tablebase.rules
+    walk = Walk(rules, equilibrium_side(tablebase, MINE), equilibrium_side(tablebase, THEIRS), to_the_end=True)
     average = np.zeros((rules.cards, rules.cards))
-    between, budget = reach.start(rules), EXACT_POSITIONS
-    chances: NDArray[Any] = np.ones(1)
+    positions = _positions_with_a_prize(walk.first_group, rules)
     for _ in rules.deck:
-        if (budget := budget - int(reach.showable(between, rules).sum())) < 0:
-            return None
-        positions, origin = reach.turned_up(between, rules)
-        chances = (chances / np.bincount(origin))[origin]
-        mine, theirs = reach.my_mixes(tablebase, positions), reach.my_mixes(tablebase, positions.swapped())
-        np.add.at(average, positions.showing - 1, chances[:, None] * mine)
-        which, my_bids, their_bids = np.nonzero((mine > 0)[:, :, None] & (theirs > 0)[:, None, :])
-        between, index = reach.distinct(reach.after_bids(positions.take(which), rules, my_bids + 1, their_bids + 1))
-        chances = np.bincount(index, chances[which] * mine[which, my_bids] * theirs[which, their_bids])
+        for arrival in walk.next_round():
+            positions += _positions_with_a_prize(arrival.group, rules)
+            if positions > EXACT_POSITIONS:
+                return None
+            for step in arrival.steps:
+                average[step.turn.showing - 1] += _chance_of_each_bid(step, rules)
     return average
 
 
-def sampled_average(tablebase: Tablebase, games: int, seed: int, progress: Progress) -> tuple[Mixes, Mixes]:
+def _positions_with_a_prize(group: Group, rules: Rules) -> int:
+    return len(group) * len(can_show(rules, group.prizes))
+
+
+def _chance_of_each_bid(step: Step, rules: Rules) -> Floats:
+    """For each card, the chance that a game takes this step and that I bid the card in it."""
+    group = step.turn.group
+    slots = slots_of(rules.cards, len(group.prizes))
+    cards = slots.cards[group.cells.mine, : slots.size]
+    mixes = step.mine.rows[step.mine.row_of, : slots.size]
+    chances = (step.chances * step.turn.chance)[:, None] * mixes
+    return np.bincount(cards.ravel(), chances.ravel(), minlength=rules.cards).astype(float)
+
+
+def _sampled_average(tablebase: Tablebase, games: int, seed: int, progress: Progress) -> tuple[Floats, Floats]:
     """The same from sampled games, and each entry's standard error.
 
     A game adds both seats' whole mixes rather than the bids drawn from them: the mean is the same, with less noise.
     """
-    rules, chance = tablebase.rules, np.random.default_rng([abs(seed), seed < 0])
-    sums, squares = np.zeros((2, rules.cards, rules.cards))
-    for done in range(0, games, BATCH):
-        between = reach.start(rules, min(BATCH, games - done))
-        for played in range(rules.cards):
-            progress(done + between.size * played / rules.cards, games)
-            positions = between._replace(showing=_draw(reach.showable(between, rules).astype(float), chance))
-            mine, theirs = reach.my_mixes(tablebase, positions), reach.my_mixes(tablebase, positions.swapped())
-            np.add.at(sums, positions.showing - 1, (mine + theirs) / 2)
-            np.add.at(squares, positions.showing - 1, ((mine + theirs) / 2) ** 2)
-            between = reach.after_bids(positions, rules, _draw(mine, chance), _draw(theirs, chance))
+    rules = tablebase.rules
+    equilibrium = equilibrium_policy(tablebase)
+    chance = np.random.default_rng([abs(seed), seed < 0])  # NumPy takes no negative seed
+    sums = np.zeros((rules.cards, rules.cards))
+    squares = np.zeros_like(sums)
+    for done in range(0, games, GAMES_AT_ONCE):
+        batch = min(GAMES_AT_ONCE, games - done)
+        rounds = sampled_rounds(rules, equilibrium, equilibrium, batch, chance)
+        for played, (positions, mine, theirs) in enumerate(rounds, 1):
+            mixes = (mine + theirs) / 2
+            np.add.at(sums, positions.showing - 1, mixes)
+            np.add.at(squares, positions.showing - 1, mixes**2)
+            progress(done + batch * played / rules.cards, games)
     mean = sums / games  # every prize shows once in every game
-    return mean, np.sqrt(np.maximum(squares / games - mean**2, 0) / (games - 1))
-
-
-def _draw(weights: Mixes, chance: np.random.Generator) -> Integers:
-    """A card from each row, in proportion to the weights."""
-    totals = weights.cumsum(axis=1)
-    cards: Integers = 1 + (totals > chance.random((len(totals), 1)) * totals[:, -1:]).argmax(axis=1)
-    return cards
+    variance = np.maximum(squares / games - mean**2, 0)
+    return mean, np.sqrt(variance / (games - 1))

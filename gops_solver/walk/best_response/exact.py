@@ -1,21 +1,27 @@
-"""The exact best response: backward induction over every position that the player can be led into."""
+"""The exact best response: walk to every position that the player can be led into, and work back through them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from gops_solver.game import scoring
 from gops_solver.game.cards import Cards
+from gops_solver.game.rules import Rules
 from gops_solver.game.view import View
 from gops_solver.players.watching import Reads
-from gops_solver.progress import Progress, silent
+from gops_solver.progress import Progress, part_of, silent
 from gops_solver.walk import kernels
+from gops_solver.walk.asking import StudiedPolicy, with_policies
 from gops_solver.walk.budget import Budget, Limits
-from gops_solver.walk.forward import Step, Sweep, link_stakes, run_sweep
-from gops_solver.walk.groups import Group
-from gops_solver.walk.kernels import Array
-from gops_solver.walk.studied import Subject
+from gops_solver.walk.forward import Arrival, Walk
+from gops_solver.walk.groups import Floats, Grid, Group, Links, MixTable, Turn, slots_of
+from gops_solver.walk.sides import THEIRS, AnyCard, Side
+from gops_solver.walk.studied import StudiedPlayer
 
-_DROPPED = np.empty(0), np.empty(0)
+BestBids = dict[tuple[Cards, int], tuple[Group, NDArray[np.uint8]]]
+"""By the prizes left and the one showing: the group, and the best card in each of its positions."""
 
 
 @dataclass(frozen=True)
@@ -23,58 +29,100 @@ class ExactResponse:
     value: float
     positions: int
     follows_lead: bool
-    bids: dict[tuple[Cards, int], tuple[Group, Array]]
-    """By the prizes left and the one showing: the best card in each position of the group."""
+    bids: BestBids
 
     def bid(self, view: View) -> int | None:
         """The best card, or None where the player never goes or the game is already decided."""
-        if (found := self.bids.get((view.prizes, view.showing))) is None:
+        found = self.bids.get((view.prizes, view.showing))
+        if found is None:
             return None
-        group, bids = found
-        at = group.find((round(view.lead) if self.follows_lead else 0, view.pot), view.mine, view.theirs)
-        return None if at is None else int(bids[at])
+        group, cards = found
+        lead = round(view.lead) if self.follows_lead else 0
+        row = group.find(view.mine, view.theirs, lead, view.pot)
+        return None if row is None else int(cards[row])
 
 
-def exact_response(subject: Subject, limits: Limits, progress: Progress = silent) -> ExactResponse:
+class _KeptStep(NamedTuple):
+    turn: Turn
+    links: Links
+    theirs: MixTable | None
+    """None for mixes that go by the hand alone, which the side remembers in far less room."""
+
+
+class _KeptArrival(NamedTuple):
+    """What the way back needs of an arrival. The chances are not part of it."""
+
+    group: Group
+    decided: dict[int, int]
+    steps: list[_KeptStep]
+
+
+def exact_response(studied: StudiedPlayer, limits: Limits, progress: Progress = silent) -> ExactResponse:
     """Raises `NotExact` for a player or a deck that it cannot do."""
-    return run_sweep(lambda sweep: _solve(sweep, limits, progress), None, subject, subject.rules)
+    return with_policies([studied], lambda policy: _respond(policy, limits, progress))
 
 
-def _solve(sweep: Sweep, limits: Limits, progress: Progress) -> ExactResponse:
-    start, opponent = sweep.start(), sweep.seats[1]
-    budget, keeps_mixes = Budget(sweep.rules, limits, keeps_layers=True), opponent.reads > Reads.HAND
-    reached: list[tuple[Group, list[Step]]] = []
-    for group, steps in sweep.forward({start.prizes: start}, budget, lambda done, total: progress(done, 2 * total)):
-        # Mixes that depend on the hand alone are remembered by the seat, in far less room.
-        reached.append(
-            (group, [s._replace(mine=_DROPPED, theirs=s.theirs if keeps_mixes else _DROPPED) for s in steps])
-        )
-
-    values = {group.prizes: group.chances for group in (start, *(group for group, _ in reached))}
-    for reused in values.values():
-        reused[:] = 0
-    bids, positions, done = {}, sum(map(len, values.values())), 0
-    while reached:
-        group, steps = reached.pop()
-        grid, places = _value_grid(sweep, group, values.pop(group.prizes))
-        group.chances = np.empty(0)
-        for step in steps:
-            following, swings = link_stakes(sweep.stakes_after(step), group.stakes)
-            links = following, swings * (sweep.rules.objective == "points"), *places
-            theirs = step.theirs if keeps_mixes else opponent.mixing(step.group, step.showing)
-            best, worth = kernels.best_bids(
-                step.group.positions, theirs, sweep.slots, len(step.group.prizes), links, grid
-            )
-            values[step.group.prizes] += step.chance * worth
-            bids[step.group.prizes, step.showing] = step.group, best
-        progress(1 + (done := done + len(group)) / positions, 2)
-    return ExactResponse(float(values[start.prizes][0]), positions, sweep.follows_lead, bids)
+def _respond(policy: StudiedPolicy, limits: Limits, progress: Progress) -> ExactResponse:
+    rules = policy.studied.rules
+    opponent = policy.side(THEIRS)
+    walk = Walk(rules, AnyCard(rules), opponent)
+    budget = Budget(walk, [policy], limits, keeps_groups=True)
+    arrivals = [_keep(arrival, opponent, budget) for arrival in budget.arrivals(part_of(progress, 0, 2))]
+    positions = len(walk.first_group) + sum(len(arrival.group) for arrival in arrivals)
+    value, bids = _work_back(arrivals, opponent, rules, part_of(progress, 1, 2))
+    return ExactResponse(value, positions, walk.follows_lead, bids)
 
 
-def _value_grid(sweep: Sweep, group: Group, values: Array) -> tuple[Array, tuple[Array, Array]]:
-    grid, places = np.zeros((len(group.stakes), *map(len, group.hands))), sweep.places(group.hands)
-    stakes, mine, theirs = group.positions
-    grid[stakes, places[0].take(mine), places[1].take(theirs)] = values
-    for number, result in sweep.results(group.prizes, group.stakes).items():
-        grid[number] = result
-    return grid, places
+def _keep(arrival: Arrival, opponent: Side, budget: Budget) -> _KeptArrival:
+    steps = []
+    for step, links in zip(arrival.steps, arrival.links, strict=True):
+        theirs = None
+        if opponent.reads > Reads.HAND:
+            theirs = _without_repeats(step.theirs)
+            budget.kept_bytes += theirs.row_of.nbytes + theirs.rows.nbytes
+        steps.append(_KeptStep(step.turn, links, theirs))
+    return _KeptArrival(arrival.group, arrival.decided, steps)
+
+
+def _without_repeats(mixes: MixTable) -> MixTable:
+    """The same table in less room, since many positions share a mix."""
+    rows_as_bytes = mixes.rows.view(f"V{mixes.rows[0].nbytes}")[:, 0]
+    _, firsts, new_row = np.unique(rows_as_bytes, return_index=True, return_inverse=True)
+    return MixTable(new_row.astype(np.int32)[mixes.row_of], mixes.rows[firsts])
+
+
+def _work_back(
+    arrivals: list[_KeptArrival], opponent: Side, rules: Rules, progress: Progress
+) -> tuple[float, BestBids]:
+    """The value of the game and the best bids. It empties `arrivals` from the end, to free them as it goes."""
+    values: dict[Cards, Floats] = {}
+    bids: BestBids = {}
+    total = sum(len(arrival.group) for arrival in arrivals)
+    done = 0
+    while arrivals:
+        arrival = arrivals.pop()
+        grid = _value_grid(arrival, values.pop(arrival.group.prizes, None), rules)
+        slots = slots_of(rules.cards, len(arrival.group.prizes) + 1)
+        for turn, links, kept_mixes in arrival.steps:
+            group = turn.group
+            theirs = kept_mixes or opponent.mixes([turn])[0]
+            banked = Links(links.planes, scoring.banked(rules, links.swings))
+            best_cards, best_values = kernels.best_bids(group.cells, theirs, slots, banked, grid)
+            bids[group.prizes, turn.showing] = group, best_cards
+            if group.prizes not in values:
+                values[group.prizes] = np.zeros(len(group))
+            values[group.prizes] += turn.chance * best_values
+        done += len(arrival.group)
+        progress(done, total or 1)
+    return float(values[rules.deck][0]), bids
+
+
+def _value_grid(arrival: _KeptArrival, values: Floats | None, rules: Rules) -> Grid:
+    """The values of a group's positions, and of the games decided there. After the last round `values` is None."""
+    grid = arrival.group.axes.empty_grid(rules)
+    if values is not None:
+        planes, mine, theirs = arrival.group.cells
+        grid.values[planes, grid.my_places.take(mine), grid.their_places.take(theirs)] = values
+    for plane, result in arrival.decided.items():
+        grid.values[plane] = scoring.payoff(rules, result)
+    return grid

@@ -1,4 +1,4 @@
-"""The replies that stand in for the exact one, and the games that measure them."""
+"""The replies that stand in for the exact best response, and the games that measure them."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,72 +8,91 @@ from random import Random
 from gops_solver.errors import InputError
 from gops_solver.game.chance import deal
 from gops_solver.game.referee import Game
-from gops_solver.game.scoring import payoff
+from gops_solver.game.scoring import lead_counts, payoff
 from gops_solver.game.view import View, bare_view
 from gops_solver.players.player import draw
+from gops_solver.progress import Progress
 from gops_solver.tablebase.probe import Tablebase
-from gops_solver.walk.best_response.lookahead import edges, expected_swing, planned_bid, searched_bid, their_mix
-from gops_solver.walk.studied import Subject
+from gops_solver.walk.best_response.lookahead import (
+    expected_swing,
+    gains_over_value,
+    planned_bid,
+    searched_bid,
+    their_mix,
+)
+from gops_solver.walk.studied import StudiedPlayer
 
 _SEARCHED_ROUNDS = 3
 _SEARCHED_DECK = 4
 _PILOT_GAMES = 100
-
+_REMEMBERED_BIDS = 4096
 
 Reply = Callable[[View], int]
 
 
-def planner(subject: Subject) -> Reply:
+def planning_reply(studied: StudiedPlayer) -> Reply:
     """The reply that needs no table: a plan for the prizes left, and a full search of the last rounds."""
 
     def bid(view: View) -> int:
         if len(view.mine) <= _SEARCHED_ROUNDS or view.rules.cards <= _SEARCHED_DECK:
-            return searched_bid(view, subject)[1]
-        return planned_bid(view, subject)
+            return searched_bid(view, studied)
+        return planned_bid(view, studied)
 
-    return _by_position(bid, subject)
+    return _remembering(bid, studied)
 
 
-def strongest_reply(subject: Subject, tablebase: Tablebase | None) -> Reply:
+def strongest_reply(studied: StudiedPlayer, tablebase: Tablebase | None, progress: Progress) -> Reply:
     """With a table there is a second reply, which takes every slip and risks nothing. Pilot games choose."""
-    planned = planner(subject)
+    planning = planning_reply(studied)
     if tablebase is None:
-        return planned
+        return planning
 
     def by_table(view: View) -> int:
         if len(view.mine) <= _SEARCHED_ROUNDS:
-            return planned(view)
-        gains = edges(tablebase.strategy(view.position), their_mix(view, subject, view.showing))
+            return planning(view)
+        gains = gains_over_value(tablebase.strategy(view.position), their_mix(view, studied))
         return max(gains, key=gains.__getitem__)
 
-    def pilot(reply: Reply) -> float:
-        return sum(sample_game(reply, subject, tablebase, Random(f"pilot {game}")) for game in range(_PILOT_GAMES))
+    def pilot_gain(reply: Reply) -> float:
+        gains = []
+        for game in range(_PILOT_GAMES):
+            progress(0, 0)
+            gains.append(sample_game(reply, studied, tablebase, Random(f"pilot {game}")))
+        return sum(gains)
 
-    return max(planned, _by_position(by_table, subject), key=pilot)
+    return max(planning, _remembering(by_table, studied), key=pilot_gain)
 
 
-def _by_position(reply: Reply, subject: Subject) -> Reply:
-    """The reply with a memo. It leaves the history unread unless the subject needs it, and so stays positional."""
-    remembered = lru_cache(4096)(reply)
+def _remembering(reply: Reply, studied: StudiedPlayer) -> Reply:
+    """The reply with a memo. It leaves the history unread unless the player needs it, and so stays positional."""
+    remembered = lru_cache(_REMEMBERED_BIDS)(reply)
 
     def bid(view: View) -> int:
-        if subject.positional:
+        if studied.positional:
             bare = bare_view(view.rules, view.mine, view.theirs, view.prizes, view.showing, view.lead, view.pot)
             with suppress(InputError):  # unless the missing history was its cause, the error comes again below
                 card = remembered(bare)
-                if subject.positional:
+                if studied.positional:  # it may have read the history just now
                     return card
         return remembered(view)
 
     return bid
 
 
-def sample_game(reply: Reply, subject: Subject, tablebase: Tablebase | None, chance: Random) -> float:
-    """Play a game. The figure has the same mean as the reply's result, with what luck can be taken out."""
-    rules, gained = subject.rules, 0.0
+def sample_game(reply: Reply, studied: StudiedPlayer, tablebase: Tablebase | None, chance: Random) -> float:
+    """Play a game. The figure has the same mean as the reply's payoff, with what luck can be taken out."""
+    rules = studied.rules
     game = Game(rules, deal(rules, chance))
+    gained = 0.0
     while not game.over:
-        bid, mix = reply(view := game.view(0)), subject.mix(game.view(1))
-        gained += edges(tablebase.strategy(view.position), mix)[bid] if tablebase else expected_swing(view, bid, mix)
+        view = game.view(0)
+        bid = reply(view)
+        mix = studied.mix(game.view(1))
+        if tablebase:
+            gained += gains_over_value(tablebase.strategy(view.position), mix)[bid]
+        else:
+            gained += expected_swing(view, bid, mix)
         game.play((bid, draw(mix, chance)))
-    return gained if tablebase or rules.objective == "points" else payoff(rules, game.scores[0] - game.scores[1])
+    if lead_counts(rules) and not tablebase:  # swings do not add up to such a payoff
+        return payoff(rules, game.scores[0] - game.scores[1])
+    return gained

@@ -9,7 +9,7 @@ from gops_solver.game.view import Bot
 from gops_solver.players.player import Player
 from gops_solver.players.registry import BEST_RESPONSE
 from gops_solver.tablebase.cache import CachePath
-from gops_solver.walk.studied import Subject
+from gops_solver.walk.studied import StudiedPlayer
 
 
 def responder_to(target: Player, rules: Rules, cache: CachePath) -> Player:
@@ -28,7 +28,7 @@ def responder_to(target: Player, rules: Rules, cache: CachePath) -> Player:
 class Responder:
     def __init__(self, target: Player, rules: Rules, cache: CachePath) -> None:
         self._target, self._rules, self._cache = target, rules, cache
-        self._worked_out: tuple[Subject, Bot] | None = None
+        self._worked_out: tuple[StudiedPlayer, Bot] | None = None
         self._seats_taken = 0
         self._lock = threading.Lock()
 
@@ -38,16 +38,16 @@ class Responder:
     @contextmanager
     def seat(self, seed: str) -> Iterator[Bot]:
         """It draws no random numbers. The copy of its target ends when it leaves its last seat."""
-        subject, reply = self._take_seat()
+        studied, reply = self._take_seat()
         try:
             yield reply
         finally:
             with self._lock:
                 self._seats_taken -= 1
                 if not self._seats_taken:
-                    subject.close()
+                    studied.close()
 
-    def _take_seat(self) -> tuple[Subject, Bot]:
+    def _take_seat(self) -> tuple[StudiedPlayer, Bot]:
         with self._lock:
             if self._worked_out is None:
                 self._worked_out = self._work_out()
@@ -56,12 +56,12 @@ class Responder:
             self._seats_taken += 1
             return self._worked_out
 
-    def _work_out(self) -> tuple[Subject, Bot]:
+    def _work_out(self) -> tuple[StudiedPlayer, Bot]:
         from gops_solver.walk.best_response.response import respond
 
-        subject = Subject(self._target, self._rules)
+        studied = StudiedPlayer(self._target, self._rules)
         try:
-            return subject, respond(subject, self._cache).reply
+            return studied, respond(studied, self._cache).reply
         except BaseException:
-            subject.close()
+            studied.close()
             raise

@@ -1,0 +1,61 @@
+"""The likeliest lines of play between a reply and a studied player.
+
+The walk cannot serve here: a line keeps its history, which the player may read, and the deck may be of any size.
+"""
+
+import heapq
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from gops_solver.game.position import first_position
+from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.view import View, next_views, view_of
+from gops_solver.players.player import Mix
+from gops_solver.walk.best_response.lookahead import their_mix
+from gops_solver.walk.best_response.replies import Reply
+from gops_solver.walk.studied import StudiedPlayer
+
+LINES_A_ROUND = 200
+
+
+class Line(NamedTuple):
+    """A game so far, from the reply's side, and the chance of its coming to this."""
+
+    view: View
+    chance: float
+
+
+class PlayedLine(NamedTuple):
+    """A line, with what both sides do next."""
+
+    view: View
+    chance: float
+    bid: int
+    their_mix: Mix
+
+
+def first_lines(rules: Rules) -> list[Line]:
+    showable = can_show(rules, rules.deck)
+    return [Line(view_of(first_position(rules, prize), rules), 1 / len(showable)) for prize in showable]
+
+
+def play_line(line: Line, reply: Reply, studied: StudiedPlayer) -> PlayedLine:
+    return PlayedLine(line.view, line.chance, reply(line.view), their_mix(line.view, studied))
+
+
+def next_lines(played: Sequence[PlayedLine], studied: StudiedPlayer) -> list[Line]:
+    """The likeliest lines a round later. Those that the player cannot tell apart are merged."""
+    lines: dict[Hashable, Line] = {}
+    for view, chance, bid, mix in played:
+        for their_bid, probability in mix.items():
+            views = next_views(view, bid, their_bid)
+            for later in views:
+                key = _position_of(later) if studied.positional else later
+                chance_before = lines[key].chance if key in lines else 0.0
+                lines[key] = Line(later, chance_before + chance * probability / len(views))
+    return heapq.nlargest(LINES_A_ROUND, lines.values(), key=lambda line: line.chance)
+
+
+def _position_of(view: View) -> Hashable:
+    """What `view.position` holds, without the time that its checks take."""
+    return view.hands, view.prizes, view.showing, view.lead, view.pot

@@ -1,0 +1,130 @@
+"""The two sides of a walk. A side gives its mixes in whole groups, and asks its policy as little as it can."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from gops_solver.game.arrays import Ints, Positions
+from gops_solver.game.cards import MAX_CARDS
+from gops_solver.game.rules import Rules
+from gops_solver.players.watching import Reads
+from gops_solver.tablebase.probe import Tablebase
+from gops_solver.walk.batches import MANY_POSITIONS, batches, slices
+from gops_solver.walk.groups import Floats, Group, Hands, MixTable, Turn, slots_of
+from gops_solver.walk.policies import Policy, equilibrium_policy, equilibrium_reads
+
+MINE = 0
+THEIRS = 1
+
+
+class Side(Protocol):
+    reads: Reads
+    """How much of a position its mix depends on."""
+
+    def mixes(self, turns: Sequence[Turn]) -> list[MixTable]:
+        """A table for each of these turns, which are of one round."""
+
+
+class AnyCard:
+    """A side that may bid any card. Each has weight 1, so the walk's chances only say what can be reached."""
+
+    reads = Reads.HAND
+
+    def __init__(self, rules: Rules) -> None:
+        self._every_card = np.ones((1, rules.cards))
+
+    def mixes(self, turns: Sequence[Turn]) -> list[MixTable]:
+        return [MixTable(np.zeros(len(turn.group), np.int32), self._every_card) for turn in turns]
+
+
+class _Question(NamedTuple):
+    """The rows of a turn's group that the policy is asked about."""
+
+    turn: Turn
+    rows: Ints
+
+
+class PolicySide:
+    """A side that follows a policy, in the seat `MINE` or `THEIRS`.
+
+    Positions that differ only in what the policy does not read share one question.
+    """
+
+    def __init__(self, policy: Policy, rules: Rules, seat: int, reads: Reads) -> None:
+        self.reads = reads
+        self._policy = policy
+        self._rules = rules
+        self._seat = seat
+        if reads == Reads.HAND:
+            showings_and_hands = (rules.cards + 1, 1 << rules.cards)
+            self._is_known = np.zeros(showings_and_hands, bool)
+            self._known_mixes = np.zeros((*showings_and_hands, rules.cards))
+
+    def mixes(self, turns: Sequence[Turn]) -> list[MixTable]:
+        return self._by_hand(turns) if self.reads == Reads.HAND else self._by_position(turns)
+
+    def _by_hand(self, turns: Sequence[Turn]) -> list[MixTable]:
+        """The answer for a hand and a prize holds in every group, so it is kept for the whole walk."""
+        questions = []
+        for turn in turns:
+            hands = self._own_hands(turn.group)
+            unknown = np.flatnonzero(~self._is_known[turn.showing].take(hands))
+            if unknown.size:
+                new_hands, firsts = np.unique(hands[unknown], return_index=True)
+                self._is_known[turn.showing, new_hands] = True
+                questions.append(_Question(turn, unknown[firsts]))
+        for (turn, rows), answer in zip(questions, self._answers(questions), strict=True):
+            hands = self._own_hands(turn.group)[rows]
+            self._known_mixes[turn.showing, hands, : answer.shape[1]] = answer
+        return [
+            MixTable(self._own_hands(turn.group).astype(np.int32), self._known_mixes[turn.showing]) for turn in turns
+        ]
+
+    def _by_position(self, turns: Sequence[Turn]) -> list[MixTable]:
+        questions = []
+        answer_rows = []
+        for turn in turns:
+            _, firsts, row_of = np.unique(self._what_it_reads(turn.group), return_index=True, return_inverse=True)
+            questions.append(_Question(turn, firsts))
+            answer_rows.append(row_of.astype(np.int32))
+        return list(map(MixTable, answer_rows, self._answers(questions)))
+
+    def _what_it_reads(self, group: Group) -> Ints:
+        """For each position, a number that is the same where the policy sees no difference."""
+        seen = self._own_hands(group).astype(np.int64)
+        if self.reads >= Reads.TABLE:
+            other_hands = group.cells.theirs if self._seat == MINE else group.cells.mine
+            seen |= other_hands.astype(np.int64) << MAX_CARDS
+            planes = group.cells.planes
+            seen_of_plane = planes.astype(np.int64) if self.reads >= Reads.LEAD else group.axes.pots[planes]
+            seen |= seen_of_plane << 2 * MAX_CARDS
+        return seen
+
+    def _own_hands(self, group: Group) -> Hands:
+        return group.cells.mine if self._seat == MINE else group.cells.theirs
+
+    def _answers(self, questions: Sequence[_Question]) -> list[Floats]:
+        """For each question its mixes, with a column for each card of the hand."""
+        if not questions:
+            return []
+        slots = slots_of(self._rules.cards, len(questions[0].turn.group.prizes))
+        ends = np.cumsum([len(question.rows) for question in questions])
+        mixes = np.empty((ends[-1], slots.size))
+        done = 0
+        for batch in batches(self._positions_in(questions), lambda positions: positions.size):
+            positions = Positions.joined(*batch)
+            cards = slots.cards[positions.mine, : slots.size]
+            mixes[done : done + positions.size] = np.take_along_axis(self._policy(positions), cards, axis=1)
+            done += positions.size
+        return np.split(mixes, ends[:-1])
+
+    def _positions_in(self, questions: Sequence[_Question]) -> Iterator[Positions]:
+        for turn, rows in questions:
+            for part in slices(len(rows), MANY_POSITIONS):
+                positions = turn.group.positions(rows[part], turn.showing)
+                yield positions if self._seat == MINE else positions.swapped()
+
+
+def equilibrium_side(tablebase: Tablebase, seat: int) -> PolicySide:
+    return PolicySide(equilibrium_policy(tablebase), tablebase.rules, seat, equilibrium_reads(tablebase.rules))

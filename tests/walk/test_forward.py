@@ -1,0 +1,85 @@
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import pytest
+
+from gops_solver.game.arrays import held
+from gops_solver.game.position import after_bids, decided_value, first_position, swap_seats, turn_up
+from gops_solver.game.rules import Rules, can_show
+from gops_solver.players.watching import Reads
+from gops_solver.walk import batches, sides
+from gops_solver.walk.forward import Walk
+from gops_solver.walk.sides import MINE, THEIRS, AnyCard, PolicySide
+
+
+def weight(card, showing, lead, pot):
+    return (card + showing + lead + 2 * pot) % 3 + (card % 2) / 4 + (card == showing) * 2
+
+
+def plain_mix(position):
+    weights = {card: weight(card, position.showing, position.lead, position.pot) for card in position.mine}
+    weights[position.mine[0]] += 1
+    return {card: figure / sum(weights.values()) for card, figure in weights.items() if figure}
+
+
+def array_policy(rules):
+    def mixes(positions):
+        columns = (column[:, None] for column in (positions.showing, positions.lead, positions.pot))
+        in_hand = held(positions.mine, rules)
+        weights = weight(np.array(rules.deck), *columns) * in_hand
+        weights[np.arange(positions.size), in_hand.argmax(axis=1)] += 1
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    return mixes
+
+
+def plain_round(chances, rules):
+    following = Counter()
+    for between, chance in chances.items():
+        showable = can_show(rules, between.prizes)
+        for prize in showable:
+            position = turn_up(between, prize)
+            for (bid, p), (reply, q) in product(plain_mix(position).items(), plain_mix(swap_seats(position)).items()):
+                following[after_bids(position, rules, bid, reply)] += chance / len(showable) * p * q
+    return following
+
+
+@pytest.mark.parametrize("to_the_end", [False, True])
+@pytest.mark.parametrize("variant", [("points", "split"), ("win", "carry"), ("win", "discard", "descending")])
+def test_every_position_has_the_chance_that_single_positions_give(monkeypatch, variant, to_the_end):
+    monkeypatch.setattr(batches, "FEW_POSITIONS", 30)
+    monkeypatch.setattr(sides, "MANY_POSITIONS", 7)
+    rules = Rules(4, *variant)
+    both = (PolicySide(array_policy(rules), rules, seat, Reads.LEAD) for seat in (MINE, THEIRS))
+    walk = Walk(rules, *both, to_the_end=to_the_end)
+    expected = {first_position(rules): 1.0}
+    for _ in rules.deck:
+        found = {}
+        for arrival in walk.next_round():
+            for step in arrival.steps:
+                positions = step.turn.group.positions()
+                found |= {positions.at(row): chance for row, chance in enumerate(step.chances)}
+        assert found == pytest.approx(expected)
+        expected = plain_round(expected, rules)
+        if not to_the_end:
+            expected = {at: chance for at, chance in expected.items() if decided_value(at, rules) is None}
+
+
+@pytest.mark.parametrize("reads", [Reads.HAND, Reads.TABLE])
+def test_a_policy_is_asked_in_few_batches_and_never_twice(reads):
+    rules = Rules(6)
+    asked = []
+
+    def evenly(positions):
+        asked.append(positions)
+        in_hand = held(positions.mine, rules)
+        return in_hand / in_hand.sum(axis=1, keepdims=True)
+
+    walk = Walk(rules, AnyCard(rules), PolicySide(evenly, rules, THEIRS, reads))
+    for _ in rules.deck:
+        list(walk.next_round())
+    rows = [row for positions in asked for row in zip(*positions, strict=True)]
+    # With k cards left there are C(6, k) hands; any prize can show to a hand, and k of them in a position.
+    assert len(rows) == len(set(rows)) == (63 * 6 if reads == Reads.HAND else 45_552)
+    assert len(asked) < 30
