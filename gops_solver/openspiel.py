@@ -5,6 +5,7 @@ for each round, the prize (in random order only) and then the two bids, in the t
 """
 
 import inspect
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -12,7 +13,7 @@ from gops_solver.analysis.loading import load_player
 from gops_solver.errors import GopsError, InputError, quoted
 from gops_solver.game.chance import deal
 from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules, solved_as
+from gops_solver.game.rules import Objective, Rules, solved_as
 from gops_solver.game.view import Bid, View
 from gops_solver.players.player import Player, mix_of
 from gops_solver.players.registry import PlayerSpec
@@ -31,30 +32,37 @@ except ImportError as error:
 
 __all__ = ["from_policy", "rules_of", "to_policy"]
 
+_OBJECTIVES: dict[str, Objective] = {"win_loss": "win", "point_difference": "points"}
+_EVERY_TURN = -1
+
 
 def rules_of(game: Any) -> Rules:
     """The rules of an OpenSpiel `goofspiel`, simultaneous or turn-based. Variants that we do not solve are refused."""
     if not hasattr(game, "get_parameters"):
         raise InputError(f'{quoted(game)} is not an OpenSpiel game. Make one with pyspiel.load_game("goofspiel").')
-    name, given = game.get_type().short_name, game.get_parameters()
+    name = game.get_type().short_name
+    parameters = game.get_parameters()
     if name == "turn_based_simultaneous_game":
-        name, given = given["game"]["name"], given["game"]
+        parameters = parameters["game"]
+        name = parameters["name"]
     if name != "goofspiel":
         raise InputError(f'This game is {name}. Load "goofspiel", or its turn-based form.')
-    for parameter, supported, what in (
-        ("imp_info", [False], "hidden bids"),
-        ("players", [2], "more than two players"),
-        ("num_turns", [-1, given["num_cards"]], "fewer turns than cards"),
-        ("returns_type", ["win_loss", "point_difference"], "total points, which do not sum to zero,"),
-    ):
-        if given[parameter] not in supported:
-            raise InputError(
-                f"{parameter}={given[parameter]}: the game with {what} is not solved. "
-                f"Use {' or '.join(f'{parameter}={value}' for value in supported)}."
-            )
+    _check_parameter(parameters, "imp_info", [False], "hidden bids")
+    _check_parameter(parameters, "players", [2], "more than two players")
+    _check_parameter(parameters, "num_turns", [_EVERY_TURN, parameters["num_cards"]], "fewer turns than cards")
+    _check_parameter(parameters, "returns_type", list(_OBJECTIVES), "total points, which do not sum to zero,")
     return Rules(
-        given["num_cards"], "win" if given["returns_type"] == "win_loss" else "points", "discard", given["points_order"]
+        cards=parameters["num_cards"],
+        objective=_OBJECTIVES[parameters["returns_type"]],
+        ties="discard",
+        order=parameters["points_order"],
     )
+
+
+def _check_parameter(parameters: dict[str, Any], name: str, supported: list[Any], otherwise: str) -> None:
+    if parameters[name] not in supported:
+        choices = " or ".join(f"{name}={value}" for value in supported)
+        raise InputError(f"{name}={parameters[name]}: the game with {otherwise} is not solved.", f"Use {choices}.")
 
 
 def to_policy(game: Any, player: PlayerSpec = "equilibrium", cache: CachePath = None) -> Any:
@@ -73,18 +81,22 @@ def from_policy(policy: Any, game: Any = None, *, seat: int = 0, name: str = "op
         raise InputError("Give an OpenSpiel policy, and the game too if the policy has no `game` of its own.")
     if seat not in (0, 1):
         raise InputError(f"There is no seat {quoted(seat)}. Use 0 or 1.")
-    its = rules_of(game)
+    its_rules = rules_of(game)
 
     def bid(view: View) -> Bid:
-        ours = solved_as(view.rules)
-        if (ours.cards, ours.ties, ours.order, len(view.hands)) != (its.cards, "split", its.order, 2):
-            raise InputError(f"It is a policy for two players and {its}. Play it under `rules_of(game)`.")
+        if len(view.hands) != 2 or not _played_alike(view.rules, its_rules):
+            raise InputError(f"It is a policy for two players and {its_rules}. Play it under `rules_of(game)`.")
         if len(view.mine) == 1:
             return view.mine[0]
         state = _state_of(view, game, seat)
         return {action + 1: chance for action, chance in _probabilities(policy, state, seat).items()}
 
     return Player(name, lambda: bid, foreign=True)
+
+
+def _played_alike(ours: Rules, its: Rules) -> bool:
+    """The objectives may differ: that changes how one plays, not what can happen."""
+    return solved_as(replace(ours, objective=its.objective)) == solved_as(its)
 
 
 def _probabilities(policy: Any, state: Any, seat: int) -> Any:
@@ -98,8 +110,10 @@ def _probabilities(policy: Any, state: Any, seat: int) -> Any:
 class _PlayerPolicy(Policy):
     def __init__(self, game: Any, rules: Rules, player: Player) -> None:
         super().__init__(game, [0, 1])
-        self._rules, self._name, self._game_text = rules, player.name, str(game)
-        self._bots = player.start(), player.start()
+        self._rules = rules
+        self._name = player.name
+        self._game_text = str(game)
+        self._bots = [player.start() for _ in range(2)]
 
     def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
         seat = state.current_player() if player_id is None else player_id
@@ -107,17 +121,23 @@ class _PlayerPolicy(Policy):
             raise InputError("Nobody bids in this state. Ask only when a prize is showing.")
         if seat not in (0, 1):
             raise InputError("Both players bid in this state. Say which is meant, with player_id 0 or 1.")
-        if str(state.get_game()) != self._game_text and (rules := rules_of(state.get_game())) != self._rules:
-            raise InputError(f"This policy is for {self._rules}, not {rules}. Make one for that game.")
+        self._check_game(state.get_game())
         view = _view_of(state, self._rules, seat)
         mix = mix_of(self._bots[seat], view, self._name)
         return {card - 1: mix.get(card, 0.0) for card in view.mine}
+
+    def _check_game(self, game: Any) -> None:
+        if str(game) == self._game_text:  # quicker than reading its parameters
+            return
+        rules = rules_of(game)
+        if rules != self._rules:
+            raise InputError(f"This policy is for {self._rules}, not {rules}. Make one for that game.")
 
 
 def _view_of(state: Any, rules: Rules, seat: int) -> View:
     cards = [action + 1 for action in state.history()]
     if rules.order == "random":
-        order = tuple(cards[::3])
+        order = tuple(cards[::3])  # each round is a prize and two bids
         del cards[::3]
     else:
         order = deal(rules, Random(0))  # a fixed order leaves nothing to chance

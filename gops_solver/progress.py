@@ -13,4 +13,4 @@ def silent(done: float, total: float) -> None:
 
 def part_of(progress: Progress, number: int, parts: int) -> Progress:
     """The callback for one of several equal parts of the work, which are numbered from 0."""
-    return lambda done, total: progress(number + done / total, parts)
+    return lambda done, total: progress(number + done / (total or 1), parts)

@@ -8,7 +8,7 @@ from gops_solver.errors import InputError
 from gops_solver.game.rules import Objective, Rules
 from gops_solver.game.scoring import LOST, TIED, WON
 from gops_solver.players.names import named_apart
-from gops_solver.players.needs import require_tables
+from gops_solver.players.needs import prepare_players, require_tables
 from gops_solver.players.registry import PlayerSpec
 from gops_solver.progress import Progress, part_of, silent
 from gops_solver.remedies import Option, Phrase
@@ -60,6 +60,7 @@ def exact_match(
     """
     players = named_apart([load_player(spec, rules, cache) for spec in (first, second)])
     require_tables(players, cache, None, jobs, progress)
+    prepare_players(players, progress)
     with StudiedPlayer(players[0], rules) as one, StudiedPlayer(players[1], rules) as other:
         try:
             # Two walks are less work than one: the first leaves decided games, and the second ignores the lead.

@@ -32,6 +32,6 @@ def best_response(player: PlayerSpec, rules: Rules = Rules(), cache: CachePath =
 
     It is exact where `exploit` is. Elsewhere it is the reply that gives the sampled lower bound.
     """
-    from gops_solver.walk.best_response.responder import responder_to  # NumPy is slow to import
+    from gops_solver.walk.best_response.responder import responder_to  # Numba is slow to import
 
     return responder_to(load_player(player, rules, cache), rules, cache)

@@ -13,7 +13,7 @@ from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules, check_rules
 from gops_solver.game.view import Bot, View
 from gops_solver.players.names import named_apart
-from gops_solver.players.needs import require_tables
+from gops_solver.players.needs import prepare_players, require_tables
 from gops_solver.players.player import draw, mix_of
 from gops_solver.players.registry import PlayerSpec
 from gops_solver.players.seating import seated
@@ -69,6 +69,7 @@ def start_players(
         raise InputError('Give the players as a list, such as ["equilibrium"].')
     loaded = named_apart([load_player(spec, rules, cache, seats=seats) for spec in players])
     require_tables(loaded, cache, None, jobs, progress)
+    prepare_players(loaded, progress)
     draws = chance_for_draws(seed)
     with seated(loaded, seed) as bots:
         yield [StartedPlayer(player.name, rules, seats, bot, draws) for player, bot in zip(loaded, bots, strict=True)]

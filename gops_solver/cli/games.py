@@ -27,10 +27,11 @@ LuckOption = Annotated[
 
 def solve_missing(players: Iterable["Player"], cache: Path | None, jobs: int | None) -> None:
     """Solve the tables that these players need, under a progress bar of their own."""
-    from gops_solver.players.needs import require_tables
+    from gops_solver.players.needs import prepare_players, require_tables
 
     with progress_bar("Solving") as progress:
         require_tables(players, cache, None, jobs, progress)
+        prepare_players(players, progress)
 
 
 def announcing(heading: str, as_json: bool, progress: Progress) -> Progress:

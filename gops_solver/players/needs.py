@@ -1,4 +1,4 @@
-"""Solving the tables that players need before they start, where the caller can see it and stop it."""
+"""The long work that players need before they start, done where the caller can see it and stop it."""
 
 import logging
 from collections.abc import Iterable
@@ -22,6 +22,13 @@ def require_tables(
             _require(player.oracle.rules, player.oracle.cache, jobs, progress)
     if also:
         _require(also, cache, jobs, progress)
+
+
+def prepare_players(players: Iterable[Player], progress: Progress) -> None:
+    """Work out the best responses among these players. That serves this process alone, unlike a solved table."""
+    for player in players:
+        if player.prepare:
+            player.prepare(progress)
 
 
 def _require(rules: Rules, cache: CachePath, jobs: int | None, progress: Progress) -> None:

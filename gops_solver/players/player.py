@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from gops_solver.errors import GopsError, InputError, printable, quoted
 from gops_solver.game.cards import card_name, card_names
 from gops_solver.game.view import Bot, View
+from gops_solver.progress import Progress
 
 if TYPE_CHECKING:
     from gops_solver.players.oracle import Oracle
@@ -39,6 +40,8 @@ class Player:
     """The user's file that it comes from."""
     target: "Player | None" = None
     """The player that it is the best response to."""
+    prepare: Callable[[Progress], None] | None = None
+    """Long work that `start` or `seat` would otherwise do unseen. Once it is done, a call does nothing."""
 
 
 class SoundMix(dict[int, float]):

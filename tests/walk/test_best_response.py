@@ -5,7 +5,7 @@ from gops_solver import match
 from gops_solver.analysis.exact_match import exact_match
 from gops_solver.analysis.exploit.exploitability import exploit
 from gops_solver.analysis.loading import MAX_RESPONSES, best_response
-from gops_solver.errors import InputError
+from gops_solver.errors import Cancelled, InputError
 from gops_solver.game.rules import Rules
 
 
@@ -42,3 +42,44 @@ def test_responses_nest_up_to_a_limit():
     assert match("best-response:" * MAX_RESPONSES + "matching", "lowest", Rules(2), games=2).games == 2
     with pytest.raises(InputError, match="repeated more than"):
         match("Best-Response: " * 600 + "matching", "lowest", Rules(2))
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda player, **options: match(player, "random", games=5, luck=False, **options),
+        lambda player, **options: exact_match(player, "random", **options),
+        lambda player, **options: exploit(player, decisions=0, **options),
+    ],
+)
+def test_working_it_out_reports_progress_and_can_be_cancelled(run):
+    asked = set()
+
+    def bot(view):
+        asked.add(view.position)
+        return dict.fromkeys(view.mine, 1)
+
+    def stop(done, total):
+        if done:
+            raise Cancelled
+
+    rules = Rules(5)
+    response = best_response(best_response(bot, rules), rules)
+    with pytest.raises(Cancelled):
+        run(response, rules=rules, progress=stop)
+    asked_until_stopped = len(asked)
+    run(response, rules=rules)
+    assert asked_until_stopped < len(asked) / 10
+
+
+def test_a_match_can_be_cancelled_while_its_workers_work_it_out():
+    reports = []
+
+    def stop(done, total):
+        reports.append(done)
+        if len(reports) == 2:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        match("best-response:random", "random", Rules(10), games=1000, jobs=2, luck=False, progress=stop)
+    assert reports == [0, 0]

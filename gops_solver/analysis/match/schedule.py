@@ -14,7 +14,7 @@ from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.errors import InputError
 from gops_solver.game.referee import Game
 from gops_solver.players.names import named_apart
-from gops_solver.players.needs import require_tables
+from gops_solver.players.needs import prepare_players, require_tables
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec
 from gops_solver.progress import Progress
@@ -40,6 +40,9 @@ class _Meter:
 
     def advance(self, pairing: Pairing, games: int) -> None:
         self._done += games * self._work_a_game[pairing]
+        self.report()
+
+    def report(self) -> None:
         self._progress(self._done, self.total)
 
 
@@ -75,6 +78,7 @@ class Schedule:
         tallies = self._play_in_workers(workers, meter) if workers > 1 else {}
         for pairing in self._pairings:
             if pairing not in tallies:
+                prepare_players(self._seated(pairing), progress)
                 tallies[pairing] = self._play_here(pairing, meter, after_game)
         return {pairing: tallies[pairing] for pairing in self._pairings}
 
@@ -117,7 +121,7 @@ class Schedule:
         if parts < 2:
             return {}
         tallies = {pairing: Tally() for pairing in pairings}
-        with closing(in_workers(self._parts(pairings), self._settings, min(workers, parts))) as played:
+        with closing(in_workers(self._parts(pairings), self._settings, min(workers, parts), meter.report)) as played:
             for pairing, tally in played:
                 tallies[pairing].add(tally)
                 meter.advance(pairing, tally.games)

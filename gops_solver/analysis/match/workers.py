@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
 from dataclasses import replace
 from functools import lru_cache
@@ -24,6 +24,7 @@ Pairing = tuple[int, ...]
 """Who sits in each seat, as indices into the players."""
 
 _PARTS_A_WORKER = 2  # one in play and one waiting, however many the run has
+_WAITING_SECONDS = 0.5  # a part can take long, as when its worker must first work out a best response
 
 
 class PortablePlayer(NamedTuple):
@@ -53,9 +54,9 @@ def portable(spec: PlayerSpec, player: Player) -> PortablePlayer | None:
 
 
 def in_workers(
-    parts: Iterable[Part], settings: RunSettings, workers: int
+    parts: Iterable[Part], settings: RunSettings, workers: int, while_waiting: Callable[[], None]
 ) -> Generator[tuple[Pairing, Tally], None, None]:
-    """The parts' tallies, as they end. Close the iterator to stop the workers early."""
+    """The parts' tallies, as they end. Close the iterator to stop the workers early, or raise in `while_waiting`."""
     from joblib.externals.loky import ProcessPoolExecutor
 
     # The workers fill the cores already, so threads of a bot's own would only compete.
@@ -66,7 +67,9 @@ def in_workers(
     try:
         pending = set(islice(submitted, workers * _PARTS_A_WORKER))
         while pending:
-            done, pending = wait(pending, return_when=FIRST_COMPLETED)
+            done, pending = wait(pending, _WAITING_SECONDS, FIRST_COMPLETED)
+            if not done:
+                while_waiting()
             yield from (future.result() for future in done)
             pending.update(islice(submitted, len(done)))
         finished = True

@@ -113,7 +113,7 @@ def _work_back(
                 values[group.prizes] = np.zeros(len(group))
             values[group.prizes] += turn.chance * best_values
         done += len(arrival.group)
-        progress(done, total or 1)
+        progress(done, total)
     return float(values[rules.deck][0]), bids
 
 
