@@ -1,4 +1,7 @@
-"""The `gops` command. Each subcommand is a module that imports its heavy parts only when it runs."""
+"""The `gops` command. Each subcommand is a module that parses, calls the public API, and shows the result.
+
+The API is reached as `gops.NAME`, which imports it only then: `gops --help` must not wait for Numba.
+"""
 
 import io
 import logging
@@ -27,6 +30,8 @@ from gops_solver.cli.verify import verify
 from gops_solver.cli.wording import worded
 from gops_solver.errors import GopsError, InputError
 
+_FAILED = 1
+_BAD_INPUT = 2
 _INTERRUPTED = 130  # Typer's exit code after Ctrl-C
 
 
@@ -83,8 +88,7 @@ class _Notes(logging.Handler):
             self._warned.add(message)
 
 
-def main() -> None:
-    """Run a command. A user's mistake exits 2 and any other failure 1, each with one message."""
+def _prepare_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -93,20 +97,31 @@ def main() -> None:
     log = logging.getLogger("gops_solver")
     log.setLevel(logging.INFO)
     log.addHandler(_Notes())
+
+
+def _stop_at_once() -> None:
+    """After Ctrl-C. A thread may still be compiling, and cannot be told to stop, so nothing is waited for."""
+    was_solving = sys.argv[1:2] == ["solve"]
+    note("Stopped. The same command goes on from the finished shards." if was_solving else "Stopped.")
+    sys.stdout.flush()
+    os._exit(_INTERRUPTED)
+
+
+def main() -> None:
+    """Run a command. A user's mistake exits 2 and any other failure 1, each with one message."""
+    _prepare_process()
     try:
         app(prog_name="gops")
     except SystemExit as leaving:
         if leaving.code == _INTERRUPTED:
-            note("Stopped." + " The same command goes on from the finished shards." * (sys.argv[1:2] == ["solve"]))
-            sys.stdout.flush()
-            os._exit(_INTERRUPTED)  # a thread may still be compiling, and cannot be told to stop
+            _stop_at_once()
         raise
     except GopsError as error:
         note(f"Error: {worded(error)}")
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        sys.exit(_BAD_INPUT if isinstance(error, InputError) else _FAILED)
     except MemoryError:
         note("Error: out of memory. Close other programs, or use fewer --jobs or --cards.")
-        sys.exit(1)
+        sys.exit(_FAILED)
     except OSError as error:
         note(f"Error: {error}. Check the path, its permissions and the free disk space.")
-        sys.exit(1)
+        sys.exit(_FAILED)

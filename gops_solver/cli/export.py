@@ -5,17 +5,15 @@ from typing import Annotated, Literal
 
 import typer
 
+import gops_solver as gops
 from gops_solver.cli.options import (
     CacheOption,
-    CardsOption,
     JobsOption,
     JsonOption,
-    ObjectiveOption,
-    OrderOption,
     SeedOption,
-    TiesOption,
 )
-from gops_solver.cli.output import note, printable, progress_bar, show, show_json
+from gops_solver.cli.output import counted, note, progress_bar, show, show_json
+from gops_solver.errors import printable
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_SUFFIXES
 from gops_solver.game.rules import Rules
 from gops_solver.resources import size_text
@@ -32,10 +30,7 @@ def export(
     games: Annotated[
         int | None, typer.Option(help="Sample the average from so many games. Default: exact where that is cheap.")
     ] = None,
-    cards: CardsOption = 13,
-    objective: ObjectiveOption = "points",
-    ties: TiesOption = "split",
-    order: OrderOption = "random",
+    rules: Rules = Rules(),
     cache: CacheOption = None,
     seed: SeedOption = None,
     jobs: JobsOption = None,
@@ -45,17 +40,16 @@ def export(
     from gops_solver.analysis.export import exporting as tables
     from gops_solver.analysis.export.full_size import full_size
 
-    rules = Rules(cards, objective, ties, order)
     tables.check_request(output, table, games)
     if table == "full":
         positions, size = full_size(output, rules)
         note(f"The table has at most {positions:,} positions, which would take about {size_text(size)}.")
     with progress_bar("Exporting") as progress:
-        done = tables.export(output, table, rules, cache, games=games, seed=seed, jobs=jobs, progress=progress)
+        done = gops.export(output, table, rules, cache, games=games, seed=seed, jobs=jobs, progress=progress)
     size = output.stat().st_size
     if as_json:
         show_json({"path": str(output), "rows": done.rows, "bytes": size, **done.facts, "notes": done.notes})
         return
-    rows = f"{done.rows:,} row{'s' * (done.rows > 1)}"
+    rows = counted(done.rows, "row")
     show(f"Wrote the {table} table for {rules} to {printable(str(output))} ({rows}, {size_text(size)}).")
     show("\n".join(done.notes))

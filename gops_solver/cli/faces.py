@@ -5,23 +5,30 @@ from collections.abc import Iterable
 from rich.table import Table
 from rich.text import Text
 
-from gops_solver.cli.output import console, grid, printable
+from gops_solver.cli.output import console, grid
+from gops_solver.errors import printable
 from gops_solver.game.cards import card_name
 from gops_solver.game.record import Record
 from gops_solver.game.referee import Game
 
 PRIZE_SUIT = 3
 """The suits before it belong to the seats. With two players the third is set aside."""
-SUIT_NAMES = "spades", "clubs", "hearts", "diamonds"
-SUIT_SIGNS, SUIT_LETTERS = "♠♣♥♦", "SCHD"
+SUIT_NAMES = ("spades", "clubs", "hearts", "diamonds")
+SUIT_SIGNS = "♠♣♥♦"
+SUIT_LETTERS = "SCHD"
+
+_RED_SUITS = (2, 3)
+_LEAST_SHOWN = 0.005  # a smaller share would show as 0%
 
 
 def suit_marks() -> str:
+    """A character for each suit, of those that the terminal can show."""
     return SUIT_LETTERS if console().options.ascii_only else SUIT_SIGNS
 
 
 def faces(cards: Iterable[int], suit: int, marks: str) -> Text:
-    return Text(" ".join(card_name(card) + marks[suit] for card in cards), style="red" if suit >= 2 else "")
+    names = " ".join(card_name(card) + marks[suit] for card in cards)
+    return Text(names, style="red" if suit in _RED_SUITS else "")
 
 
 def points(score: float) -> str:
@@ -30,7 +37,7 @@ def points(score: float) -> str:
 
 def mix_text(mix: dict[int, float]) -> str:
     """Each card with its percentage, such as `A:41 3:9 K:50`."""
-    return " ".join(f"{card_name(card)}:{100 * share:.0f}" for card, share in mix.items() if share > 0.005)
+    return " ".join(f"{card_name(card)}:{100 * share:.0f}" for card, share in mix.items() if share > _LEAST_SHOWN)
 
 
 def transcript(record: Record, marks: str) -> Table:
@@ -40,14 +47,22 @@ def transcript(record: Record, marks: str) -> Table:
     game = Game(record.rules, record.prizes, len(names))
     for prize, *bids in zip(record.prizes, *record.bids, strict=True):
         gains = game.play(bids)
-        takers = [name for name, gain in zip(names, gains, strict=True) if gain]
-        if len(takers) == 1:
-            result = f"{points(max(gains))} to {takers[0]}"
-        elif takers:
-            result = f"tie, {points(max(gains))} each"
-        else:
-            result = f"tie, pot of {game.pot}" if game.pot and not game.over else "tie, to nobody"
-        shown = [faces([bid], seat, marks) for seat, bid in enumerate(bids)]
-        score = " : ".join(map(points, game.scores))
-        table.add_row(str(len(game.history)), faces([prize], PRIZE_SUIT, marks), *shown, result, score)
+        table.add_row(
+            str(len(game.history)),
+            faces([prize], PRIZE_SUIT, marks),
+            *(faces([bid], seat, marks) for seat, bid in enumerate(bids)),
+            _round_result(game, names, gains),
+            " : ".join(map(points, game.scores)),
+        )
     return table
+
+
+def _round_result(game: Game, names: list[str], gains: tuple[float, ...]) -> str:
+    takers = [name for name, gain in zip(names, gains, strict=True) if gain]
+    if len(takers) == 1:
+        return f"{points(max(gains))} to {takers[0]}"
+    if takers:
+        return f"tie, {points(max(gains))} each"
+    if game.pot and not game.over:
+        return f"tie, pot of {game.pot}"
+    return "tie, to nobody"

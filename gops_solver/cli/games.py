@@ -1,18 +1,13 @@
-"""What the commands that play games share: their options, and the checks that come before the first card."""
+"""What the commands that play games share."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+import math
+from typing import Annotated
 
 import typer
 
-from gops_solver.cli.output import note, progress_bar, show
-from gops_solver.game.rules import Rules
+import gops_solver as gops
+from gops_solver.cli.output import note, show
 from gops_solver.progress import Progress
-
-if TYPE_CHECKING:
-    from gops_solver.analysis.statistics import Average
-    from gops_solver.players.player import Player
 
 PLAYER_HELP = "A name from `gops players`, a table file, or file.py:name."
 
@@ -25,37 +20,22 @@ LuckOption = Annotated[
 ]
 
 
-def solve_missing(players: Iterable["Player"], cache: Path | None, jobs: int | None) -> None:
-    """Solve the tables that these players need, under a progress bar of their own."""
-    from gops_solver.players.needs import prepare_players, require_tables
-
-    with progress_bar("Solving") as progress:
-        require_tables(players, cache, None, jobs, progress)
-        prepare_players(players, progress)
-
-
 def announcing(heading: str, as_json: bool, progress: Progress) -> Progress:
     """The heading comes with the first report, so that a run that is refused shows only its error."""
-    shown = False
+    say = note if as_json else show
+    announced = False
 
     def report(done: float, total: float) -> None:
-        nonlocal shown
-        if not shown:
-            (note if as_json else show)(heading)
-            shown = True
+        nonlocal announced
+        if not announced:
+            say(heading)
+            announced = True
         progress(done, total)
 
     return report
 
 
-def payoff_name(rules: Rules) -> str:
-    return "Margin" if rules.objective == "points" else "P(win) - P(loss)"
-
-
-def payoff_digits(rules: Rules) -> int:
-    return 2 if rules.objective == "points" else 3
-
-
-def with_interval(figure: "Average", digits: int = 2, sign: str = "+") -> str:
+def with_interval(figure: "gops.Average", digits: int = 2, sign: str = "+") -> str:
+    """A mean with its 95% interval, which a single game does not have."""
     mean, low, high = (f"{value:{sign}z.{digits}f}" for value in (figure.mean, figure.low, figure.high))
-    return f"{mean} ({low} to {high})" if figure.stderr < float("inf") else mean
+    return f"{mean} ({low} to {high})" if math.isfinite(figure.stderr) else mean

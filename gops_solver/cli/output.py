@@ -1,9 +1,12 @@
-"""Results go to stdout; notes and progress go to stderr. Nothing printed is read as markup."""
+"""Results go to stdout; notes and progress go to stderr. Nothing printed is read as markup.
+
+A `Phrase` from the library is printed in the words of the command line.
+"""
 
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 from rich import box
@@ -12,14 +15,18 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsed
 from rich.progress import Progress as Bar
 from rich.table import Table
 
-from gops_solver.errors import printable as printable
+from gops_solver.cli.wording import worded
+from gops_solver.errors import printable
 from gops_solver.progress import Progress
 
 _PIPE_WIDTH = 200  # a pipe has no edge to wrap at
+_PACE_SECONDS = 600  # the time left goes by the pace over this long
+_QUIET_SECONDS = 5  # work that is over sooner leaves nothing in a log
 
 
 def console(*, stderr: bool = False) -> Console:
-    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPE_WIDTH
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream.isatty() else _PIPE_WIDTH
     return Console(stderr=stderr, width=width, markup=False, highlight=False, emoji=False)
 
 
@@ -29,13 +36,13 @@ def _printable_lines(text: str) -> str:
 
 def show(result: RenderableType = "") -> None:
     if isinstance(result, str):
-        console().print(_printable_lines(result), soft_wrap=True)
+        console().print(_printable_lines(worded(result)), soft_wrap=True)
     else:
         console().print(result)
 
 
 def note(text: str) -> None:
-    console(stderr=True).print(_printable_lines(text), soft_wrap=True)
+    console(stderr=True).print(_printable_lines(worded(text)), soft_wrap=True)
 
 
 def show_json(document: Any) -> None:
@@ -50,38 +57,55 @@ def grid(*headings: str) -> Table:
     return table
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}s" if count > 1 else f"{count} {noun}"
+
+
+class _ProgressBar:
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._screen = console(stderr=True)
+        self._bar = Bar(
+            TextColumn(label, markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeElapsedColumn(),
+            TimeRemainingColumn(),
+            TextColumn("left"),
+            console=self._screen,
+            transient=True,
+            speed_estimate_period=_PACE_SECONDS,
+            redirect_stdout=False,
+        )
+        self._bar.add_task(label, start=False)
+        self._task = self._bar.tasks[0]
+        self._tenths_logged = 0
+
+    def report(self, done: float, total: float) -> None:
+        if done < self._task.completed:  # the next piece of work, such as the games after a solve
+            self._bar.reset(self._task.id)
+            self._tenths_logged = 0
+        self._bar.start_task(self._task.id)
+        self._bar.update(self._task.id, completed=done, total=total or 1)
+        if self._screen.is_terminal:
+            self._bar.start()
+        else:
+            self._log()
+
+    def close(self) -> None:
+        if self._screen.is_terminal:
+            self._bar.stop()
+
+    def _log(self) -> None:
+        task = self._task
+        tenths = int(task.percentage // 10)
+        if (task.elapsed or 0) > _QUIET_SECONDS and task.time_remaining and tenths > self._tenths_logged:
+            self._tenths_logged = tenths
+            note(f"{self._label}: {task.percentage:.0f}%, about {task.time_remaining:.0f} s left")
+
+
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
     """A bar with the time left, which appears at the first report. In a log it is a line for every tenth."""
-    screen = console(stderr=True)
-    columns = TextColumn(label, markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    bar = Bar(
-        *columns,
-        TimeRemainingColumn(),
-        TextColumn("left"),
-        console=screen,
-        transient=True,
-        speed_estimate_period=600,
-        redirect_stdout=False,
-    )
-    task, logged = bar.add_task(label, start=False), 0
-
-    def report(done: float, total: float) -> None:
-        nonlocal logged
-        if done < bar.tasks[0].completed:  # the next piece of work, such as the games after a solve
-            bar.reset(task)
-            logged = 0
-        bar.start_task(task)
-        bar.update(task, completed=done, total=total or 1)
-        state = bar.tasks[0]
-        if screen.is_terminal:
-            bar.start()
-        elif (state.elapsed or 0) > 5 and state.time_remaining and state.percentage // 10 > logged:
-            logged = int(state.percentage // 10)
-            note(f"{label}: {state.percentage:.0f}%, about {state.time_remaining:.0f} s left")
-
-    try:
-        yield report
-    finally:
-        if screen.is_terminal:
-            bar.stop()
+    with closing(_ProgressBar(label)) as bar:
+        yield bar.report

@@ -5,21 +5,23 @@ import shlex
 import subprocess
 import sys
 import time
-from contextlib import nullcontext, redirect_stdout
-from itertools import count
+from collections.abc import Iterator
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+import gops_solver as gops
 from gops_solver.cli import options
-from gops_solver.cli.games import PLAYER_HELP, solve_missing
-from gops_solver.cli.output import printable, show, show_json
+from gops_solver.cli.games import PLAYER_HELP
+from gops_solver.cli.output import progress_bar, show, show_json
+from gops_solver.cli.person import NAME, Person
+from gops_solver.errors import printable
 from gops_solver.files import check_not_input
 from gops_solver.formats.records.appending import RecordFile
-from gops_solver.game.chance import deal
-from gops_solver.game.record import Record, record_of
-from gops_solver.game.referee import Game, check_seats
+from gops_solver.game.chance import chance_for_deals
+from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules
 
 
@@ -28,10 +30,7 @@ def play(
         list[str] | None, typer.Argument(metavar="[PLAYER [PLAYER]]", help=f"{PLAYER_HELP} Default: equilibrium.")
     ] = None,
     games: Annotated[int, typer.Option(help="Games in a row. A learning opponent remembers them.")] = 1,
-    cards: options.CardsOption = 13,
-    objective: options.ObjectiveOption = "points",
-    ties: options.TiesOption = "split",
-    order: options.OrderOption = "random",
+    rules: Rules = Rules(),
     records: Annotated[
         Path | None,
         typer.Option(
@@ -44,48 +43,53 @@ def play(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play a game yourself. Type a card to bid it, `hint` for the equilibrium's mix, or `quit`."""
-    from gops_solver.analysis.loading import load_player
     from gops_solver.analysis.run_settings import checked_settings
-    from gops_solver.cli.seat import Seat
-    from gops_solver.game.chance import chance_for_deals, chance_for_draws
-    from gops_solver.players.names import named_apart
-    from gops_solver.players.player import draw, mix_of
     from gops_solver.players.registry import player_files
-    from gops_solver.players.seating import seated
 
-    rules, specs = Rules(cards, objective, ties, order), opponents or ["equilibrium"]
-    settings, seats, path = checked_settings(rules, games, seed, cache), 1 + len(specs), records or _unused_path()
+    specs = opponents or ["equilibrium"]
+    seats = 1 + len(specs)
+    seed = checked_settings(rules, games, seed, cache).seed
+    path = records or _unused_path()
     check_seats(seats)
     check_not_input(path, player_files(specs))
     record_file = RecordFile(path)
-    players = named_apart([load_player(spec, rules, cache, seats=seats) for spec in specs])
-    solve_missing(players, cache, jobs=jobs)
 
-    names = ["you", *(player.name for player in players)]
-    person, played = Seat(names, rules, cache), list[Record]()
-    deals, draws = chance_for_deals(settings.seed), chance_for_draws(settings.seed)
-    with seated(players, settings.seed) as started, redirect_stdout(sys.stderr) if as_json else nullcontext():
-        person.welcome(settings.seed)
-        bots = [(seat, started[seat - 1], player.name) for seat, player in enumerate(players, 1)]
+    played: dict[int, gops.Record] = {}
+    with ExitStack() as stack:
+        with progress_bar("Solving") as progress:
+            starting = gops.start_players(specs, rules, cache, seats=seats, seed=seed, jobs=jobs, progress=progress)
+            rivals = stack.enter_context(starting)
+        if as_json:
+            stack.enter_context(redirect_stdout(sys.stderr))
+        person = Person([NAME, *(rival.name for rival in rivals)], rules, cache)
+        person.welcome(seed)
+        deals = chance_for_deals(seed)
         try:
-            for _ in range(games):
-                game, earlier = Game(rules, deal(rules, deals), seats), played
+            for number in range(games):
                 record_file.start_game()
-                while not game.over:
-                    theirs = [draw(mix_of(bot, game.view(seat), name), draws) for seat, bot, name in bots]
-                    game.play([person.bid(game.view(0), record_of(game, names)), *theirs])
-                    played = [*earlier, record_of(game, names)]
-                    record_file.save(played[-1])  # after every round, so that even a closed window loses nothing
-                person.conclude(played[-1])
+                for so_far in _rounds(gops.Game(rules, seats=seats, seed=deals), person, rivals):
+                    played[number] = so_far
+                    record_file.save(so_far)  # after every round, so that even a closed window loses nothing
+                person.conclude(played[number])
         except (EOFError, KeyboardInterrupt):
             show("\nYou left the game.")
+
     if as_json:
-        listed = [{"scores": record.scores, "finished": record.finished} for record in played]
-        show_json({"path": str(path) if played else None, "seed": settings.seed, "players": names, "games": listed})
+        listed = [{"scores": record.scores, "finished": record.finished} for record in played.values()]
+        show_json({"path": str(path) if played else None, "seed": seed, "players": person.names, "games": listed})
     elif played:
         show(f"Saved in {printable(str(path))}.")
         if seats == 2:
             show(f"See what each bid cost: gops review {printable(_as_argument(path))}")
+
+
+def _rounds(game: "gops.Game", person: Person, rivals: "list[gops.StartedPlayer]") -> "Iterator[gops.Record]":
+    """Play the game, and give its record after each round."""
+    while not game.over:
+        their_bids = [rival.bid(game.view(seat)) for seat, rival in enumerate(rivals, 1)]
+        my_bid = person.bid(game.view(0), gops.record_of(game, person.names))
+        game.play([my_bid, *their_bids])
+        yield gops.record_of(game, person.names)
 
 
 def _as_argument(path: Path) -> str:
@@ -94,5 +98,9 @@ def _as_argument(path: Path) -> str:
 
 def _unused_path() -> Path:
     stem = time.strftime("gops-%Y%m%d-%H%M%S")
-    paths = (Path(f"{stem}-{number}.jsonl" if number > 1 else f"{stem}.jsonl") for number in count(1))
-    return next(path for path in paths if not path.exists())
+    path = Path(f"{stem}.jsonl")
+    number = 1
+    while path.exists():
+        number += 1
+        path = Path(f"{stem}-{number}.jsonl")
+    return path

@@ -24,5 +24,6 @@ def players(as_json: JsonOption = False) -> None:
         return
     width = max(map(len, BUILT_INS))
     for name, entry in BUILT_INS.items():
-        show(f"{name:{width}}  {entry.summary}{' *' * entry.needs_table}")
+        footnote = " *" if entry.needs_table else ""
+        show(f"{name:{width}}  {entry.summary}{footnote}")
     note("\n* Plays from a solved table, in two-player games only.\n" + _OTHERS)

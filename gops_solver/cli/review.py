@@ -2,22 +2,21 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import gops_solver as gops
 from gops_solver.cli.faces import mix_text
 from gops_solver.cli.options import CacheOption, JobsOption, JsonOption
-from gops_solver.cli.output import grid, note, printable, progress_bar, show, show_json
-from gops_solver.errors import InputError
+from gops_solver.cli.output import grid, note, progress_bar, show, show_json
+from gops_solver.errors import InputError, printable
 from gops_solver.files import check_not_input
-from gops_solver.formats.records.files import read_records
 from gops_solver.game.cards import card_name, parse_cards
+from gops_solver.game.position import Position, require_showing
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Order, Rules, Ties
-
-if TYPE_CHECKING:
-    from gops_solver.analysis.review.result import Review
+from gops_solver.game.units import units_of
 
 _TYPED = "A game typed in"
 
@@ -53,14 +52,13 @@ def review(
     else:
         raise InputError("Give either a record file, or a game typed in with all of --prizes, --mine and --theirs.")
 
-    from gops_solver.analysis.review.replay import review as review_game
     from gops_solver.analysis.review.result import check_plot_path
 
     if plot:
         check_plot_path(plot)  # before a solve that may take minutes
         check_not_input(plot, [file] if file else [])
     with progress_bar("Solving") as progress:
-        found = review_game(
+        found = gops.review(
             record, cache, objective=objective, seat=seat - 1, from_round=from_round, jobs=jobs, progress=progress
         )
     if plot:
@@ -74,7 +72,7 @@ def review(
 
 
 def _saved_game(file: Path, game: int | None, stated: dict[str, Any]) -> Record:
-    records = read_records(file)
+    records = gops.read_records(file)
     if game is None and len(records) > 1:
         note(f"Reviewing the last of {len(records)} games. Choose another with --game.")
     if game is not None and not 1 <= game <= len(records):
@@ -87,33 +85,45 @@ def _saved_game(file: Path, game: int | None, stated: dict[str, Any]) -> Record:
 
 
 def _typed_game(prizes: str, mine: str, theirs: str, stated: dict[str, Any]) -> Record:
-    shown, *bids = map(parse_cards, (prizes, mine, theirs))
-    highest = max(shown + bids[0] + bids[1], default=0)
-    if "cards" not in stated and len(shown) == len(bids[0]) == len(bids[1]) < highest:
+    shown = parse_cards(prizes)
+    my_bids = parse_cards(mine)
+    their_bids = parse_cards(theirs)
+    highest = max(shown + my_bids + their_bids, default=1)
+    if "cards" not in stated and 0 < len(shown) == len(my_bids) == len(their_bids) < highest:
         raise InputError(
             f"The game has {len(shown)} rounds but holds the {card_name(highest)}. "
             "Give every round, or the deck size with --cards if the game was broken off."
         )
-    return Record(replace(Rules(max(highest, 1)), **stated), ("me", "them"), shown, tuple(bids))
+    rules = replace(Rules(cards=highest), **stated)
+    return Record(rules, ("me", "them"), shown, (my_bids, their_bids))
 
 
-def _figure(value: float, review: "Review") -> str:
-    return f"{value:+z.{2 if review.rules.objective == 'points' else 3}f}"
+def _figure(value: float, review: "gops.Review") -> str:
+    return f"{value:+z.{units_of(review.rules).digits}f}"
 
 
-def _show_rounds(review: "Review") -> None:
+def _cost(cost: float, review: "gops.Review") -> str:
+    return f"{abs(cost):.{units_of(review.rules).digits}f}" if cost else "-"
+
+
+def _prize(position: Position) -> str:
+    name = card_name(require_showing(position))
+    return f"{name}+{position.pot}" if position.pot else name
+
+
+def _show_rounds(review: "gops.Review") -> None:
     score = f"{review.scores[0]:g} to {review.scores[1]:g}" + ("" if review.finished else ", broken off")
     me, them = map(printable, review.players)
     show(f"{me} against {them}: {score} ({review.rules})\n")
     table = grid("Round", "Prize", "Bids", "My cost", "Their cost", "Luck", "Value", "My equilibrium mix, %")
     table.columns[-1].justify = "left"
     for played in review.rounds:
-        costs = [_figure(cost, review)[1:] if cost else "-" for cost in (played.my_cost, played.their_cost)]
         table.add_row(
             str(played.number),
-            card_name(played.position.showing or 0) + (f"+{played.position.pot}" if played.position.pot else ""),
+            _prize(played.position),
             f"{card_name(played.my_bid):>2} v {card_name(played.their_bid):<2}".rstrip(),
-            *costs,
+            _cost(played.my_cost, review),
+            _cost(played.their_cost, review),
             _figure(played.deal_luck + played.bid_luck, review),
             _figure(played.value_after, review),
             mix_text(played.my_mix),
@@ -121,7 +131,7 @@ def _show_rounds(review: "Review") -> None:
     show(table)
 
 
-def _show_split(review: "Review") -> None:
+def _show_split(review: "gops.Review") -> None:
     first = review.rounds[0].number
     parts = {f"Value before round {first}": review.start} if first > 1 else {}
     parts |= {
@@ -131,7 +141,7 @@ def _show_split(review: "Review") -> None:
         "Luck of the bids": review.bid_luck,
         "Result" if review.finished else "Value at the end": review.result,
     }
-    table = grid("", "Points" if review.rules.objective == "points" else "P(win) - P(loss)")
+    table = grid("", units_of(review.rules).cost_heading)
     for label, value in parts.items():
         table.add_row(label, _figure(value, review))
     show()

@@ -1,25 +1,27 @@
 """`gops tournament`: a round robin."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from string import ascii_lowercase
+from typing import Annotated
 
 import typer
 
+import gops_solver as gops
 from gops_solver.cli import options
 from gops_solver.cli.games import (
     PLAYER_HELP,
     LuckOption,
     announcing,
-    payoff_digits,
-    payoff_name,
     with_interval,
 )
-from gops_solver.cli.output import console, grid, note, printable, progress_bar, show, show_json
+from gops_solver.cli.output import console, counted, grid, note, progress_bar, show, show_json
+from gops_solver.errors import printable
 from gops_solver.files import check_not_input
 from gops_solver.game.rules import Rules
+from gops_solver.game.units import units_of
 
-if TYPE_CHECKING:
-    from gops_solver.analysis.tournament.result import TournamentResult
+_LETTER_WIDTH = 4
+_CELL_WIDTH = 7
 
 
 def tournament(
@@ -27,10 +29,7 @@ def tournament(
         list[str] | None, typer.Argument(metavar="[PLAYER]...", help=f"{PLAYER_HELP} Default: all built-in players.")
     ] = None,
     games: Annotated[int, typer.Option(help="Games in each pairing.")] = 1000,
-    cards: options.CardsOption = 13,
-    objective: options.ObjectiveOption = "points",
-    ties: options.TiesOption = "split",
-    order: options.OrderOption = "random",
+    rules: Rules = Rules(),
     luck: LuckOption = None,
     outputs: Annotated[
         list[Path] | None,
@@ -43,22 +42,19 @@ def tournament(
 ) -> None:
     """Play every player against every other on the same deals, and rank them."""
     from gops_solver.analysis.run_settings import checked_settings
-    from gops_solver.analysis.tournament.files import check_output, write_tournament
-    from gops_solver.analysis.tournament.round_robin import entrants
-    from gops_solver.analysis.tournament.round_robin import tournament as play_tournament
+    from gops_solver.analysis.tournament.files import check_output
     from gops_solver.players.registry import player_files
 
-    rules = Rules(cards, objective, ties, order)
-    settings, specs = checked_settings(rules, games, seed, cache), entrants(players or None, rules)
+    seed = checked_settings(rules, games, seed, cache).seed
     for path in outputs or ():
         check_output(path)
         check_not_input(path, player_files(players or ()))
 
-    heading = f"{games:,} game{'s' * (games > 1)} a pairing of {rules}; seed {settings.seed}"
+    heading = f"{counted(games, 'game')} a pairing of {rules}; seed {seed}"
     with progress_bar("Playing") as bar:
         progress = announcing(heading, as_json, bar)
-        result = play_tournament(
-            specs, rules, cache, games=games, seed=settings.seed, jobs=jobs, luck=luck, progress=progress
+        result = gops.tournament(
+            players or None, rules, cache, games=games, seed=seed, jobs=jobs, luck=luck, progress=progress
         )
     if as_json:
         show_json(result.as_dict())
@@ -66,36 +62,45 @@ def tournament(
         _show_ranking(result)
         _show_cross_table(result)
     for path in outputs or ():
-        write_tournament(path, result)
+        gops.write_tournament(path, result)
         note(f"Wrote {path}.")
 
 
-def _show_ranking(result: "TournamentResult") -> None:
-    table = grid("Player", f"{payoff_name(result.rules)} (95% interval)", "Wins", "Losses", "Draws")
+def _show_ranking(result: "gops.TournamentResult") -> None:
+    units = units_of(result.rules)
+    table = grid("Player", f"{units.payoff} (95% interval)", "Wins", "Losses", "Draws")
     for standing in result.ranking:
         counts = (f"{count:,}" for count in (standing.wins, standing.losses, standing.draws))
-        payoff = with_interval(standing.payoff, payoff_digits(result.rules))
+        payoff = with_interval(standing.payoff, units.digits)
         table.add_row(f"{standing.rank:2}. {printable(standing.name)}", payoff, *counts)
     show()
     show(table)
 
 
-def _show_cross_table(result: "TournamentResult") -> None:
+def _show_cross_table(result: "gops.TournamentResult") -> None:
     """Columns go by letter, and in as many parts as the terminal's width asks for."""
-    lettered = {standing.name: _letters(at) for at, standing in enumerate(result.ranking)}
-    names, digits = list(lettered), payoff_digits(result.rules) - 1
-    at_once = max((console().width - 4 - max(map(len, names))) // 7, 1)
-    show(f"\n{payoff_name(result.rules)} of the row against the column:")
-    for part in (names[first : first + at_once] for first in range(0, len(names), at_once)):
-        table = grid("", *(lettered[name] for name in part))
+    units = units_of(result.rules)
+    names = [standing.name for standing in result.ranking]
+    letters = {name: _letters(place) for place, name in enumerate(names)}
+
+    def cell(name: str, opponent: str) -> str:
+        if name == opponent:
+            return "."
+        return f"{result.result(name, opponent).payoff.mean:+z.{units.digits - 1}f}"
+
+    room = console().width - _LETTER_WIDTH - max(map(len, names))
+    columns = max(room // _CELL_WIDTH, 1)
+    show(f"\n{units.payoff} of the row against the column:")
+    for first in range(0, len(names), columns):
+        opponents = names[first : first + columns]
+        table = grid("", *(letters[opponent] for opponent in opponents))
         for name in names:
-            cells = (
-                "." if name == other else f"{result.result(name, other).payoff.mean:+z.{digits}f}" for other in part
-            )
-            table.add_row(f"{lettered[name]} {printable(name)}", *cells)
+            table.add_row(f"{letters[name]} {printable(name)}", *(cell(name, opponent) for opponent in opponents))
         show()
         show(table)
 
 
-def _letters(at: int) -> str:
-    return chr(ord("a") + at % 26) * (1 + at // 26)
+def _letters(place: int) -> str:
+    """a to z, then aa to zz, and so on."""
+    laps, letter = divmod(place, len(ascii_lowercase))
+    return ascii_lowercase[letter] * (laps + 1)

@@ -1,4 +1,4 @@
-"""A person's seat in the terminal: what they are shown, and how they are asked for a bid."""
+"""A person at the terminal: what they are shown, and how they are asked for a bid."""
 
 import io
 import sys
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rich.table import Table
 
+import gops_solver as gops
 from gops_solver.cli.faces import (
     PRIZE_SUIT,
     SUIT_LETTERS,
@@ -16,34 +17,48 @@ from gops_solver.cli.faces import (
     suit_marks,
     transcript,
 )
-from gops_solver.cli.output import console, grid, printable, progress_bar, show
+from gops_solver.cli.output import console, grid, progress_bar, show
 from gops_solver.cli.wording import worded
-from gops_solver.errors import GopsError, InputError
+from gops_solver.errors import GopsError, InputError, printable
 from gops_solver.game.cards import card_name, card_names, parse_card, without
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
+from gops_solver.game.units import units_of
 from gops_solver.game.view import View
 
+NAME = "you"
+
+_OWN_SUIT = 0
+_SPARE_SUIT = 2
 _HINT_SECONDS = 30
+_LEAST_CHANCE = 0.0005  # a smaller one would show as 0.0%
+_BAR_WIDTH = 20
+_LONGEST_ECHO = 100
 _HELP = "Type a card (such as 7, A or Q), `hint` for the equilibrium's mix, or `quit`."
 
 
-class Seat:
+class Person:
     def __init__(self, names: list[str], rules: Rules, cache: Path | None) -> None:
-        self._names, self._rules, self._cache, self._marks = names, rules, cache, suit_marks()
+        """`names` has every player in seat order, the person first."""
+        self.names = names
+        self._rules = rules
+        self._cache = cache
+        self._marks = suit_marks()
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")  # a stray byte is a typo like any other
 
     def welcome(self, seed: int) -> None:
-        aside = f"; {SUIT_NAMES[2]} are set aside" if len(self._names) == 2 else ""
+        aside = f"; {SUIT_NAMES[_SPARE_SUIT]} are set aside" if len(self.names) == 2 else ""
         show(f"{self._rules}; seed {seed}")
-        show(f"You hold the {SUIT_NAMES[0]} and the prizes are {SUIT_NAMES[PRIZE_SUIT]}{aside}.")
+        show(f"You hold the {SUIT_NAMES[_OWN_SUIT]} and the prizes are {SUIT_NAMES[PRIZE_SUIT]}{aside}.")
         show(f"All bid at once, the highest bid takes the prize, and each card is used once.\n{_HELP}")
 
     def bid(self, view: View, so_far: Record) -> int:
         """Ask until the answer is a card in hand. Raises EOFError when the person leaves."""
         self._show_board(view, so_far)
-        prize = faces([view.showing], PRIZE_SUIT, self._marks).plain + (f" and the pot of {view.pot}" * bool(view.pot))
+        prize = faces([view.showing], PRIZE_SUIT, self._marks).plain
+        if view.pot:
+            prize += f" and the pot of {view.pot}"
         while True:
             answer = self._ask(f"Your bid for {prize}: ")
             if answer in ("QUIT", "EXIT"):
@@ -52,7 +67,7 @@ class Seat:
                 self._hint(view)
                 continue
             try:
-                card = parse_card(answer.removesuffix(SUIT_SIGNS[0]).removesuffix(SUIT_LETTERS[0]))
+                card = parse_card(answer.removesuffix(SUIT_SIGNS[_OWN_SUIT]).removesuffix(SUIT_LETTERS[_OWN_SUIT]))
             except InputError:
                 show(_HELP)
                 continue
@@ -63,19 +78,22 @@ class Seat:
     def conclude(self, record: Record) -> None:
         show()
         show(transcript(record, self._marks))
-        best = round(max(record.scores), 2)
-        top = [
-            printable(name) for name, score in zip(self._names, record.scores, strict=True) if round(score, 2) == best
-        ]
-        verdict = f"{' and '.join(top)} draw" if len(top) > 1 else "you win" if top == ["you"] else f"{top[0]} wins"
-        show(f"\nGame over: {verdict}, {' to '.join(map(points, sorted(record.scores, reverse=True)))}.")
+        scores = " to ".join(map(points, sorted(record.scores, reverse=True)))
+        show(f"\nGame over: {self._verdict(record)}, {scores}.")
+
+    def _verdict(self, record: Record) -> str:
+        scores = [round(score, 2) for score in record.scores]  # thirds of a prize do not add up exactly
+        best = [printable(name) for name, score in zip(self.names, scores, strict=True) if score == max(scores)]
+        if len(best) > 1:
+            return f"{' and '.join(best)} draw"
+        return "you win" if best == [NAME] else f"{best[0]} wins"
 
     def _ask(self, prompt: str) -> str:
         if sys.stdin is None:
             raise EOFError
         answer = input(prompt)
         if not sys.stdin.isatty():
-            show(answer[:100])  # nothing else echoes it
+            show(answer[:_LONGEST_ECHO])  # nothing else echoes it
         return answer.strip().upper()
 
     def _show_board(self, view: View, so_far: Record) -> None:
@@ -85,7 +103,7 @@ class Seat:
             show()
         console().rule(f"Round {len(view.history) + 1} of {self._rules.cards}", align="left", style="dim")
         board = Table.grid(padding=(0, 2))
-        for seat, name in enumerate(self._names):
+        for seat, name in enumerate(self.names):
             score = f"score {points(view.scores[seat])}"
             board.add_row(printable(name), score, faces(view.hands[seat], seat, self._marks))
         board.add_row("prizes to come", "", faces(without(view.prizes, view.showing), PRIZE_SUIT, self._marks))
@@ -95,21 +113,21 @@ class Seat:
         if len(view.hands) > 2:
             show("There is no hint with three players: only the game for two is solved.")
             return
-        from gops_solver.tablebase.probe import Tablebase
 
         try:
             with progress_bar("Solving") as progress:
-                tablebase = Tablebase(self._rules, self._cache, progress=progress)
+                tablebase = gops.Tablebase(self._rules, self._cache, progress=progress)
                 strategy = tablebase.strategy(view.position, max_seconds=_HINT_SECONDS)
         except GopsError as error:
             show(f"No hint. {worded(error)}")
             return
-        worth = "Margin from here" if self._rules.objective == "points" else "P(win) - P(loss)"
-        table = grid("Bid", "Equilibrium", "", worth)
+        table = grid("Bid", "Equilibrium", "", units_of(self._rules).value_heading)
         table.columns[2].justify = "left"
         for card, share in strategy.mine.items():
-            chance = f"{share:.1%}" if share >= 0.0005 else "-"
             table.add_row(
-                faces([card], 0, self._marks), chance, "#" * round(20 * share), f"{strategy.bid_values[card]:+z.3f}"
+                faces([card], _OWN_SUIT, self._marks),
+                f"{share:.1%}" if share >= _LEAST_CHANCE else "-",
+                "#" * round(_BAR_WIDTH * share),
+                f"{strategy.bid_values[card]:+z.3f}",
             )
         show(table)
