@@ -46,7 +46,18 @@ def note(text: str) -> None:
 
 
 def show_json(document: Any) -> None:
-    print(json.dumps(document, allow_nan=False), flush=True)
+    print(json.dumps(_with_phrases_worded(document), allow_nan=False), flush=True)
+
+
+def _with_phrases_worded(document: Any) -> Any:
+    match document:
+        case str():
+            return worded(document)
+        case dict():
+            return {key: _with_phrases_worded(value) for key, value in document.items()}
+        case list() | tuple():
+            return [_with_phrases_worded(item) for item in document]
+    return document
 
 
 def grid(*headings: str) -> Table:

@@ -15,6 +15,8 @@ from gops_solver.game.rules import Rules, can_show, has_pot
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
+_FIELD_BITS = MAX_CARDS  # room for a bit mask, a pot or a card, where several are packed into one number to sort by
+
 
 def card_masks(cards: Ints) -> Ints:
     """Each card as a bit mask of its own."""
@@ -117,8 +119,8 @@ class Positions(NamedTuple):
 
     def distinct(self) -> tuple["Positions", Ints]:
         """The different positions, and for each row its place among them."""
-        cards = self.mine << 2 * MAX_CARDS | self.theirs << MAX_CARDS | self.prizes
-        numbers = self.lead << 32 | self.pot << 16 | self.showing
+        cards = self.mine << 2 * _FIELD_BITS | self.theirs << _FIELD_BITS | self.prizes
+        numbers = self.lead << 2 * _FIELD_BITS | self.pot << _FIELD_BITS | self.showing
         order = np.lexsort((numbers, cards))
         is_new = np.ones(self.size, bool)
         is_new[1:] = (np.diff(cards[order]) != 0) | (np.diff(numbers[order]) != 0)

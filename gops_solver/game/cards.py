@@ -41,13 +41,18 @@ def parse_cards(text: str) -> Cards:
     plain = re.sub(r"\s*[-–−]\s*", "-", unicodedata.normalize("NFKC", text))
     cards: list[int] = []
     for word in re.findall(r"[^\s,;]+", plain):
-        first, dash, last = word.partition("-")
-        if dash and first and last:
-            start, end = parse_card(first), parse_card(last)
-            cards += range(start, end + 1) if start <= end else range(start, end - 1, -1)
-        else:
-            cards.append(parse_card(word))
+        cards += _card_or_range(word)
     return tuple(cards)
+
+
+def _card_or_range(word: str) -> Iterable[int]:
+    first, _, last = word.partition("-")
+    if not (first and last):
+        return [parse_card(word)]
+    start = parse_card(first)
+    end = parse_card(last)
+    step = 1 if start <= end else -1
+    return range(start, end + step, step)
 
 
 def as_distinct_cards(cards: Iterable[int], what: str) -> Cards:

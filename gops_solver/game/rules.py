@@ -1,4 +1,4 @@
-"""The rules of a game. The referee and the solver both take every variant from here."""
+"""The variants of the game. What each means for the score is in `scoring`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,6 +11,8 @@ from gops_solver.integers import whole_number
 Objective = Literal["points", "win"]
 Ties = Literal["split", "discard", "carry"]
 Order = Literal["random", "ascending", "descending"]
+
+_AIMS: dict[Objective, str] = {"points": "for points", "win": "to win"}
 
 # Of the prizes left, in rising order, those that can show next.
 _CAN_SHOW: dict[Order, Callable[[Cards], Cards]] = {
@@ -38,8 +40,8 @@ class Rules:
                 raise InputError(f"{quoted(given)} is no choice for {name}. Use one of: {', '.join(get_args(kind))}.")
 
     def __str__(self) -> str:
-        aim = "for points" if self.objective == "points" else "to win"
-        return f"{self.cards} card{'s' * (self.cards > 1)} {aim}, ties {self.ties}, {self.order} order"
+        cards = "1 card" if self.cards == 1 else f"{self.cards} cards"
+        return f"{cards} {_AIMS[self.objective]}, ties {self.ties}, {self.order} order"
 
     @property
     def deck(self) -> Cards:
@@ -53,6 +55,11 @@ def check_rules(rules: object) -> None:
 
 def has_pot(rules: Rules) -> bool:
     return rules.ties == "carry"
+
+
+def can_discard(rules: Rules) -> bool:
+    """Whether a prize can go to nobody before the game is over."""
+    return rules.ties == "discard"
 
 
 def can_show(rules: Rules, prizes: Cards) -> Cards:

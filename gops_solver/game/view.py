@@ -63,7 +63,8 @@ Bot = Callable[[View], Bid]
 def bare_view(rules: Rules, mine: Cards, theirs: Cards, prizes: Cards, showing: int, lead: float, pot: int) -> View:
     """A position as a view without history. The scores are the true ones unless tied prizes were discarded."""
     scored = points_in(rules, rules.deck) - points_in(rules, prizes) - pot
-    return View(rules, (mine, theirs), prizes, showing, ((scored + lead) / 2, (scored - lead) / 2), pot)
+    scores = ((scored + lead) / 2, (scored - lead) / 2)
+    return View(rules, (mine, theirs), prizes, showing, scores, pot)
 
 
 def view_of(position: Position, rules: Rules) -> View:

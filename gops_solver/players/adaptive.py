@@ -16,16 +16,47 @@ from gops_solver.players.oracle import Oracle
 from gops_solver.players.player import Player
 from gops_solver.tablebase.cache import CachePath
 
-# What a habit counts: a label for each of the opponent's cards, given the prize showing and its rank.
-_Labels = Callable[[View, int], list[Hashable]]
+_Labels = Callable[[View], list[Hashable]]
+"""What a habit counts: a label for each of the opponent's cards. Bids with the same label are the same choice."""
+
+
+def _any_card(view: View) -> list[Hashable]:
+    return [None] * len(view.theirs)
+
+
+def _card_for_prize(view: View) -> list[Hashable]:
+    return [(view.showing, card) for card in view.theirs]
+
+
+def _steps_above_prize(view: View) -> list[Hashable]:
+    return [(card - view.showing) % view.rules.cards for card in view.theirs]
+
+
+def _ranks_above_prize(view: View) -> list[Hashable]:
+    prize_rank = view.prizes.index(view.showing)
+    return [rank - prize_rank for rank in range(len(view.theirs))]
+
+
+def _rank_from_lowest(view: View) -> list[Hashable]:
+    return list(range(len(view.theirs)))
+
+
+def _rank_from_highest(view: View) -> list[Hashable]:
+    return list(range(len(view.theirs), 0, -1))
+
+
+def _card_for_prize_or_lowest(view: View) -> list[Hashable]:
+    return [(view.showing, card, card == view.theirs[0]) for card in view.theirs]
+
+
 _HABITS: tuple[_Labels, ...] = (
-    lambda view, rank: [None] * len(view.theirs),  # no habit at all: any card
-    lambda view, rank: [(view.showing, card) for card in view.theirs],
-    lambda view, rank: [(card - view.showing) % view.rules.cards for card in view.theirs],
-    lambda view, rank: [at - rank for at in range(len(view.theirs))],
-    lambda view, rank: list(range(len(view.theirs))),
-    lambda view, rank: list(range(len(view.theirs), 0, -1)),
-    lambda view, rank: [(view.showing, card, at == 0) for at, card in enumerate(view.theirs)],
+    _any_card,
+    _card_for_prize,
+    _steps_above_prize,
+    _ranks_above_prize,
+    _rank_from_lowest,
+    _rank_from_highest,
+    _card_for_prize_or_lowest,
 )
 
 _PROOF = 8.0  # the log of the odds by which a habit must lead the equilibrium
@@ -44,15 +75,15 @@ class _Habit:
         self.forecast: list[float] = []
 
     def foresee(self, view: View) -> None:
-        self._offered = self._labels(view, view.prizes.index(view.showing))
+        self._offered = self._labels(view)
         weights = [self._chosen[label] / self._expected[label] for label in self._offered]
         total = sum(weights)
         self.forecast = [weight / total for weight in weights]
 
-    def learn(self, at: int) -> None:
+    def learn(self, place: int) -> None:
         """Count a bid against how often chance alone would have made it: a card that is gone was not spurned."""
-        self.score = _scored(self.score, self.forecast[at])
-        self._chosen[self._offered[at]] += 1
+        self.score = _scored(self.score, self.forecast[place])
+        self._chosen[self._offered[place]] += 1
         share = 1 / len(self._offered)
         for label in self._offered:
             self._expected[label] += share
@@ -70,6 +101,7 @@ class _Learner:
         self._last: View | None = None
 
     def __call__(self, view: View) -> Bid:
+        # It learns only from the round that it was last asked about: a caller may also ask out of turn.
         if self._last and view.history and view.history[:-1] == self._last.history:
             self._learn(self._last, view.history[-1].bids[1])
         if len(view.mine) == 1:
@@ -82,7 +114,8 @@ class _Learner:
         best = max(self._habits, key=lambda habit: habit.score)
         if best.score < self._equilibrium_score + _PROOF:
             return strategy.mine
-        return view.mine[int((strategy.matrix @ best.forecast).argmax())]
+        bid_values = strategy.matrix @ best.forecast
+        return view.mine[int(bid_values.argmax())]
 
     def _learn(self, view: View, their_bid: int) -> None:
         self._equilibrium_score = _scored(self._equilibrium_score, self._oracle.strategy(view).theirs[their_bid])

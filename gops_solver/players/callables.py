@@ -8,6 +8,7 @@ from gops_solver.players.player import failure_text
 
 
 def is_positional(bot: Any) -> bool:
+    """Whether its mix depends on the position alone. Unless it says, a function's does and a class's may not."""
     return bool(getattr(bot, "positional", not isinstance(bot, type)))
 
 
@@ -16,7 +17,7 @@ def started(bot: Any, name: str) -> Bot:
     try:
         instance: Bot = bot() if isinstance(bot, type) else bot
     except (Exception, SystemExit) as error:
-        raise InputError(f"{name} could not be made without arguments. {failure_text(error)}") from error
+        raise InputError(f"{name} could not be made without arguments.", failure_text(error)) from error
     if not callable(instance):
         raise InputError(f"{name} cannot bid. Give the class a method `__call__(self, view)`.")
     return instance

@@ -24,7 +24,8 @@ def _at_least(hand: Cards, wanted: int) -> int:
 
 def _cheapest_above(hand: Cards, rival: int) -> int:
     """The lowest card that beats the rival, else the lowest of all."""
-    return hand[bisect_right(hand, rival) % len(hand)]
+    place = bisect_right(hand, rival)
+    return hand[place] if place < len(hand) else hand[0]
 
 
 @heuristic
@@ -63,8 +64,10 @@ def rank_matching(view: View) -> Bid:
 
     Without a pot it keeps its hand equal to the prizes, and so plays as `matching` does.
     """
-    below = bisect_left(view.prizes, view.showing + view.pot)
-    return view.mine[below - (view.pot > 0)]
+    rank = bisect_left(view.prizes, view.showing + view.pot)
+    if view.pot:
+        rank -= 1  # the prize showing was counted among those below its own sum with the pot
+    return view.mine[rank]
 
 
 @heuristic
@@ -76,7 +79,8 @@ def saving(view: View) -> Bid:
     half = view.rules.cards // 2
     if view.showing + view.pot <= half:
         return view.mine[0]
-    return evenly(view.mine[bisect_right(view.mine, half) :] or view.mine[-1:])
+    high_cards = view.mine[bisect_right(view.mine, half) :]
+    return evenly(high_cards or view.mine[-1:])
 
 
 @heuristic
@@ -87,10 +91,13 @@ def counting(view: View) -> Bid:
     prize it spends at most one rank more than the prize has: enough to beat their card of the prize's rank if it
     can, and otherwise just enough to beat their lowest.
     """
-    mine, rank = view.mine, view.prizes.index(view.showing)
+    mine = view.mine
+    rank = view.prizes.index(view.showing)
+    # Two rivals are taken as one, who holds the higher of their cards at each rank.
     theirs = view.theirs if len(view.hands) == 2 else tuple(map(max, *view.hands[1:]))
-    unsure = bisect_right(mine, theirs[-1])
-    if rank >= unsure:
-        return mine[unsure]
-    affordable = mine[: min(rank + 2, unsure)]
-    return _cheapest_above(affordable, theirs[rank] if affordable[-1] > theirs[rank] else theirs[0])
+    matchable = bisect_right(mine, theirs[-1])
+    if rank >= matchable:
+        return mine[matchable]
+    affordable = mine[: min(rank + 2, matchable)]
+    to_beat = theirs[rank] if affordable[-1] > theirs[rank] else theirs[0]
+    return _cheapest_above(affordable, to_beat)

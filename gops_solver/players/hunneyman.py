@@ -6,6 +6,7 @@ from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import Player
 from gops_solver.players.tables import table_player
+from gops_solver.remedies import Phrase, RuleOption
 
 _THRESHOLDS = {
     (1,): (0, 20, 30, 40, 50, 60, 70, 75, 80, 85, 90, 95, 100),
@@ -21,5 +22,8 @@ def hunneyman(rules: Rules) -> Player:
     """Shawn Hunneyman's table for 13 cards, with his row for the ten standing in for the missing jack."""
     table = PrizeTable({prize: weights_of(row) for prizes, row in _THRESHOLDS.items() for prize in prizes})
     if rules.cards != len(table.rows):
-        raise InputError(f"hunneyman is a table for 13 cards, not {rules.cards}. Use --cards 13, or another player.")
+        raise InputError(
+            f"hunneyman is a table for 13 cards, not {rules.cards}.",
+            Phrase("Use {}, or another player.", RuleOption("cards", 13)),
+        )
     return table_player("hunneyman", table)

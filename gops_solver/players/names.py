@@ -13,7 +13,8 @@ def named_apart(players: Sequence[Player]) -> list[Player]:
     names: list[str] = []
     for player in players:
         namesakes = [other for other in players if other.name == player.name]
-        name = stem = _with_folders(player, namesakes)
+        stem = _with_folders(player, namesakes)
+        name = stem
         number = 1
         while name in names:
             number += 1

@@ -21,10 +21,14 @@ if TYPE_CHECKING:
 Mix = dict[int, float]
 
 _PACKAGE = Path(__file__).parent.parent
+_LONGEST_QUOTE = 300  # of an exception's text
+_TOO_LONG_TO_QUOTE = 10**9  # for a bid
 
 
 @dataclass(frozen=True)
 class Player:
+    """How to start a bot, and what is known about it. The bot is the function from a view to a bid."""
+
     name: str
     start: Callable[[], Bot]
     """A fresh bot, which keeps whatever it learns. For a series of games, `seated` also keeps it apart from others."""
@@ -65,7 +69,7 @@ def mix_of(bot: Bot, view: View, name: str) -> Mix:
     except (Exception, SystemExit) as error:
         if not is_bots_fault(error):
             raise
-        raise InputError(f"{printable(name)} failed {_moment(view)}. {failure_text(error)}") from error
+        raise InputError(f"{printable(name)} failed {_moment(view)}.", failure_text(error)) from error
 
 
 def is_bots_fault(error: BaseException) -> bool:
@@ -86,13 +90,13 @@ def draw(mix: Mix, chance: Random) -> int:
 def failure_text(error: BaseException) -> str:
     """An exception from a bot, with the last line of the user's own code that it passed through."""
     if isinstance(error, InputError):
-        return str(error)
-    frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if _PACKAGE not in Path(frame.filename).parents
-    ]
-    own = [frame for frame in frames if frame.filename == frames[0].filename]
+        return error.message
+    frames = traceback.extract_tb(error.__traceback__)
+    outside = [frame for frame in frames if _PACKAGE not in Path(frame.filename).parents]
+    # The first frame outside this package is the bot's. Later ones may be in a library that it calls.
+    own = [frame for frame in outside if frame.filename == outside[0].filename]
     place = f" in line {own[-1].lineno} of {own[-1].filename}" if own else ""
-    return f"It raised {type(error).__name__} ({str(error)[:300]}){place}. Correct the bot and try again."
+    return f"It raised {type(error).__name__} ({str(error)[:_LONGEST_QUOTE]}){place}. Correct the bot and try again."
 
 
 class IllegalBid(Exception):
@@ -105,30 +109,37 @@ def checked_mix(bid: Any, hand: tuple[int, ...]) -> Mix:
         return {bid: 1.0}
     if type(bid) is SoundMix:
         return bid
-    if type(bid) is dict and tuple(bid) == hand and set(map(type, given := bid.values())) == {float}:
-        # The usual mix, checked in bulk. A NaN spoils the total.
-        total = sum(given)
-        if min(given) >= 0 and 0 < total < math.inf:
-            return {card: weight / total for card in hand if (weight := bid[card])}
-    return _checked(bid, hand)
-
-
-def _checked(bid: Any, hand: tuple[int, ...]) -> Mix:
+    if type(bid) is dict and tuple(bid) == hand and set(map(type, bid.values())) == {float}:
+        # The usual mix, with a float for every card, is checked in bulk. A NaN spoils the total.
+        total = sum(bid.values())
+        if min(bid.values()) >= 0 and 0 < total < math.inf:
+            return {card: weight / total for card, weight in zip(hand, bid.values(), strict=True) if weight}
     if not isinstance(bid, Mapping):
         return {_held(bid, hand): 1.0}
+    return _checked_weights(bid, hand)
+
+
+def _checked_weights(given: Mapping[Any, Any], hand: tuple[int, ...]) -> Mix:
     weights = {}
-    for card, given in bid.items():
-        try:
-            weight = math.nan if isinstance(given, str) else float(given)
-        except (TypeError, ValueError, OverflowError):
-            weight = math.nan
+    for card, figure in given.items():
+        weight = _number_or_nan(figure)
         if not 0 <= weight < math.inf:
-            raise IllegalBid(f"the weight of {quoted(card)} is {quoted(given)}, not a finite number from 0 up")
+            raise IllegalBid(f"the weight of {quoted(card)} is {quoted(figure)}, not a finite number from 0 up")
         if weight:
             weights[_held(card, hand)] = weight
-    if not 0 < (total := sum(weights.values())) < math.inf:
-        raise IllegalBid("the weights are too large to add up" if total else "no card has a weight above 0")
+    total = sum(weights.values())
+    if not total:
+        raise IllegalBid("no card has a weight above 0")
+    if total == math.inf:
+        raise IllegalBid("the weights are too large to add up")
     return {card: weights[card] / total for card in hand if card in weights}
+
+
+def _number_or_nan(figure: Any) -> float:
+    try:
+        return math.nan if isinstance(figure, str) else float(figure)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
 
 
 def _held(card: Any, hand: tuple[int, ...]) -> int:
@@ -136,9 +147,11 @@ def _held(card: Any, hand: tuple[int, ...]) -> int:
         return card
     if isinstance(card, bool) or not isinstance(card, Integral):
         raise IllegalBid(f"{quoted(card)} is not a card number")
-    if int(card) not in hand:
-        raise IllegalBid(f"{quoted(int(card)) if abs(int(card)) < 10**9 else 'that card'} is not in its hand")
-    return int(card)
+    number = int(card)
+    if number not in hand:
+        shown = quoted(number) if abs(number) < _TOO_LONG_TO_QUOTE else "that card"
+        raise IllegalBid(f"{shown} is not in its hand")
+    return number
 
 
 def _moment(view: View) -> str:

@@ -5,9 +5,8 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
-from typing import Any, get_args
+from typing import cast, get_args
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Objective, Rules
@@ -25,6 +24,7 @@ PlayerSpec = str | os.PathLike[str] | Player | Bot | type
 BEST_RESPONSE = "best-response:"
 
 _RESPONSES = re.compile(rf"^(\s*{BEST_RESPONSE})+", re.IGNORECASE)
+_LONGEST_COMPARED = 50  # characters of a misspelt name
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,22 @@ class BuiltIn:
     only_cards: int | None = None
 
 
-def _module(name: str) -> Any:
-    return import_module(f"gops_solver.players.{name}")
+def _adaptive(rules: Rules, cache: CachePath) -> Player:
+    from gops_solver.players.adaptive import adaptive
+
+    return adaptive(rules, cache)
+
+
+def _equilibrium(rules: Rules, cache: CachePath) -> Player:
+    from gops_solver.players.equilibrium import equilibrium
+
+    return equilibrium(rules, cache)
 
 
 def _from_heuristic(bot: Bot) -> tuple[str, BuiltIn]:
     player = Player(bot.__name__.replace("_", "-"), lambda: bot)
-    return player.name, BuiltIn((bot.__doc__ or "").partition("\n")[0], lambda rules, cache: player)
+    summary = (bot.__doc__ or "").partition("\n")[0]
+    return player.name, BuiltIn(summary, lambda rules, cache: player)
 
 
 BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
@@ -53,12 +62,12 @@ BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
     ),
     "adaptive": BuiltIn(
         "Learns the opponent's habits and punishes them; follows the equilibrium until it has learnt one.",
-        lambda rules, cache: _module("adaptive").adaptive(rules, cache),
+        _adaptive,
         needs_table=True,
     ),
     "equilibrium": BuiltIn(
         "The solved strategy: nothing beats it on average, and it punishes no habit.",
-        lambda rules, cache: _module("equilibrium").equilibrium(rules, cache),
+        _equilibrium,
         needs_table=True,
     ),
 }
@@ -70,14 +79,20 @@ def built_ins_for(rules: Rules) -> list[str]:
 
 def load_built_in(name: str, rules: Rules, cache: CachePath = None, *, seats: int = 2) -> Player:
     """A built-in player. It never opens a user's file or runs a user's code, and it solves nothing yet."""
-    base, colon, objective = name.partition(":")
-    entry = BUILT_INS.get(base)
-    if entry is None or (colon and not (entry.needs_table and objective in get_args(Objective))):
+    if name not in _built_in_names():
         raise InputError(f"{quoted(name)} is not a built-in player. {_suggestion(name)}")
+    base, _, objective = name.partition(":")
+    entry = BUILT_INS[base]
     if entry.needs_table:
         check_duel(name, seats)
-    aim: Any = objective or rules.objective
-    return replace(entry.make(replace(rules, objective=aim), cache), name=name)
+    if objective:
+        rules = replace(rules, objective=cast(Objective, objective))
+    return replace(entry.make(rules, cache), name=name)
+
+
+def _built_in_names() -> list[str]:
+    with_table = [name for name, entry in BUILT_INS.items() if entry.needs_table]
+    return [*BUILT_INS, *(f"{name}:{objective}" for name in with_table for objective in get_args(Objective))]
 
 
 def load_plain_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seats: int = 2) -> Player:
@@ -89,7 +104,8 @@ def load_plain_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *
     if not isinstance(spec, str | os.PathLike):
         raise InputError(f"{quoted(spec)} is not a player. Give a built-in name, a file or a function of a view.")
     text = os.fspath(spec).strip()
-    if isinstance(spec, str) and (name := text.lower().replace("_", "-")).partition(":")[0] in BUILT_INS:
+    name = text.lower().replace("_", "-")
+    if isinstance(spec, str) and name.partition(":")[0] in BUILT_INS:
         return load_built_in(name, rules, cache, seats=seats)
     if bot := _bot_in(text):
         return file_player(*bot)
@@ -109,8 +125,14 @@ def split_responses(text: str) -> tuple[int, str]:
 
 def player_files(specs: Iterable[str]) -> list[Path]:
     """The files that these players would be read from, if they are files at all. Nothing is opened."""
-    texts = (split_responses(spec)[1] for spec in specs)
-    return [bot[0] if (bot := _bot_in(text)) else Path(text) for text in texts if "." in text]
+    files = []
+    for spec in specs:
+        _, text = split_responses(spec)
+        if bot := _bot_in(text):
+            files.append(bot[0])
+        elif "." in text:
+            files.append(Path(text))
+    return files
 
 
 def _bot_in(text: str) -> tuple[Path, str] | None:
@@ -130,8 +152,5 @@ def check_duel(name: str, seats: int) -> None:
 
 
 def _suggestion(name: str) -> str:
-    with_aim = [
-        f"{base}:{aim}" for base, entry in BUILT_INS.items() if entry.needs_table for aim in get_args(Objective)
-    ]
-    close = difflib.get_close_matches(name[:50].lower(), [*BUILT_INS, *with_aim], n=1)
+    close = difflib.get_close_matches(name[:_LONGEST_COMPARED].lower(), _built_in_names(), n=1)
     return f"Did you mean {close[0]}?" if close else f"The built-in players are {', '.join(BUILT_INS)}."

@@ -10,16 +10,17 @@ from gops_solver.players.player import Player
 @contextmanager
 def seated(players: Sequence[Player], seed: int) -> Iterator[list[Bot]]:
     """A fresh bot for each player. Each user's bot draws from `random` and `numpy.random` by a seed of its own."""
-    with ExitStack() as seats:
+    with ExitStack() as stack:
         bots = []
-        for at, player in enumerate(players):
-            earlier = sum(other.foreign for other in players[:at])
+        for seat, player in enumerate(players):
+            # Only users' bots are counted, so that one has the same seed in either seat against a built-in player.
+            earlier = sum(other.foreign for other in players[:seat])
             own_seed = f"bots {seed} {earlier}" if earlier else f"bots {seed}"
-            bots.append(seats.enter_context(_seat(player, own_seed)))
+            bots.append(stack.enter_context(_started(player, own_seed)))
         yield bots
 
 
-def _seat(player: Player, seed: str) -> AbstractContextManager[Bot]:
+def _started(player: Player, seed: str) -> AbstractContextManager[Bot]:
     if player.seat:
         return player.seat(seed)
     if not player.foreign:

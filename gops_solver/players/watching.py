@@ -7,7 +7,7 @@ answer serves all those positions. A bot that reads the history has no one answe
 from enum import IntEnum
 from typing import Any
 
-from gops_solver.game.rules import Rules, has_pot
+from gops_solver.game.rules import Rules, can_discard, has_pot
 from gops_solver.game.view import Bid, Bot, View
 
 
@@ -23,7 +23,7 @@ class Reads(IntEnum):
 
 def scores_reveal(rules: Rules) -> Reads:
     """The scores tell how much was discarded, which the position does not."""
-    return Reads.HISTORY if rules.ties == "discard" else Reads.LEAD
+    return Reads.HISTORY if can_discard(rules) else Reads.LEAD
 
 
 class Watcher:
@@ -37,8 +37,10 @@ class Watcher:
     def __call__(self, view: View) -> Bid:
         if self._watched_view is None:
             self._watched_view = _watched_view(self, view.rules)
-        fields = view.rules, view.hands, view.prizes, view.showing, view.scores, view.pot, view.history
-        return self._bot(self._watched_view(*fields))
+        watched = self._watched_view(
+            view.rules, view.hands, view.prizes, view.showing, view.scores, view.pot, view.history
+        )
+        return self._bot(watched)
 
 
 def _watched_view(watcher: Watcher, rules: Rules) -> type[View]:
@@ -58,6 +60,7 @@ def _watched_view(watcher: Watcher, rules: Rules) -> type[View]:
         def __getattribute__(self, name: str) -> Any:
             if name in reveals and reveals[name] > watcher.reads:
                 watcher.reads = reveals[name]
+            # The properties of `View` would read `hands` and `scores`, which reveal more than these two do.
             if name == "mine":
                 return unseen(self, "hands")[0]
             if name == "lead":

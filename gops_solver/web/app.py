@@ -24,13 +24,14 @@ from gops_solver.web.limits import Refusal
 from gops_solver.web.wording import worded
 
 _STATIC = Path(__file__).parent / "static"
+_FAULTS_LISTED = 5
 
 
 def _parameter_faults(error: RequestValidationError) -> str:
-    faults = [
-        f"{quoted(fault['loc'][-1])}: {'No such parameter' if fault['type'] == 'extra_forbidden' else fault['msg']}."
-        for fault in error.errors()[:5]
-    ]
+    faults = []
+    for fault in error.errors()[:_FAULTS_LISTED]:
+        problem = "No such parameter" if fault["type"] == "extra_forbidden" else fault["msg"]
+        faults.append(f"{quoted(fault['loc'][-1])}: {problem}.")
     return f"Check the parameters. {' '.join(faults)}"
 
 
@@ -52,7 +53,7 @@ def _refusal(request: Request, error: Exception) -> Refusal:
 
 async def _explain(request: Request, error: Exception) -> Response:
     refusal = _refusal(request, error)
-    document: dict[str, Any] = {"error": str(refusal), "code": refusal.code} | refusal.details
+    document: dict[str, Any] = {"error": worded(refusal), "code": refusal.code} | refusal.details
     # As ASCII: a message may quote text from a file that is not valid Unicode.
     return Response(json.dumps(document), refusal.status, getattr(error, "headers", None), "application/json")
 

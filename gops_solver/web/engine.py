@@ -13,54 +13,63 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, TypeVar, get_args
+from typing import TypeVar, get_args
 
 from starlette.requests import ClientDisconnect, Request
 
+import gops_solver as gops
 from gops_solver.errors import DamagedTable, NotSolved
 from gops_solver.game.position import first_position
-from gops_solver.game.rules import Objective, Rules, as_options
+from gops_solver.game.rules import Objective, Rules
+from gops_solver.remedies import Command, Phrase
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 
-if TYPE_CHECKING:
-    from gops_solver.tablebase.probe import Tablebase
-
 Answer = TypeVar("Answer")
-Question = Callable[["Tablebase", float], Answer]
+Question = Callable[["gops.Tablebase", float], Answer]
 """Called with the tablebase, and the seconds of solving that it may start."""
 
 _READERS = 2
-_BEAT = 0.2  # seconds between looks at whether the client is still there
+_OPEN_TABLEBASES = 4  # few, since each keeps files open
+_POLL_SECONDS = 0.2  # between looks at whether the client is still there
 
 
 def _compile() -> None:
     """Take every path once, on a tiny game, so that no request has to wait for the compiler."""
-    from gops_solver.tablebase.probe import Tablebase
-
     with TemporaryDirectory(prefix="gops-", ignore_cleanup_errors=True) as folder:
         for objective in get_args(Objective):
-            tablebase = Tablebase(rules := Rules(3, objective), folder)
+            rules = Rules(3, objective)
+            tablebase = gops.Tablebase(rules, folder)
             tablebase.strategy(first_position(rules, 1))
             tablebase.require()
 
 
-def not_solved(rules: Rules, **details: object) -> Refusal:
-    message = (
-        f"This needs the table for {rules}, which takes too long to solve within a request. "
-        f"Solve it on the page, or run `gops solve{as_options(rules)}`."
+def _not_solved(rules: Rules) -> Refusal:
+    message = Phrase(
+        "This needs the table for {}, which takes too long to solve within a request. "
+        "Solve it on the page, or with {} in a terminal.",
+        rules,
+        Command("solve"),
     )
-    return Refusal(409, "not-solved", message, rules=vars(rules), **details)
+    return Refusal(409, "not-solved", message, rules=vars(rules))
+
+
+class _Turn(threading.local):
+    """The request that this thread is answering. Threads that only read a table have none."""
+
+    dropped: threading.Event | None = None
+    deadline = 0.0
 
 
 class Engine:
     def __init__(self, cache: Path) -> None:
         self.cache = cache
-        self._worker, self._readers = ThreadPoolExecutor(1), ThreadPoolExecutor(_READERS)
-        self._tablebase = lru_cache(4)(self._open)  # few, since each keeps files open
+        self._worker = ThreadPoolExecutor(1)
+        self._readers = ThreadPoolExecutor(_READERS)
+        self._tablebase = lru_cache(_OPEN_TABLEBASES)(self._open)
         self._stored: set[Rules] = set()
         self._waiting = 0
-        self._turn = threading.local()
+        self._turn = _Turn()
         # Should it fail, so will the first request that needs the solver, and that one can say why.
         self._compiled = self._worker.submit(_compile)
 
@@ -74,9 +83,8 @@ class Engine:
 
     def heed(self, done: float, total: float) -> None:
         """The progress callback for a question's solves: it stops those that are late, or that nobody waits for."""
-        if (dropped := getattr(self._turn, "dropped", None)) and (
-            dropped.is_set() or time.monotonic() > self._turn.end
-        ):
+        turn = self._turn
+        if turn.dropped and (turn.dropped.is_set() or time.monotonic() > turn.deadline):
             raise NotSolved("The request ran out of time.")
 
     async def read(self, request: Request, rules: Rules, question: Question[Answer]) -> Answer:
@@ -95,30 +103,35 @@ class Engine:
         answer = asyncio.wrap_future(self._worker.submit(self._answer, rules, question, dropped))
         self._waiting += 1
         try:
-            while not (await asyncio.wait([answer], timeout=_BEAT))[0]:
+            while True:
+                await asyncio.wait([answer], timeout=_POLL_SECONDS)
+                if answer.done():
+                    return answer.result()
                 if await request.is_disconnected():
                     raise ClientDisconnect
-            return answer.result()
         except NotSolved as error:
-            raise not_solved(rules) from error
+            raise _not_solved(rules) from error
         finally:
             self._waiting -= 1
             answer.cancel()
             dropped.set()
 
     def _answer(self, rules: Rules, question: Question[Answer], dropped: threading.Event) -> Answer:
-        self._turn.dropped, self._turn.end = dropped, time.monotonic() + limits.DEADLINE_SECONDS
-        answer = question(tablebase := self._tablebase(rules), limits.REQUEST_SECONDS)
-        (self._stored.add if is_stored(tablebase) else self._stored.discard)(rules)
+        self._turn.dropped = dropped
+        self._turn.deadline = time.monotonic() + limits.DEADLINE_SECONDS
+        tablebase = self._tablebase(rules)
+        answer = question(tablebase, limits.REQUEST_SECONDS)
+        if is_stored(tablebase):
+            self._stored.add(rules)
+        else:
+            self._stored.discard(rules)
         return answer
 
-    def _open(self, rules: Rules) -> "Tablebase":
-        from gops_solver.tablebase.probe import Tablebase
-
-        return Tablebase(rules, self.cache, progress=self.heed)
+    def _open(self, rules: Rules) -> "gops.Tablebase":
+        return gops.Tablebase(rules, self.cache, progress=self.heed)
 
 
-def is_stored(tablebase: "Tablebase") -> bool:
+def is_stored(tablebase: "gops.Tablebase") -> bool:
     """A damaged table counts as missing, since a solve is the remedy for both."""
     try:
         return tablebase.stored

@@ -3,12 +3,12 @@
 import secrets
 import threading
 from collections import OrderedDict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import SystemRandom
 from typing import Any
 
 from gops_solver.formats.records.jsonl import record_line
-from gops_solver.game.chance import deal
 from gops_solver.game.record import record_of
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
@@ -19,7 +19,8 @@ from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 
 _CHANCE = SystemRandom()  # no seed: earlier deals must say nothing of later ones
-_PERSON, _OPPONENT = 0, 1
+_PERSON, _OPPONENT = 0, 1  # the seats
+_ID_BYTES = 12
 
 
 @dataclass(frozen=True)
@@ -30,22 +31,31 @@ class Opponent:
     bot: Bot
     lock: threading.Lock = field(default_factory=threading.Lock)
 
+    @property
+    def warnings(self) -> Sequence[str]:
+        """What was odd about an uploaded table."""
+        return self.bot.table.warnings if isinstance(self.bot, PrizeTableBot) else ()
+
 
 class OpenGame:
     def __init__(self, rules: Rules, opponent: Opponent) -> None:
-        self.id, self.rules, self.opponent = secrets.token_urlsafe(12), rules, opponent
-        self._game = Game(rules, deal(rules, _CHANCE))
+        self.id = secrets.token_urlsafe(_ID_BYTES)
+        self.rules = rules
+        self.opponent = opponent
+        self._game = Game(rules, seed=_CHANCE)
         self._history: list[dict[str, Any]] = []
         self.document = self._public()
         """What the person may know. It is replaced whole after each round, so reading it needs no lock."""
 
     def bid(self, round_number: int, card: int) -> None:
         """Naming the round keeps a double click, or a second tab, from bidding for a prize that it has not seen."""
-        game, opponent = self._game, self.opponent
+        game = self._game
+        opponent = self.opponent
         with opponent.lock:
             if game.over:
                 raise Refusal(409, "stale", "The game is over. Start a new one.")
-            if round_number != (current := len(game.history) + 1):
+            current = len(game.history) + 1
+            if round_number != current:
                 raise Refusal(409, "stale", f"The game is in round {current}, not {round_number}. Load it again.")
             theirs = draw(mix_of(opponent.bot, game.view(_OPPONENT), opponent.player.name), _CHANCE)
             gains = game.play([card, theirs])
@@ -59,7 +69,7 @@ class OpenGame:
             "id": self.id,
             "rules": vars(self.rules),
             "opponent": record.players[_OPPONENT],
-            "warnings": bot.table.warnings if isinstance(bot := self.opponent.bot, PrizeTableBot) else (),
+            "warnings": self.opponent.warnings,
             "position": None if game.over else vars(game.view(_PERSON).position),
             "scores": game.scores,
             "history": list(self._history),

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gops_solver.errors import quoted
 
-_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
+_HOST = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?")
 _POLICY = (
     "default-src 'self'; object-src 'none'; frame-src 'none'; worker-src 'none'; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
@@ -40,7 +40,8 @@ class Guard:
     def __init__(self, app: ASGIApp, host: str) -> None:
         self._app = app
         self._names = {"localhost", "127.0.0.1", "::1", host.lower()}
-        self._everywhere = bool((address := _address(host)) and address.is_unspecified)
+        address = _address(host)
+        self._everywhere = address is not None and address.is_unspecified
         if self._everywhere:
             self._names.add(socket.gethostname().lower())
 
@@ -52,7 +53,8 @@ class Guard:
         async def send_confined(message: Message) -> None:
             nonlocal answering
             if message["type"] == "http.response.start":
-                answering, message["headers"] = True, [*message["headers"], *_HEADERS]
+                answering = True
+                message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
         objection = self._objection(Headers(scope=scope), scope["path"])
@@ -65,9 +67,13 @@ class Guard:
                 await stopped(scope, receive, send_confined)
 
     def _objection(self, headers: Headers, path: str) -> str | None:
-        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        host = headers.get("host", "").lower()
+        origin = headers.get("origin")
         if not self._is_ours(host):
-            return f"The Host {quoted(host)} is not this server. Use the address that `gops serve` printed, or --host."
+            return (
+                f"The Host {quoted(host)} is not this server. "
+                "Use the address that `gops serve` printed, or start the server with this name as its host."
+            )
         if origin is not None and origin.lower() != f"http://{host}":
             return f"Requests from the Origin {quoted(origin)} are refused. Use the page that this server gives."
         # An image or a link on another site sends no Origin, and could still start work.
@@ -76,8 +82,9 @@ class Guard:
         return None
 
     def _is_ours(self, host: str) -> bool:
-        if not (found := _HOST.fullmatch(host)):
+        found = _HOST.fullmatch(host)
+        if not found:
             return False
-        name = found[1] or found[2]
+        name = found["ipv6"] or found["name"]
         # A bare address is safe: unlike a name, nobody else can point it here.
         return name in self._names or (self._everywhere and _address(name) is not None)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from gops_solver.errors import InputError
-from gops_solver.web.wording import worded
 
 MAX_CARDS = 13  # a real suit; for more, even the estimate of a solve can take half a minute
 MAX_UPLOAD_BYTES = 1_000_000
@@ -23,8 +22,10 @@ class Refusal(InputError):
 
     def __init__(self, status: int, code: str, message: str, **details: Any) -> None:
         super().__init__(message)
-        self.status, self.code, self.details = status, code, details
+        self.status = status
+        self.code = code
+        self.details = details
 
     @classmethod
     def of(cls, error: InputError) -> "Refusal":
-        return error if isinstance(error, cls) else cls(400, "bad-input", worded(error))
+        return error if isinstance(error, cls) else cls(400, "bad-input", error.message)

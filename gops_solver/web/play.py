@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request
 from starlette.concurrency import run_in_threadpool
 
+import gops_solver as gops
 from gops_solver.errors import InputError
 from gops_solver.game.cards import parse_card
 from gops_solver.game.rules import Rules
@@ -17,20 +18,19 @@ from gops_solver.web.engine import Answer, Engine
 from gops_solver.web.games import Games, Opponent
 from gops_solver.web.queries import BidQuery, GameQuery, upload
 
-if TYPE_CHECKING:
-    from gops_solver.tablebase.probe import Tablebase
+_KEPT_PLAYERS = 8
 
 
 def add_routes(app: FastAPI, engine: Engine) -> None:
     games = Games()
 
-    @lru_cache(8)  # games share a player, and with it the open files of its table
+    @lru_cache(_KEPT_PLAYERS)  # games share a player, and with it the open files of its table
     def built_in(name: str, rules: Rules) -> Player:
         return load_built_in(name, rules, engine.cache)
 
-    async def seat(request: Request, name: str, rules: Rules) -> Opponent:
+    async def built_in_opponent(request: Request, name: str, rules: Rules) -> Opponent:
         entry = BUILT_INS.get(name.partition(":")[0])
-        if entry and entry.needs_table:
+        if entry and entry.needs_table:  # loading it imports the solver, which must not hold up other requests
             player = await engine.work(request, rules, lambda tablebase, seconds: built_in(name, rules))
         else:
             player = built_in(name, rules)
@@ -39,7 +39,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     async def with_its_table(request: Request, player: Player, act: Callable[[], Answer]) -> Answer:
         """Left to itself, a player would spend minutes on a table that is missing. Heuristics never wait."""
 
-        def when_stored(tablebase: "Tablebase", seconds: float) -> Answer:
+        def when_stored(tablebase: "gops.Tablebase", seconds: float) -> Answer:
             tablebase.require(max_seconds=seconds)
             return act()
 
@@ -49,7 +49,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     async def start(request: Request, query: Annotated[GameQuery, Query()]) -> dict[str, Any]:
         rules = query.rules()
         if query.table is None:
-            opponent = await seat(request, query.opponent or "equilibrium", rules)
+            opponent = await built_in_opponent(request, query.opponent or "equilibrium", rules)
         elif query.opponent is None:
             player = await run_in_threadpool(parse_table, await upload(request), query.table, rules)
             opponent = Opponent(player, player.start())
@@ -63,7 +63,8 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
 
     @app.post("/api/games/{game_id}/bids")
     async def bid(request: Request, game_id: str, query: Annotated[BidQuery, Query()]) -> dict[str, Any]:
-        game, card = games.find(game_id), parse_card(query.card)
+        game = games.find(game_id)
+        card = parse_card(query.card)
         await with_its_table(request, game.opponent.player, lambda: game.bid(query.round, card))
         return game.document
 

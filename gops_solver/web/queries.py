@@ -5,6 +5,7 @@ from starlette.requests import Request
 
 from gops_solver.errors import InputError
 from gops_solver.game.position import Position, TypedPosition
+from gops_solver.game.record import MAX_NAME
 from gops_solver.game.rules import Objective, Order, Rules, Ties
 from gops_solver.resources import size_text
 from gops_solver.web import limits
@@ -16,10 +17,10 @@ class Query(BaseModel):
 
 
 class RulesQuery(Query):
-    cards: int = 13
-    objective: Objective = "points"
-    ties: Ties = "split"
-    order: Order = "random"
+    cards: int = Rules.cards
+    objective: Objective = Rules.objective
+    ties: Ties = Rules.ties
+    order: Order = Rules.order
 
     def rules(self) -> Rules:
         check_deck(self.cards)
@@ -49,7 +50,7 @@ class OpeningQuery(RulesQuery):
 
 class GameQuery(RulesQuery):
     opponent: str | None = None
-    table: str | None = Field(None, max_length=200)
+    table: str | None = Field(None, max_length=MAX_NAME)
     """The name of the file that is the body. It gives the format and the player's name, and is never opened."""
 
 

@@ -6,6 +6,7 @@ import socket
 import uvicorn
 
 from gops_solver.errors import InputError, quoted
+from gops_solver.remedies import Option, Phrase
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.web.app import create_app
 
@@ -14,12 +15,14 @@ def listen(host: str, port: int) -> socket.socket:
     """Opened here and not by uvicorn, to fail with one clear message and to learn the port when 0 is asked for."""
     try:
         # A name may have both kinds of address; IPv4 is the one that every client reaches.
-        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM), key=lambda found: found[0])
+        candidates = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, address = min(candidates, key=lambda candidate: candidate[0])
         listener = socket.create_server(address[:2], family=family)
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise InputError(
-            f"Cannot listen on {quoted(host)}, port {port}: {cause}. Choose another --port or --host."
+            f"Cannot listen on {quoted(host)}, port {port}: {cause}.",
+            Phrase("Choose another {} or {}.", Option("port"), Option("host")),
         ) from error
     # Asyncio sets this only on sockets that it made. Without it, each answer's body waits some 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)

@@ -5,12 +5,11 @@ from typing import Annotated, Any, get_args, get_type_hints
 from fastapi import FastAPI, Query, Request
 from starlette.concurrency import run_in_threadpool
 
-import gops_solver
+import gops_solver as gops
 from gops_solver.errors import InputError
 from gops_solver.formats.table_formats import PRIZE_FORMATS
 from gops_solver.game.rules import Rules
 from gops_solver.players.registry import BUILT_INS
-from gops_solver.tablebase.cache import list_tables
 from gops_solver.web import limits
 from gops_solver.web.engine import Engine
 from gops_solver.web.limits import Refusal
@@ -44,9 +43,9 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     @app.get("/api/status")
     async def status() -> dict[str, Any]:
         solve = latest and latest.document()  # first, so that a solve that is done is among the tables
-        tables = await run_in_threadpool(list_tables, engine.cache)
+        tables = await run_in_threadpool(gops.list_tables, engine.cache)
         return {
-            "version": gops_solver.__version__,
+            "version": gops.__version__,
             "ready": engine.ready,
             "tables": [table.name for table in tables if table.rules and table.state == "finished"],
             "solve": solve,

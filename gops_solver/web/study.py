@@ -3,18 +3,19 @@
 import json
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request, Response
 from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 
+import gops_solver as gops
 from gops_solver.errors import InputError
 from gops_solver.files import decode_text
 from gops_solver.formats.records.files import parse_records
 from gops_solver.formats.table_formats import PRIZE_SUFFIXES
 from gops_solver.game.cards import parse_card
-from gops_solver.game.position import Position, turn_up, with_sure_prize
+from gops_solver.game.position import Position, with_sure_prize
 from gops_solver.game.record import Record
 from gops_solver.game.rules import can_show
 from gops_solver.tablebase.manifest import table_name
@@ -29,9 +30,6 @@ from gops_solver.web.queries import (
     upload,
 )
 
-if TYPE_CHECKING:
-    from gops_solver.tablebase.probe import Tablebase
-
 OPENING_FORMATS = tuple(suffix[1:] for suffix in PRIZE_SUFFIXES)
 
 _MEDIA_TYPES = {
@@ -43,28 +41,31 @@ _MEDIA_TYPES = {
 }
 
 
-def _answer(position: Position, tablebase: "Tablebase", seconds: float) -> bytes:
-    """As `gops strategy --json`; between rounds, the value of each prize that can show in place of the mixes."""
-    rules = tablebase.rules
-    prizes = can_show(rules, position.prizes)
-    document = {"rules": vars(rules), "position": vars(position), "can_show": prizes}
+def _position_json(position: Position, tablebase: "gops.Tablebase", seconds: float) -> bytes:
     if position.showing:
-        strategy = tablebase.strategy(position, max_seconds=seconds)
-        return to_json(strategy.as_dict() | document)
-    value = tablebase.value(position, max_seconds=seconds)
-    shown = [tablebase.strategy(turn_up(position, prize), max_seconds=seconds / len(prizes)) for prize in prizes]
+        answer = tablebase.strategy(position, max_seconds=seconds).as_dict()
+    else:
+        answer = _between_rounds(position, tablebase, seconds)
+    rules = tablebase.rules
     return to_json(
-        document
-        | {
-            "value": value,
-            "error_bound": max((strategy.error_bound for strategy in shown), default=0),
-            "source": shown[0].source if shown else "solved",
-            "prize_values": {strategy.position.showing: strategy.value for strategy in shown},
-        }
+        answer | {"rules": vars(rules), "position": vars(position), "can_show": can_show(rules, position.prizes)}
     )
 
 
-def _opening_file(file_format: str, tablebase: "Tablebase", seconds: float) -> bytes:
+def _between_rounds(position: Position, tablebase: "gops.Tablebase", seconds: float) -> dict[str, Any]:
+    """There are no mixes yet. In their place stands the value with each prize that can show."""
+    value = tablebase.value(position, max_seconds=seconds)
+    prizes = can_show(tablebase.rules, position.prizes)
+    strategies = [tablebase.strategy(position.turn_up(prize), max_seconds=seconds / len(prizes)) for prize in prizes]
+    return {
+        "value": value,
+        "error_bound": max((strategy.error_bound for strategy in strategies), default=0),
+        "source": strategies[0].source if strategies else "solved",
+        "prize_values": {strategy.position.showing: strategy.value for strategy in strategies},
+    }
+
+
+def _opening_file(file_format: str, tablebase: "gops.Tablebase", seconds: float) -> bytes:
     from gops_solver.analysis.export.exporting import table_bytes
     from gops_solver.analysis.export.opening import opening_table
 
@@ -72,11 +73,9 @@ def _opening_file(file_format: str, tablebase: "Tablebase", seconds: float) -> b
 
 
 def _review(
-    engine: Engine, record: Record, query: ReviewQuery, tablebase: "Tablebase", seconds: float
+    engine: Engine, record: Record, query: ReviewQuery, tablebase: "gops.Tablebase", seconds: float
 ) -> dict[str, Any]:
-    from gops_solver.analysis.review.replay import review
-
-    found = review(
+    found = gops.review(
         record,
         engine.cache,
         objective=query.objective,
@@ -99,7 +98,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     @app.get("/api/position")
     async def position(request: Request, query: Annotated[PositionQuery, Query()]) -> Response:
         rules = query.rules()
-        answer = await engine.read(request, rules, partial(_answer, query.position(rules)))
+        answer = await engine.read(request, rules, partial(_position_json, query.position(rules)))
         return Response(answer, media_type="application/json")
 
     @app.get("/api/step")
@@ -110,7 +109,8 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
 
     @app.get("/api/opening")
     async def opening(request: Request, query: Annotated[OpeningQuery, Query()]) -> Response:
-        rules, file_format = query.rules(), query.format
+        rules = query.rules()
+        file_format = query.format
         if file_format not in OPENING_FORMATS:
             raise InputError(f"That is no format of the opening table. Use one of: {', '.join(OPENING_FORMATS)}.")
         return Response(
@@ -122,11 +122,12 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     @app.post("/api/review")
     async def review(request: Request, query: Annotated[ReviewQuery, Query()]) -> Response:
         records = await run_in_threadpool(_records, await upload(request))
-        place = {"game": len(records) if query.game is None else query.game, "games": len(records)}
+        number = len(records) if query.game is None else query.game
+        place = {"game": number, "games": len(records)}
         try:
-            if not 1 <= place["game"] <= len(records):
+            if not 1 <= number <= len(records):
                 raise InputError(f"The record has no such game. Choose from 1 to {len(records)}.")
-            record = records[place["game"] - 1]
+            record = records[number - 1]
             check_deck(record.rules.cards)
             rules = replace(record.rules, objective=query.objective or record.rules.objective)
             found = await engine.work(request, rules, partial(_review, engine, record, query))

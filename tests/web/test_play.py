@@ -6,7 +6,7 @@ import pytest
 from gops_solver.formats.records.files import parse_records
 from gops_solver.game.rules import Rules
 from gops_solver.players.registry import built_ins_for
-from gops_solver.web import games, limits
+from gops_solver.web import limits
 
 BACKWARDS = b"prize,1,2,3\n1,0,0,1\n2,0,1,0\n3,1,0,0\n"
 
@@ -40,7 +40,7 @@ def test_a_whole_game_gives_a_legal_record(client, opponent):
 def test_nothing_sent_depends_on_the_prizes_to_come(client, monkeypatch):
     seen = []
     for order in [(2, 4, 1, 3, 5), (2, 4, 5, 3, 1)]:
-        monkeypatch.setattr(games, "deal", lambda rules, chance, order=order: order)
+        monkeypatch.setattr("gops_solver.game.referee.deal", lambda rules, chance, order=order: order)
         game = start(client, cards=5, opponent="highest")
         seen.append([document | {"id": ""} for document in (game, bid(client, game, 1).json())])
     assert seen[0] == seen[1]

@@ -52,7 +52,7 @@ def test_progress_and_failure_are_reported(client, monkeypatch):
         seen.wait(60)
         raise GopsError("The disk is full.")
 
-    monkeypatch.setattr(solver, "solve", failing)
+    monkeypatch.setattr("gops_solver.solve", failing)
     client.post("/api/solve?cards=6")
     assert solve_when(client, lambda solve: solve["progress"] == 0.25)["time_left"]
     seen.set()
@@ -63,7 +63,7 @@ def test_a_solve_past_the_limit_is_left_to_the_terminal(client, monkeypatch):
     monkeypatch.setattr(limits, "SOLVE_SECONDS", 0)
     answer = client.post("/api/solve?cards=6&objective=win")
     assert answer.status_code == 400
-    assert "gops solve --cards 6 --objective win" in answer.json()["error"]
+    assert "`gops solve` (6 cards to win, ties split, random order)" in answer.json()["error"]
 
 
 def test_a_request_that_runs_late_is_stopped(client, tmp_path, monkeypatch):

@@ -45,7 +45,7 @@ class FileBot:
         # With a fixed hash seed, a set of strings has the same order in every run.
         environment = {"PYTHONHASHSEED": "0", **os.environ}
         self._program = Program([sys.executable, "-P", "-u", "-c", _START_HOST, *module_path], environment)
-        order = {
+        request = {
             "path": str(file.path),
             "source": file.source,
             "attribute": file.attribute,
@@ -53,7 +53,7 @@ class FileBot:
             "parent": os.getpid(),
         }
         try:
-            self.positional = self._load(order, file.path)
+            self.positional = self._load(request, file.path)
         except BaseException:
             self.close()
             raise
@@ -85,9 +85,9 @@ class FileBot:
             if error:
                 raise error
 
-    def _load(self, order: dict[str, Any], path: Path) -> bool:
+    def _load(self, request: dict[str, Any], path: Path) -> bool:
         try:
-            line = self._program.ask(as_line(order))
+            line = self._program.ask(as_line(request))
         except InputError as ending:
             raise InputError(f"{path} could not be loaded. {ending}") from None
         with _reading():

@@ -21,6 +21,8 @@ from gops_solver.players.player import IllegalBid, checked_mix, failure_text, is
 from gops_solver.players.watching import Watcher
 from gops_solver.processes import end_with
 
+_STDIN, _STDOUT, _STDERR = 0, 1, 2
+
 
 def serve(installed: list[str]) -> None:
     """`installed` is the module path that Python has of itself, and `sys.path` is the caller's."""
@@ -30,20 +32,21 @@ def serve(installed: list[str]) -> None:
         answers.write(as_line(message) + b"\n")
         answers.flush()
 
-    if not (line := questions.readline()):
+    line = questions.readline()
+    if not line:
         return
-    order = from_line(line)
+    request = from_line(line)
     if os.name != "posix":
-        end_with(order["parent"])  # elsewhere a guard sees to that
-    path = Path(order["path"])
+        end_with(request["parent"])  # elsewhere a guard sees to that
+    path = Path(request["path"])
     # Its neighbours must not hide installed packages, nor be hidden by another bot's in the caller's folder.
     sys.path[:] = dict.fromkeys([*installed, str(path.resolve().parent), *sys.path])
     sys.argv[:] = [str(path)]
-    if order["seed"] is not None:
-        _seed(order["seed"])
+    if request["seed"] is not None:
+        _seed(request["seed"])
     try:
-        found = _found(path, order["source"], order["attribute"])
-        bot = started(found, f"{path.name}:{order['attribute']}")
+        found = _found(path, request["source"], request["attribute"])
+        bot = started(found, f"{path.name}:{request['attribute']}")
     except GopsError as error:
         answer(False, packed_error(error))
         return
@@ -53,16 +56,17 @@ def serve(installed: list[str]) -> None:
     for line in questions:
         watched, views = from_line(line)
         mixes, failure = _mixes(watcher if watched else bot, views)
-        answer(mixes, watcher.reads, time.process_time() if watched else 0, failure and packed_error(failure))
+        seconds = time.process_time() if watched else 0
+        answer(mixes, watcher.reads, seconds, failure and packed_error(failure))
 
 
 def _take_over_streams() -> tuple[BinaryIO, BinaryIO]:
     """Keep the questions and answers from the bot: it reads nothing, and all that it prints goes to stderr."""
-    questions = os.fdopen(os.dup(0), "rb")
-    answers = os.fdopen(os.dup(1), "wb")
+    questions = os.fdopen(os.dup(_STDIN), "rb")
+    answers = os.fdopen(os.dup(_STDOUT), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nothing, 0)
-    os.dup2(2, 1)
+    os.dup2(nothing, _STDIN)
+    os.dup2(_STDERR, _STDOUT)
     stream: Any
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")

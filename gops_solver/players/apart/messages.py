@@ -32,8 +32,7 @@ def from_line(line: bytes) -> Any:
 
 
 def packed_view(view: View) -> Sequence[Any]:
-    rules = view.rules
-    variant = rules.cards, rules.objective, rules.ties, rules.order
+    variant = tuple(vars(view.rules).values())
     return variant, view.hands, view.prizes, view.showing, view.scores, view.pot, view.history
 
 

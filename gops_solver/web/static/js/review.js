@@ -44,7 +44,7 @@ function invitation(lost) {
     "section.panel.invitation",
     {},
     h("h2", {}, lost ? "That upload stayed in another tab" : "No game to review yet"),
-    h("p", {}, prose("Finish a game here, or upload a record from this page, `gops play` or `gops match --records`.")),
+    h("p", {}, prose("Finish a game here, or upload a record from this page, `gops play` or `gops match`.")),
     h("a.button.primary", { href: link("play") }, "Play a game"),
   );
 }
