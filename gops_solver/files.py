@@ -1,6 +1,5 @@
-"""Reading text as people save it, and writing files whole or not at all."""
+"""Checking an output before the work, and writing it whole or not at all."""
 
-import math
 import os
 import stat
 from collections.abc import Collection, Iterable, Iterator
@@ -9,11 +8,6 @@ from pathlib import Path
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.leftovers import clear_leftovers, unfinished_name
-from gops_solver.resources import size_text
-
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
-# The library's own ranking takes some short UTF-8 for Windows-1252, and that for UTF-16 with no byte order mark.
-_PREFERENCE = {"utf_8": 2, "cp1252": 1, "latin_1": 1}
 
 
 def check_suffix(suffix: str, known: Collection[str], what: str) -> None:
@@ -30,10 +24,10 @@ def check_writable(path: Path) -> None:
     """
     try:
         if path.exists() and not path.is_file():
-            raise InputError(
-                f"{path} is {'a folder' if path.is_dir() else 'a pipe or a device'}. Name a file to write."
-            )
-        if not (folder := _target(path).parent).is_dir():
+            kind = "a folder" if path.is_dir() else "a pipe or a device"
+            raise InputError(f"{path} is {kind}. Name a file to write.")
+        folder = _target(path).parent
+        if not folder.is_dir():
             raise InputError(f"Cannot write {path}: there is no folder {folder}. Create it, or choose another path.")
         clear_leftovers(folder)
         try_writing_in(folder)
@@ -99,41 +93,3 @@ def _inherit_access(path: Path, older: os.stat_result) -> None:
             os.chown(path, older.st_uid, -1)
     with suppress(OSError):  # FAT and some network disks have no permissions
         path.chmod(stat.S_IMODE(older.st_mode))
-
-
-def text_encoding(data: bytes, name: str, also: Iterable[str] = ()) -> str:
-    """The encoding of a user's text: UTF-8, UTF-16, UTF-32, Windows-1252 or one of `also`."""
-    from charset_normalizer import from_bytes
-
-    # With no threshold: a table of figures is as good a text as prose is.
-    readings = from_bytes(data, cp_isolation=[*_ENCODINGS, *also], threshold=math.inf, preemptive_behaviour=False)
-    encodings = [reading.encoding for reading in readings if "\0" not in str(reading)]
-    if not encodings:
-        raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
-    return max(encodings, key=lambda encoding: _PREFERENCE.get(encoding, 0))
-
-
-def decode_text(data: bytes, name: str) -> str:
-    """A user's text, with plain line ends."""
-    text = data.decode(text_encoding(data, name))
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_text(path: Path, limit: int) -> str:
-    """A user's text file of at most `limit` bytes."""
-    return decode_text(read_bytes(path, limit), str(path))
-
-
-def read_bytes(path: Path, limit: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    if len(data) > limit:
-        raise too_large(str(path), limit)
-    return data
-
-
-def too_large(name: str, limit: int) -> InputError:
-    return InputError(f"{name} is larger than the limit of {size_text(limit)}. Check that it is the right file.")

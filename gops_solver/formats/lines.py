@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gops_solver.errors import InputError
-from gops_solver.files import text_encoding
+from gops_solver.inputs import BYTE_ORDER_MARK, DOS_END_OF_FILE, text_encoding
 
 MAX_LINE = 1_000_000
 _HEAD_BYTES = 4096
@@ -21,4 +21,4 @@ def read_lines(path: Path) -> Iterator[str]:
         while line := text.readline(MAX_LINE + 1):
             if len(line) > MAX_LINE:
                 raise InputError(f"a line is past the limit of {MAX_LINE:,} characters. Check that it is a table.")
-            yield line.strip("\ufeff\x1a")
+            yield line.strip(BYTE_ORDER_MARK + DOS_END_OF_FILE)

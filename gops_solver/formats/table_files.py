@@ -4,12 +4,13 @@ from pathlib import Path, PurePath
 from weakref import WeakValueDictionary
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.files import read_bytes, too_large
 from gops_solver.formats.full_tables.table import FullTable
-from gops_solver.formats.prize_tables.grid import located
-from gops_solver.formats.prize_tables.table import PrizeTable, checked_table
+from gops_solver.formats.places import located
+from gops_solver.formats.prize_tables.reading import checked_table
+from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS, TABLE_SUFFIXES
 from gops_solver.game.rules import Rules
+from gops_solver.inputs import read_bytes, too_large, unreadable
 
 MAX_TABLE_BYTES = 250_000
 MAX_FULL_BYTES = 4_000_000_000
@@ -29,7 +30,7 @@ def read_table(path: Path, rules: Rules) -> PrizeTable | FullTable:
     except OSError as error:
         if not error.filename:
             raise  # not about this file
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        raise unreadable(path, error) from error
     return _prize_table(read_bytes(path, MAX_TABLE_BYTES), path, rules)
 
 
@@ -52,10 +53,10 @@ def _full_table(path: Path, rules: Rules) -> FullTable:
     status = path.stat()
     if status.st_size > MAX_FULL_BYTES:
         raise too_large("it", MAX_FULL_BYTES)
-    key = path.absolute(), status.st_size, status.st_mtime_ns, status.st_ino, rules
-    table = _IN_USE.get(key)
+    unchanged_file = path.absolute(), status.st_size, status.st_mtime_ns, status.st_ino, rules
+    table = _IN_USE.get(unchanged_file)
     if table is None:
         table = FULL_FORMATS[path.suffix.lower()].read(path, rules)
         table.check_opening()
-        _IN_USE[key] = table
+        _IN_USE[unchanged_file] = table
     return table

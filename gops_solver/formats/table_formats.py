@@ -7,18 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from gops_solver.errors import InputError
-from gops_solver.files import decode_text
 from gops_solver.formats.full_tables import csv_table, jsonl_table, sqlite_table
 from gops_solver.formats.full_tables.table import Entry, FullTable
 from gops_solver.formats.prize_tables import delimited, json_table, lisp, markdown, workbook
-from gops_solver.formats.prize_tables.table import PrizeTable, Reading
+from gops_solver.formats.prize_tables.reading import Reading
+from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.rules import Rules
+from gops_solver.inputs import decode_text
 
 
 @dataclass(frozen=True)
 class PrizeFormat:
     read: Callable[[bytes, Rules], Reading]
     write: Callable[[PrizeTable], bytes] | None
+    """None for a format that is only read."""
     caveat: Callable[[PrizeTable], str] | None = None
     """What the format loses of a table."""
 
@@ -27,6 +29,7 @@ class PrizeFormat:
 class FullFormat:
     read: Callable[[Path, Rules], FullTable]
     write: Callable[[Path, Rules, Iterable[Entry], dict[str, Any]], None]
+    """Its last argument is the facts about the table, which a format keeps if it has a place for them."""
     row_bytes: Callable[[int], int]
     """The usual size of a row, by the size of the deck."""
     recognises: Callable[[Path], bool] = lambda path: True
@@ -38,16 +41,22 @@ def _as_text(
     write: Callable[[PrizeTable], str],
     caveat: Callable[[PrizeTable], str] | None = None,
 ) -> PrizeFormat:
-    return PrizeFormat(lambda data, rules: read(_text(data), rules), lambda table: write(table).encode(), caveat)
+    """The format whose reader and writer deal in text, not bytes."""
+    return PrizeFormat(
+        read=lambda data, rules: read(_text(data), rules),
+        write=lambda table: write(table).encode(),
+        caveat=caveat,
+    )
 
 
 def _text(data: bytes) -> str:
-    if not (text := decode_text(data, "it")).strip():
+    text = decode_text(data, "it")
+    if not text.strip():
         raise InputError("it is empty. Give a row for each prize, with a weight for each bid.")
     return text
 
 
-_SQLITE = FullFormat(sqlite_table.read, sqlite_table.write, lambda cards: 9 * cards)
+_SQLITE = FullFormat(sqlite_table.read, sqlite_table.write, sqlite_table.row_bytes)
 _TABBED = _as_text(delimited.read, partial(delimited.write, separator="\t"))
 
 PRIZE_FORMATS = {
@@ -62,8 +71,8 @@ PRIZE_FORMATS = {
 }
 
 FULL_FORMATS = {
-    ".csv": FullFormat(csv_table.read, csv_table.write, lambda cards: 30 + 10 * cards, csv_table.holds_positions),
-    ".jsonl": FullFormat(jsonl_table.read, jsonl_table.write, lambda cards: 80 + 9 * cards),
+    ".csv": FullFormat(csv_table.read, csv_table.write, csv_table.row_bytes, csv_table.holds_positions),
+    ".jsonl": FullFormat(jsonl_table.read, jsonl_table.write, jsonl_table.row_bytes),
     ".sqlite": _SQLITE,
     ".db": _SQLITE,
 }
@@ -71,5 +80,8 @@ FULL_FORMATS = {
 TABLE_SUFFIXES = tuple(PRIZE_FORMATS | FULL_FORMATS)
 """The endings of files that can be played."""
 
-PRIZE_SUFFIXES = (*(suffix for suffix, form in PRIZE_FORMATS.items() if form.write), ".png", ".svg")
-"""The endings that a per-prize table can be exported to: the last two are heat maps."""
+_WRITTEN_SUFFIXES = [suffix for suffix, prize_format in PRIZE_FORMATS.items() if prize_format.write]
+_HEAT_MAP_SUFFIXES = ".png", ".svg"
+
+PRIZE_SUFFIXES = (*_WRITTEN_SUFFIXES, *_HEAT_MAP_SUFFIXES)
+"""The endings that a per-prize table can be exported to."""

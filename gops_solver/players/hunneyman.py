@@ -8,6 +8,7 @@ from gops_solver.players.player import Player
 from gops_solver.players.tables import table_player
 from gops_solver.remedies import Phrase, RuleOption
 
+_CARDS = 13
 _THRESHOLDS = {
     (1,): (0, 20, 30, 40, 50, 60, 70, 75, 80, 85, 90, 95, 100),
     (2, 3, 4, 5, 6, 7, 8): (5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80, 100),
@@ -20,10 +21,8 @@ _THRESHOLDS = {
 
 def hunneyman(rules: Rules) -> Player:
     """Shawn Hunneyman's table for 13 cards, with his row for the ten standing in for the missing jack."""
+    if rules.cards != _CARDS:
+        remedy = Phrase("Use {}, or another player.", RuleOption("cards", _CARDS))
+        raise InputError(f"hunneyman is a table for {_CARDS} cards, not {rules.cards}.", remedy)
     table = PrizeTable({prize: weights_of(row) for prizes, row in _THRESHOLDS.items() for prize in prizes})
-    if rules.cards != len(table.rows):
-        raise InputError(
-            f"hunneyman is a table for 13 cards, not {rules.cards}.",
-            Phrase("Use {}, or another player.", RuleOption("cards", 13)),
-        )
     return table_player("hunneyman", table)

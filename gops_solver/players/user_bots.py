@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gops_solver.files import read_text
+from gops_solver.inputs import read_text
 from gops_solver.players.apart.file_bot import BotFile, FileBot
 from gops_solver.players.callables import is_positional, started
 from gops_solver.players.player import Player

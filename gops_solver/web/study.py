@@ -11,13 +11,13 @@ from starlette.concurrency import run_in_threadpool
 
 import gops_solver as gops
 from gops_solver.errors import InputError
-from gops_solver.files import decode_text
 from gops_solver.formats.records.files import parse_records
 from gops_solver.formats.table_formats import PRIZE_SUFFIXES
 from gops_solver.game.cards import parse_card
 from gops_solver.game.position import Position, with_sure_prize
 from gops_solver.game.record import Record
 from gops_solver.game.rules import can_show
+from gops_solver.inputs import decode_text
 from gops_solver.tablebase.manifest import table_name
 from gops_solver.web.engine import Engine
 from gops_solver.web.limits import Refusal

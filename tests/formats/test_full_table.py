@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gops_solver.cli.wording import worded
 from gops_solver.errors import InputError
-from gops_solver.formats.full_tables import table as full_table
+from gops_solver.formats.full_tables import index
 from gops_solver.formats.full_tables.table import Entry
 from gops_solver.formats.table_formats import FULL_FORMATS
 from gops_solver.game.position import Position, first_position
@@ -50,8 +51,9 @@ def test_a_table_for_points_serves_any_lead_and_says_which_position_it_lacks(tmp
 def test_a_table_is_used_only_in_the_game_that_it_was_solved_for(tmp_path, suffix):
     path = written(tmp_path, suffix)
     for change in ({"cards": 3}, {"ties": "carry"}, {"order": "ascending"}):
-        with pytest.raises(InputError, match=r"a table for 2 cards for points.*Play with --cards 2"):
+        with pytest.raises(InputError, match="a table for 2 cards for points") as refusal:
             load_table(path, replace(RULES, **change))
+        assert worded(refusal.value).endswith("Play with --cards 2.")
     assert mix(path, rules=replace(RULES, ties="discard", objective="win")) == {1: 0.75, 2: 0.25}
 
 
@@ -83,6 +85,25 @@ def test_a_faulty_opening_is_refused_on_loading(tmp_path, suffix, entries, compl
 def test_a_faulty_row_is_named(tmp_path, suffix, entry, complaint):
     with pytest.raises(InputError, match=f"row 6.*{complaint}"):
         load_table(written(tmp_path, suffix, [*ENTRIES, ENTRIES[0], entry]), RULES)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ('"mine":[2]', '"mine":[true]', 'row 4: "mine" must be a list of card numbers, and cannot hold True'),
+        ('"mine":[2]', '"mine":2', 'row 4: "mine" must be a list of card numbers, not 2'),
+        ('"mine":[2],', "", 'row 4: "mine" is missing. Add it, or export the table again'),
+        ('"mine":[2]', '"mine":[2],"mine":[1]', "row 4: .*each key once"),
+        ('"showing":1', '"showing":1.5', 'row 2: "showing" must be a whole number, not 1.5'),
+        ('"ties":"split",', "", 'row 1: "ties" is missing'),
+        ('"version":1,', "", "row 1: the header .* is missing"),
+    ],
+)
+def test_a_faulty_field_of_json_lines_is_named(tmp_path, old, new, complaint):
+    path = written(tmp_path, ".jsonl")
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(InputError, match=complaint):
+        load_table(path, RULES)
 
 
 def test_a_full_table_that_went_through_a_spreadsheet(tmp_path):
@@ -120,7 +141,7 @@ def test_a_database_whose_positions_are_computed_is_refused(tmp_path):
 
 
 def test_input_past_the_limits_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(full_table, "MAX_POSITIONS", 2)
+    monkeypatch.setattr(index, "MAX_POSITIONS", 2)
     with pytest.raises(InputError, match="limit of 2 rows"):
         load_table(path := written(tmp_path, ".jsonl"), RULES)
     path.write_text("{" * 2_000_000)

@@ -95,8 +95,8 @@ def test_thousands_marks_that_can_be_nothing_else(cell, weight):
         ("prize;1;2;3\n1;1;0;0\n2;1.200;5;3\n3;0;0;1", "row 3.*column 2.*thousands"),
         (CLEAN.replace("0.2,0.5,0.3", "20%,50,30"), "row 3.*column 3.*no percent sign"),
         (CLEAN.replace(".", ","), "row 3, column 5.*under no heading"),
-        ("prize,1,2\n1,1,0\n2,0,1", "row 1.*no column for bid 3.*--cards 2"),
-        ("prize,1,2,3,4\n1,1,0,0,0", "row 1.*column 5 is for bid 4.*--cards 4"),
+        ("prize,1,2\n1,1,0\n2,0,1", "row 1.*no column for bid 3.*cards=2"),
+        ("prize,1,2,3,4\n1,1,0,0,0", "row 1.*column 5 is for bid 4.*cards=4"),
         (CLEAN + "4,0,0,1", "row 5 is for prize 4"),
         (CLEAN + "x,0,0,1", "row 5, column 1: 'x' is not a prize"),
         (CLEAN.replace("prize,1,2,3", "prize,1,2,3,A"), "columns 2 and 5 are both for bid 1"),
@@ -119,7 +119,7 @@ def test_one_row_is_a_whole_table_only_in_the_order_that_shows_its_prize_first()
     table = read(text, rules=replace(THREE, order="descending"))
     assert (mix(table, (1, 2, 3), 3), mix(table, (1, 2), 2)) == ({3: 1}, {1: 0.5, 2: 0.5})
     for order in ("random", "ascending"):
-        with pytest.raises(InputError, match=r"no row for prize 1.*--order descending"):
+        with pytest.raises(InputError, match=r"no row for prize 1.*order='descending'"):
             read(text, rules=replace(THREE, order=order))
 
 
@@ -208,7 +208,7 @@ def test_hunneyman_bids_the_card_of_the_last_threshold_not_above_the_draw():
     assert bids[23 - 1] == 4  # the example in his report
     assert rows[6] == tuple(bids.count(card) for card in range(1, 14))
     assert rows[11] == rows[10] != rows[12]
-    with pytest.raises(InputError, match="--cards 13"):
+    with pytest.raises(InputError, match="cards=13"):
         hunneyman(THREE)
 
 

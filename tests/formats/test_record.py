@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -66,6 +68,11 @@ def test_a_file_as_other_programs_save_it(tmp_path, data):
         (changed(rules={"cards": 6, "order": "ascending"}), "round 1 shows the A"),
         (changed(prizes=[4, 4, 3, 6, 1, 5]), "4 more than once"),
         (changed(prizes=[4, 2]), "2 prizes but 6 and 6 bids"),
+        (changed(prizes=[4, 2, 3, 6, True, 5]), 'line 1: "prizes" must be a list of cards, and cannot hold True'),
+        (changed(bids=[[1.5], [1]]), '"bids" must be a list of cards for each player, and cannot hold 1.5. Correct'),
+        (changed(rules={"cards": "six"}), "\"cards\" must be a whole number, not 'six'"),
+        (changed(rules={"cards": 6, "ties": "keep"}), "'keep' is no choice for ties"),
+        ('{"format": "gops-record", "version": 1}', '"rules" is missing. Add it, or save the game again'),
         (changed(players=["one"]), "1 players and 2 lists"),
         (changed(players=["one", 2]), "name must be text"),
     ],
@@ -74,6 +81,15 @@ def test_a_file_as_other_programs_save_it(tmp_path, data):
 def test_a_faulty_record_is_refused_with_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         parse_records(text)
+
+
+def test_a_name_from_a_file_name_that_is_no_unicode_is_kept():
+    assert parse_records(changed(players=["caf\udce9.py", " B "]))[0].players == ("caf\udce9.py", " B ")
+
+
+def test_commands_start_without_the_models_of_json_files():
+    code = "import sys, gops_solver.cli.app; print('pydantic' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path):

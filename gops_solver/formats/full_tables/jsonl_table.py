@@ -9,13 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.formats.full_tables.table import FORMAT, POSITION_COLUMNS, Entry, FullTable, indexed, stated_rules
+from gops_solver.formats.full_tables.index import StatedRow, indexed
+from gops_solver.formats.full_tables.table import FORMAT, POSITION_COLUMNS, Entry, FullTable
+from gops_solver.formats.json_text import JsonObject, parse_json
 from gops_solver.formats.lines import read_lines
-from gops_solver.formats.prize_tables.grid import located
-from gops_solver.formats.prize_tables.json_table import Pairs, json_weights, parse_json
+from gops_solver.formats.places import located
 from gops_solver.formats.versions import VERSION
-from gops_solver.game.cards import Cards
 from gops_solver.game.rules import Rules
+
+# The usual size of a row, for the estimate of an export.
+_POSITION_BYTES = 80
+_BYTES_A_CARD = 9
+
+
+def row_bytes(cards: int) -> int:
+    return _POSITION_BYTES + _BYTES_A_CARD * cards
 
 
 def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, Any]) -> None:
@@ -24,49 +32,39 @@ def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, A
         file.write(encode({"format": FORMAT, "version": VERSION, **facts}) + "\n")
         for entry in entries:
             mix = {bid: weight for bid, weight in enumerate(entry.weights, 1) if weight}
-            file.write(encode({**dict(zip(POSITION_COLUMNS, entry, strict=False)), "mix": mix}) + "\n")
+            position = {name: getattr(entry, name) for name in POSITION_COLUMNS}
+            file.write(encode({**position, "mix": mix}) + "\n")
 
 
 def read(path: Path, rules: Rules) -> FullTable:
-    return indexed(_entries(path), rules)
+    return indexed(_rows(path), rules)
 
 
-def _entries(path: Path) -> Iterator[tuple[str, Rules, Entry]]:
+def _rows(path: Path) -> Iterator[StatedRow]:
+    from gops_solver.formats.full_tables.models import entry_from_json, rules_in_header
+
     rules = None
+    for where, document in _objects(path):
+        if rules is None:
+            _check_keys(document.get("rules"), where)
+            with located(where):
+                rules = rules_in_header(document.get("version"), document.get("rules"))
+        else:
+            yield StatedRow(where, rules, entry_from_json(document, rules, where))
+
+
+def _objects(path: Path) -> Iterator[tuple[str, JsonObject]]:
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
+        where = f"row {number}"
         if not line.lstrip().startswith("{"):
-            raise InputError(
-                f"row {number} begins {quoted(line.strip())}. JSON Lines has one JSON object on each line."
-            )
-        where, document = f"row {number}", parse_json(line.rstrip(), number)
-        with located(where):
-            fields = _fields(document)
-            if rules is None:
-                rules = stated_rules(fields.get("version"), _fields(fields.get("rules", Pairs())))
-                continue
-            if missing := [name for name in (*POSITION_COLUMNS, "mix") if name not in fields]:
-                raise InputError(f'"{missing[0]}" is missing. Add it, or export the table again.')
-            mine, theirs, prizes = [_hand(fields[name], name) for name in POSITION_COLUMNS[:3]]
-            showing, lead, pot = [_whole(fields[name], name) for name in POSITION_COLUMNS[3:]]
-        weights = json_weights(fields["mix"], rules.cards, where)
-        yield where, rules, Entry(mine, theirs, prizes, showing, lead, pot, weights)
+            raise InputError(f"{where} begins {quoted(line.strip())}. JSON Lines has one JSON object on each line.")
+        document = parse_json(line.rstrip(), number)
+        _check_keys(document, where)
+        yield where, document
 
 
-def _fields(document: Any) -> dict[str, Any]:
-    if not isinstance(document, Pairs) or len(fields := dict(document)) < len(document):
-        raise InputError("it must be one JSON object, with each key once. Export the table again.")
-    return fields
-
-
-def _hand(value: Any, name: str) -> Cards:
-    if not isinstance(value, list):
-        raise InputError(f'"{name}" is {quoted(value)}. Give a list of card numbers.')
-    return tuple(sorted([_whole(card, name) for card in value]))
-
-
-def _whole(value: Any, name: str) -> int:
-    if type(value) is not float or not value.is_integer():
-        raise InputError(f'"{name}" holds {quoted(value)}. Give a whole number, without quotes.')
-    return int(value)
+def _check_keys(value: object, where: str) -> None:
+    if isinstance(value, JsonObject) and len(value) < len(value.pairs):
+        raise InputError(f"{where}: it must be one JSON object, with each key once. Export the table again.")

@@ -10,17 +10,25 @@ from urllib.parse import urlsplit
 
 from gops_solver.errors import InputError
 from gops_solver.formats.full_tables.table import (
+    EXPORT_COMMAND,
     FORMAT,
     Entry,
     FullTable,
     check_fits,
     create_positions,
     position_key,
-    stated_rules,
 )
-from gops_solver.formats.prize_tables.json_table import Pairs, parse_json
+from gops_solver.formats.json_text import parse_json
 from gops_solver.formats.versions import VERSION, check_version
 from gops_solver.game.rules import Rules
+from gops_solver.remedies import Phrase
+
+# The usual size of a row, for the estimate of an export.
+_BYTES_A_CARD = 9
+
+
+def row_bytes(cards: int) -> int:
+    return _BYTES_A_CARD * cards
 
 
 def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, Any]) -> None:
@@ -59,18 +67,22 @@ def read_only_uri(file_uri: str) -> str:
 
 
 def _stated_rules(database: sqlite3.Connection) -> Rules:
-    def about(key: str) -> Any:
-        row = database.execute("SELECT value FROM about WHERE key = ?", [key]).fetchone()
-        return parse_json(str(row[0])) if row else None
+    from gops_solver.formats.full_tables.models import rules_in_header
 
     try:
         database.execute("PRAGMA trusted_schema = OFF")
         # A view of the same name could compute for ever.
         tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-        if "about" in tables and (version := about("version")) is not None:
-            check_version(version)
-            if "positions" in tables and isinstance(rules := about("rules"), Pairs):
-                return stated_rules(version, dict(rules))
+        version = _about(database, "version") if "about" in tables else None
+        if version is not None:
+            check_version(version)  # first, since a later version may have other tables
+            if "positions" in tables:
+                return rules_in_header(version, _about(database, "rules"))
     except (sqlite3.Error, UnicodeDecodeError) as error:
         raise InputError(f"it cannot be read as SQLite ({error}). Export the table again.") from None
-    raise InputError("it is not a full table. Make one with `gops export --table full`.")
+    raise InputError("it is not a full table.", Phrase("Make one with {}.", EXPORT_COMMAND))
+
+
+def _about(database: sqlite3.Connection, key: str) -> Any:
+    row = database.execute("SELECT value FROM about WHERE key = ?", [key]).fetchone()
+    return parse_json(str(row[0])) if row else None

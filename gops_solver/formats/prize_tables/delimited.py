@@ -10,12 +10,13 @@ import csv
 import io
 
 from gops_solver.errors import InputError
-from gops_solver.formats.cells import weight_text
-from gops_solver.formats.prize_tables.grid import find_header, grid_rows
-from gops_solver.formats.prize_tables.table import PrizeTable, Reading
+from gops_solver.formats.cells import SEPARATORS
+from gops_solver.formats.prize_tables.grid import read_grid
+from gops_solver.formats.prize_tables.header import header_score
+from gops_solver.formats.prize_tables.reading import Reading
+from gops_solver.formats.prize_tables.table import PrizeTable
+from gops_solver.formats.weights import weight_text
 from gops_solver.game.rules import Rules
-
-SEPARATORS = ",;\t|"
 
 
 def write(table: PrizeTable, separator: str = ",") -> str:
@@ -27,8 +28,9 @@ def write(table: PrizeTable, separator: str = ",") -> str:
 def read(text: str, rules: Rules) -> Reading:
     # csv.Sniffer is misled by titles and decimal commas. The right separator is the one that shows a header.
     grids = {separator: _split(text, separator) for separator in SEPARATORS}
-    separator = max(grids, key=lambda separator: find_header(grids[separator], rules)[0])
-    return grid_rows(grids[separator], rules, usual_mark=None if separator == ";" else ".")
+    separator = max(grids, key=lambda separator: header_score(grids[separator], rules))
+    usual_mark = None if separator == ";" else "."  # semicolons are what countries with decimal commas use
+    return read_grid(grids[separator], rules, usual_mark=usual_mark)
 
 
 def _split(text: str, separator: str) -> list[list[str]]:

@@ -1,102 +1,55 @@
-"""Finding a per-prize table in a grid of cells, among titles, notes, totals and blank rows."""
+"""Reading a per-prize table from a grid of cells, among titles, notes, totals and blank rows.
+
+Messages number rows and columns from 1, as a spreadsheet shows them.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.formats.cells import card_in, decimal_mark, is_number, tidy, weight_in
-from gops_solver.formats.prize_tables.headings import Grid, axis_name, rows_are_bids
-from gops_solver.formats.prize_tables.table import Reading, Row, Weights, named
+from gops_solver.formats.cells import Grid, card_in, is_number, is_remark, tidy
+from gops_solver.formats.places import located
+from gops_solver.formats.prize_tables.header import (
+    MAX_COLUMNS,
+    bid_columns,
+    card_columns,
+    find_header,
+    find_label_column,
+)
+from gops_solver.formats.prize_tables.orientation import Axis, Corner, find_orientation
+from gops_solver.formats.prize_tables.reading import Reading, Row, card_label, or_change_deck
+from gops_solver.formats.weights import Weights, decimal_mark, weight_in
 from gops_solver.game.rules import Rules
 
 MAX_ROWS = 2000
-MAX_COLUMNS = 100
-_HEADER_WITHIN = 100
-_SUMMARY = re.compile(r"#|(grand )?(total|sum|average|mean)s?\b")
 _TOTAL = re.compile(r"(total|sum)\b")
 _WRITTEN_ZERO = re.compile(r"0([.,]0*)? ?%?")
 
 
-class HeaderScore(NamedTuple):
-    """How much a row looks like a header. The earlier fields count for more."""
-
-    says_prize: bool = False
-    whole_deck: bool = False
-    cards: int = 0
-
-
-class _Line(NamedTuple):
-    """A row of the table's body, with the card that labels it."""
+class _BodyRow(NamedTuple):
+    """A row below the header, with the card that labels it."""
 
     number: int
     card: int
     cells: Sequence[str]
 
 
-@contextmanager
-def located(where: str) -> Iterator[None]:
-    """Put a place in front of any complaint about the input."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
-
-
-def find_header(grid: Grid, rules: Rules) -> tuple[HeaderScore, int]:
-    """How much the likeliest header row looks like one, and its index. Of equally likely rows it is the first."""
-    scores = [_header_score(cells[:MAX_COLUMNS], rules) for cells in grid[:_HEADER_WITHIN] or [[]]]
-    return max(scores), scores.index(max(scores))
-
-
-def _header_score(cells: Sequence[str], rules: Rules) -> HeaderScore:
-    cards = [card_in(cell) if cell else None for cell in cells]
-    bids = {card for card in cards if card}
-    labels = [tidy(cell) for cell, card in zip(cells, cards, strict=True) if not card and not is_number(cell)]
-    if not bids or not labels:
-        return HeaderScore()
-    says_prize = any("prize" in label for label in labels)
-    return HeaderScore(says_prize and len(bids) >= min(2, rules.cards), bids == set(rules.deck), len(bids))
-
-
-def grid_rows(grid: Grid, rules: Rules, *, usual_mark: str | None = ".") -> Reading:
-    """Each prize's weights. Rows and columns are numbered from 1, as a spreadsheet shows them."""
+def read_grid(grid: Grid, rules: Rules, *, usual_mark: str | None = ".") -> Reading:
+    """`usual_mark` is the decimal mark to assume if the weights do not show theirs."""
     sheet = _trimmed(grid)
-    score, top = find_header(sheet, rules)
-    if not score.cards:
-        raise InputError(f"no header row was found. Begin the table with: prize,{','.join(map(str, rules.deck))}")
-    header = sheet[top]
-    label_column = _label_column(header, sheet[top + 1 :])
-    warnings: list[str] = []
-    transposed = rows_are_bids(sheet, top, label_column, warnings)
-    with located(f"row {top + 1} (the header)"):
-        columns = _card_columns(header) if transposed else _bid_columns(header, rules)
-    lines = list(_lines(sheet, top, label_column, "bid" if transposed else "prize", rules))
-    warnings += _short_lines(lines, grid, header)
-    mark = decimal_mark([line.cells[at] for line in lines for at in columns], usual_mark)
-    if transposed:
-        return Reading(_from_columns(header, _bid_lines(lines, rules), mark), warnings, "column")
-    return Reading(_from_rows(lines, columns, mark), warnings)
-
-
-def _from_rows(lines: Sequence[_Line], bid_columns: Sequence[int], mark: str | None) -> list[Row]:
-    rows = []
-    for line in lines:
-        where = f"row {line.number}"
-        cells = {f"column {at + 1}": line.cells[at] for at in bid_columns}
-        rows.append(Row(where, line.card, _weights(cells, mark, f"{where} (prize {line.card})")))
-    return rows
-
-
-def _from_columns(header: Sequence[str], bid_lines: Sequence[_Line], mark: str | None) -> list[Row]:
-    rows = []
-    for at, prize in enumerate(map(card_in, header)):
-        if prize:
-            where = f"column {at + 1}"
-            cells = {f"row {line.number}": line.cells[at] for line in bid_lines}
-            rows.append(Row(where, prize, _weights(cells, mark, f"{where} (prize {prize})")))
-    return rows
+    header_row = find_header(sheet, rules)
+    header = sheet[header_row]
+    corner = Corner(header_row, find_label_column(header, sheet[header_row + 1 :]))
+    rows_are, warnings = find_orientation(sheet, corner)
+    with located(f"row {header_row + 1} (the header)"):
+        columns = bid_columns(header, rules) if rows_are == "prize" else card_columns(header)
+    body = list(_body_rows(sheet, corner, rows_are, rules))
+    warnings += _short_row_warnings(body, grid, header)
+    mark = decimal_mark([row.cells[column] for row in body for column in columns], usual_mark)
+    if rows_are == "prize":
+        return Reading(_prizes_from_rows(body, columns, mark), warnings)
+    return Reading(_prizes_from_columns(header, _row_of_each_bid(body, rules), mark), warnings, "column")
 
 
 def check_size(height: int, width: int) -> None:
@@ -110,42 +63,61 @@ def check_size(height: int, width: int) -> None:
 def _trimmed(grid: Grid) -> list[list[str]]:
     """The grid as a rectangle, without the empty margin that spreadsheets save below and beside a table."""
     used = [(row, column) for row, cells in enumerate(grid) for column, cell in enumerate(cells) if cell.strip()]
-    height, width = (1 + max(indices) for indices in zip((0, 0), *used, strict=True))
+    height = 1 + max((row for row, _ in used), default=0)
+    width = 1 + max((column for _, column in used), default=0)
     check_size(height, width)
     return [[*cells[:width], *[""] * (width - len(cells))] for cells in grid[:height]]
 
 
-def _lines(sheet: Grid, top: int, label_column: int, label_word: str, rules: Rules) -> Iterator[_Line]:
-    header = sheet[top]
-    columns = _card_columns(header)
-    for number, cells in enumerate(sheet[top + 1 :], top + 2):
-        label = cells[label_column]
+def _body_rows(sheet: Grid, corner: Corner, rows_are: Axis, rules: Rules) -> Iterator[_BodyRow]:
+    """The rows that a card labels. Remarks and repeats of the header are passed over."""
+    header = sheet[corner.row]
+    columns = card_columns(header)
+    for number, cells in enumerate(sheet[corner.row + 1 :], corner.row + 2):
+        label = cells[corner.column]
         if card := card_in(label):
-            _check_headed(cells, header, label_column, f"row {number}")
-            yield _Line(number, card, cells)
+            _check_headed(cells, header, corner.column, f"row {number}")
+            yield _BodyRow(number, card, cells)
         elif cells != header and not is_remark(cells, columns):
             raise InputError(
-                f"row {number}, column {label_column + 1}: {quoted(label)} is not a {label_word}. "
+                f"row {number}, column {corner.column + 1}: {quoted(label)} is not a {rows_are}. "
                 f"Give a card from 1 to {rules.cards}, or remove the row."
             )
 
 
-def _short_lines(lines: Sequence[_Line], as_saved: Grid, header: Sequence[str]) -> Iterator[str]:
-    """A cell that was left out moves the weights after it to other cards."""
-    columns = _card_columns(header)
-    totals = [at for at, heading in enumerate(header) if _TOTAL.match(tidy(heading))]
-    width = 1 + max(columns + totals)
-    # A spreadsheet fills a short row up with blanks. They stand out where the table has no others, and writes zeros.
-    typed = [_without_blank_end([line.cells[at] for at in columns]) for line in lines]
-    cells = [tidy(cell) for weights in typed for cell in weights]
-    blanks_stand_out = all(cells) and any(map(_WRITTEN_ZERO.fullmatch, cells))
-    for line, weights in zip(lines, typed, strict=True):
-        missing = max(width - len(as_saved[line.number - 1]), (len(columns) - len(weights)) * blanks_stand_out)
-        if weights and missing > 0:
-            yield (
-                f"row {line.number} ends {missing} cell{'s' * (missing > 1)} too early, so its weights may stand under "
-                "the wrong cards. A missing weight plays as zero. Give the row a cell for each column."
+def _check_headed(cells: Sequence[str], header: Sequence[str], label_column: int, where: str) -> None:
+    """Cells that have slipped show up on the right. Numbers on the left are only an index, as pandas writes."""
+    for column, (cell, heading) in enumerate(zip(cells, header, strict=True)):
+        if column > label_column and not heading.strip() and is_number(cell):
+            raise InputError(
+                f"{where}, column {column + 1}: {quoted(cell)} stands under no heading. Remove it or head the column; "
+                "if the weights have decimal commas, separate the cells with semicolons."
             )
+
+
+def _short_row_warnings(body: Sequence[_BodyRow], as_saved: Grid, header: Sequence[str]) -> Iterator[str]:
+    """A cell that was left out moves the weights after it to other cards."""
+    columns = card_columns(header)
+    total_columns = [column for column, heading in enumerate(header) if _TOTAL.match(tidy(heading))]
+    full_width = 1 + max(columns + total_columns)
+    typed = [_without_blank_end([row.cells[column] for column in columns]) for row in body]
+    blanks_stand_out = _blanks_stand_out(typed)
+    for row, weights in zip(body, typed, strict=True):
+        not_saved = full_width - len(as_saved[row.number - 1])
+        saved_blank = len(columns) - len(weights) if blanks_stand_out else 0
+        missing = max(not_saved, saved_blank)
+        if weights and missing > 0:
+            cells = "1 cell" if missing == 1 else f"{missing} cells"
+            yield (
+                f"row {row.number} ends {cells} too early, so its weights may stand under the wrong cards. "
+                "A missing weight plays as zero. Give the row a cell for each column."
+            )
+
+
+def _blanks_stand_out(typed: Grid) -> bool:
+    """A spreadsheet fills a short row up with blanks. They stand out if the table has no others, and writes zeros."""
+    cells = [tidy(cell) for weights in typed for cell in weights]
+    return all(cells) and any(map(_WRITTEN_ZERO.fullmatch, cells))
 
 
 def _without_blank_end(cells: list[str]) -> list[str]:
@@ -154,72 +126,45 @@ def _without_blank_end(cells: list[str]) -> list[str]:
     return cells
 
 
-def _card_columns(header: Sequence[str]) -> list[int]:
-    return [at for at, heading in enumerate(header) if card_in(heading)]
+def _prizes_from_rows(body: Sequence[_BodyRow], columns: Sequence[int], mark: str | None) -> list[Row]:
+    found = []
+    for row in body:
+        where = f"row {row.number}"
+        cells = {f"column {column + 1}": row.cells[column] for column in columns}
+        found.append(Row(where, row.card, _weights(cells, mark, f"{where} (prize {row.card})")))
+    return found
 
 
-def _bid_lines(lines: Sequence[_Line], rules: Rules) -> list[_Line]:
-    """Each bid's row, the ace's first. A row may stand twice if it says the same."""
-    found: dict[int, _Line] = {}
-    for line in lines:
-        if line.card > rules.cards:
+def _prizes_from_columns(header: Sequence[str], bid_rows: Sequence[_BodyRow], mark: str | None) -> list[Row]:
+    found = []
+    for column, prize in enumerate(map(card_in, header)):
+        if prize:
+            where = f"column {column + 1}"
+            cells = {f"row {row.number}": row.cells[column] for row in bid_rows}
+            found.append(Row(where, prize, _weights(cells, mark, f"{where} (prize {prize})")))
+    return found
+
+
+def _row_of_each_bid(body: Sequence[_BodyRow], rules: Rules) -> list[_BodyRow]:
+    """The ace's first. A row may stand twice if it says the same."""
+    by_bid: dict[int, _BodyRow] = {}
+    for row in body:
+        bid = card_label(row.card)
+        if row.card > rules.cards:
             raise InputError(
-                f"row {line.number} is for bid {named(line.card)}, but the game has {rules.cards} cards. "
-                "Remove the row, or change --cards."
+                f"row {row.number} is for bid {bid}, but the game has {rules.cards} cards.",
+                or_change_deck("Remove the row"),
             )
-        if (first := found.setdefault(line.card, line)).cells != line.cells:
-            raise InputError(
-                f"rows {first.number} and {line.number} are both for bid {named(line.card)}. Keep one of them."
-            )
-    if missing := [bid for bid in rules.deck if bid not in found]:
+        first = by_bid.setdefault(row.card, row)
+        if first.cells != row.cells:
+            raise InputError(f"rows {first.number} and {row.number} are both for bid {bid}. Keep one of them.")
+    missing = [card_label(card) for card in rules.deck if card not in by_bid]
+    if missing:
         raise InputError(
-            f"by its headings the rows are bids, and there is no row for bid {', '.join(map(named, missing))}. "
-            f"Give a row for each bid from 1 to {rules.cards}, or change --cards."
+            f"by its headings the rows are bids, and there is no row for bid {', '.join(missing)}.",
+            or_change_deck(f"Give a row for each bid from 1 to {rules.cards}"),
         )
-    return [found[bid] for bid in rules.deck]
-
-
-def _bid_columns(header: Sequence[str], rules: Rules) -> list[int]:
-    """Where each bid's column stands, the ace's first."""
-    found: dict[int, int] = {}
-    for at, bid in enumerate(map(card_in, header)):
-        if bid and found.setdefault(bid, at) != at:
-            raise InputError(f"columns {found[bid] + 1} and {at + 1} are both for bid {named(bid)}. Keep one of them.")
-    if missing := [bid for bid in rules.deck if bid not in found]:
-        fault = f"there is no column for bid {', '.join(map(named, missing))}, and the game has {rules.cards} cards"
-        strays = [cell for cell in header[1:] if cell.strip() and not card_in(cell) and "prize" not in tidy(cell)]
-        fault += f"; the heading {quoted(strays[0])} is not a card" if strays else ""
-    elif max(found) > rules.cards:
-        fault = f"column {found[max(found)] + 1} is for bid {named(max(found))}, but the game has {rules.cards} cards"
-    else:
-        return [found[bid] for bid in rules.deck]
-    other_remedy = f", or use --cards {len(found)}" if max(found) == len(found) else ""
-    raise InputError(f"{fault}. Give a column for each bid from 1 to {rules.cards}{other_remedy}.")
-
-
-def _label_column(header: Sequence[str], body: Grid) -> int:
-    """The column with the rows' cards: the one headed `prize`, or failing that the one that holds the most cards."""
-    others = [at for at, cell in enumerate(header) if not card_in(cell)]
-    cards = {at: {card_in(cells[at]) for cells in body} - {None} for at in others}
-    headed = [at for at in others if "prize" in tidy(header[at])]
-    # Before the weights, a column of bids goes ahead of an index. After them it is a remark, such as the best bid.
-    bids = [at for at in others if axis_name(header[at]) == "bid" and at < _card_columns(header)[0]]
-    return max(headed or bids + others, key=lambda at: len(cards[at]))
-
-
-def _check_headed(cells: Sequence[str], header: Sequence[str], label_column: int, where: str) -> None:
-    """Cells that have slipped show up on the right. Numbers on the left are only an index, as pandas writes."""
-    for at, (cell, heading) in enumerate(zip(cells, header, strict=True)):
-        if at > label_column and not heading.strip() and is_number(cell):
-            raise InputError(
-                f"{where}, column {at + 1}: {quoted(cell)} stands under no heading. Remove it or head the column; "
-                "if the weights have decimal commas, separate the cells with semicolons."
-            )
-
-
-def is_remark(cells: Sequence[str], bid_columns: Sequence[int]) -> bool:
-    """Whether a row is blank, text, a comment or the columns' totals."""
-    return any(_SUMMARY.match(tidy(cell)) for cell in cells) or not any(is_number(cells[at]) for at in bid_columns)
+    return [by_bid[card] for card in rules.deck]
 
 
 def _weights(cells: Mapping[str, str], mark: str | None, where: str) -> Weights:

@@ -12,17 +12,29 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.formats.cells import card_in, tidy, weight_in
-from gops_solver.formats.prize_tables.grid import located
-from gops_solver.formats.prize_tables.table import PrizeTable, Reading, Row, Weights
+from gops_solver.formats.cells import card_in, tidy
+from gops_solver.formats.places import located
+from gops_solver.formats.prize_tables.reading import Reading, Row
+from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.versions import STAMP, check_stamp
+from gops_solver.formats.weights import Weights, weight_in
 from gops_solver.game.rules import Rules
 
 DRAWS = 130
 
 _COMMENT = re.compile(r";.*|#\|(?s:.*?)(\|#|\Z)")
 _QUOTE = "['`\u2018\u2019]"  # word processors curl it
-_FORM = re.compile(rf"\(\s*set-card-list\s+{_QUOTE}?([\w.]++)\s*{_QUOTE}?\s*+\(([^()]*)\)\s*\)", re.IGNORECASE)
+_FORM = re.compile(
+    rf"""
+    \( \s* set-card-list \s+
+    {_QUOTE}? (?P<prize>[\w.]++) \s*
+    {_QUOTE}? \s*+ \( (?P<thresholds>[^()]*) \)
+    \s* \)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_NOT_BLANK = re.compile(r"\S")
+_COMMENT_WIDTH = 100
 
 
 def weights_of(thresholds: Sequence[int]) -> Weights:
@@ -35,8 +47,10 @@ def _draws(weights: Weights) -> list[int]:
     """A mix in whole draws. The draws left over go to the largest remainders, so no card is off by a whole one."""
     shares = [DRAWS * weight / sum(weights) for weight in weights]
     draws = [int(share) for share in shares]
-    for at in sorted(range(len(draws)), key=lambda at: draws[at] - shares[at])[: DRAWS - sum(draws)]:
-        draws[at] += 1
+    left_over = DRAWS - sum(draws)
+    by_remainder = sorted(range(len(shares)), key=lambda index: shares[index] % 1, reverse=True)
+    for index in by_remainder[:left_over]:
+        draws[index] += 1
     return draws
 
 
@@ -50,7 +64,7 @@ def caveat(table: PrizeTable) -> str:
 
 
 def write(table: PrizeTable) -> str:
-    lines = [f"; {line}" for text in (table.title, *table.notes, STAMP) for line in textwrap.wrap(text, 100)]
+    lines = [f"; {line}" for text in (table.title, *table.notes, STAMP) for line in textwrap.wrap(text, _COMMENT_WIDTH)]
     for prize, weights in table.rows.items():
         thresholds = accumulate(_draws(weights)[:-1], initial=1)
         lines.append(f"( set-card-list '{prize} '( {' '.join(map(str, thresholds))} ) )")
@@ -63,18 +77,21 @@ def read(text: str, rules: Rules) -> Reading:
 
 
 def _rows(text: str) -> Iterator[Row]:
-    code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    line, end = 1, 0
-    for start in (word.start() for word in re.finditer(r"\S", code)):
-        if start < end:
-            continue
+    code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)  # every line keeps its number
+    line = 1
+    end = 0
+    while next_code := _NOT_BLANK.search(code, end):
+        start = next_code.start()
         line += code.count("\n", end, start)
         form = _FORM.match(code, start)
-        if not form or not (prize := card_in(form[1])) or not form[2].split():
+        prize = card_in(form["prize"]) if form else None
+        if not form or not prize or not form["thresholds"].strip():
             found = quoted(code[start:].partition("\n")[0])
             raise InputError(f"row {line}: cannot read {found}. Write it like ( set-card-list '2 '( 1 40 100 ) ).")
-        yield Row(f"row {line}", prize, weights_of(_thresholds(form[2], f"row {line} (prize {prize})")))
-        line, end = line + form[0].count("\n"), form.end()
+        thresholds = _thresholds(form["thresholds"], f"row {line} (prize {prize})")
+        yield Row(f"row {line}", prize, weights_of(thresholds))
+        line += form[0].count("\n")
+        end = form.end()
 
 
 def _thresholds(text: str, where: str) -> list[int]:

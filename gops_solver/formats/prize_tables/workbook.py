@@ -7,20 +7,26 @@ import zipfile
 import zlib
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.files import too_large
-from gops_solver.formats.prize_tables.grid import check_size, find_header, grid_rows, located
-from gops_solver.formats.prize_tables.headings import Grid
-from gops_solver.formats.prize_tables.table import PrizeTable, Reading
+from gops_solver.formats.cells import Grid
+from gops_solver.formats.places import located
+from gops_solver.formats.prize_tables.grid import check_size, read_grid
+from gops_solver.formats.prize_tables.header import header_score
+from gops_solver.formats.prize_tables.reading import Reading
+from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.versions import STAMP, check_stamp
 from gops_solver.game.rules import Rules
+from gops_solver.inputs import too_large
 
 MAX_UNPACKED_BYTES = 20_000_000
 
 # Calamine gives an empty cell, which is a weight of zero, for an error such as #DIV/0! and for a formula that was
 # never calculated. Marked as text, they are refused like any other word among the weights.
 _AS_TEXT = {
+    # an error in .xlsx
     rb' t="e"': rb' t="str"',
+    # a formula without a result in .xlsx
     rb'(<c r="\w+")(?: [st]="[\dn]+")*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>': rb'\1 t="str"><v>=formula</v></c>',
+    # an error in .ods
     rb' office:value-type="\w+" office:[\w-]+="0?" calcext:value-type="error"': rb' office:value-type="string"',
 }
 _FIXED_DATE = datetime.datetime(2000, 1, 1)  # so that one table gives one file
@@ -49,14 +55,15 @@ def read(data: bytes, rules: Rules) -> Reading:
     """The table on the sheet whose header is likeliest. Of equally likely sheets it is the first."""
     sheets = _visible_sheets(data)
     check_stamp("\n".join(cell for grid in sheets.values() for cells in grid for cell in cells))
-    scores = {name: find_header(grid, rules)[0] for name, grid in sheets.items()}
-    whole = [name for name, score in scores.items() if score.whole_deck]
-    chosen = whole[0] if whole else max(scores, key=scores.__getitem__)
+    scores = {name: header_score(grid, rules) for name, grid in sheets.items()}
+    with_table = [name for name, score in scores.items() if score.whole_deck]
+    chosen = with_table[0] if with_table else max(scores, key=scores.__getitem__)
     with located(f"sheet {quoted(chosen)}"):
-        reading = grid_rows(sheets[chosen], rules)
-    if len(whole) > 1:
+        reading = read_grid(sheets[chosen], rules)
+    if len(with_table) > 1:
         reading.warnings.append(
-            f"{len(whole)} sheets hold a table, and {quoted(chosen)} is played. Move another to the front to play it."
+            f"{len(with_table)} sheets hold a table, and {quoted(chosen)} is played. "
+            "Move another to the front to play it."
         )
     return reading
 

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gops_solver.errors import GopsError
-from gops_solver.files import check_writable, read_text, replacing, text_encoding
+from gops_solver.files import check_writable, replacing
 from gops_solver.formats.records.files import MAX_FILE_BYTES
-from gops_solver.formats.records.jsonl import games_in, record_line
+from gops_solver.formats.records.jsonl import record_line, records_in
 from gops_solver.game.record import Record
+from gops_solver.inputs import DOS_END_OF_FILE, read_text, text_encoding
 
 _LOCK_SECONDS = 30
 
@@ -19,7 +20,7 @@ class RecordFile:
     def __init__(self, path: Path) -> None:
         check_writable(path)
         if path.exists():
-            games_in(read_text(path, MAX_FILE_BYTES), str(path))  # a file of another kind is refused
+            list(records_in(read_text(path, MAX_FILE_BYTES), str(path)))  # a file of another kind is refused
         self.path = path
         self._saved_line: str | None = None
 
@@ -44,7 +45,7 @@ def _with_line(text: str, line: str, outdated: str | None) -> str:
         before, _, after = text.rpartition(outdated)
         return before + line + after
     line_end = "\r\n" if "\r\n" in text else "\n"
-    text = text.rstrip("\x1a")  # DOS's mark for the end of a file
+    text = text.rstrip(DOS_END_OF_FILE)
     if text and not text.endswith(("\n", "\r")):
         text += line_end
     return text + line + line_end

@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gops_solver.errors import InputError
-from gops_solver.files import check_writable, read_text, replacing
-from gops_solver.formats.records.jsonl import games_in, record_line
+from gops_solver.files import check_writable, replacing
+from gops_solver.formats.records.jsonl import record_line, records_in
 from gops_solver.game.record import Record
+from gops_solver.inputs import read_text
+from gops_solver.remedies import Command, Phrase
 
 MAX_FILE_BYTES = 20_000_000
 
@@ -15,7 +17,8 @@ MAX_FILE_BYTES = 20_000_000
 @contextmanager
 def record_writer(path: str | Path) -> Iterator[Callable[[Record], object]]:
     """A function that adds a record to a new file. The file takes the place of `path` if the block ends well."""
-    check_writable(path := Path(path))
+    path = Path(path)
+    check_writable(path)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
         yield lambda record: file.write(record_line(record))
 
@@ -32,6 +35,14 @@ def read_records(path: str | Path) -> list[Record]:
 
 def parse_records(text: str, name: str = "The record") -> list[Record]:
     """The games in a text, at least one. `name` stands for the text in an error."""
-    if not (records := games_in(text, name)):
-        raise InputError(f"{name} holds no game. Save one with `gops play` or `gops match --records FILE`.")
+    records = list(records_in(text, name))
+    if not records:
+        remedy = Phrase(
+            "Save one with {} or {}.",
+            Command("play"),
+            Command("match", records="FILE"),
+            python="Save one with `write_records`.",
+            page="Save one at the end of a game.",
+        )
+        raise InputError(f"{name} holds no game.", remedy)
     return records

@@ -1,0 +1,50 @@
+"""What full tables keep as JSON: the header, and in JSON Lines each position."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from gops_solver.errors import InputError
+from gops_solver.formats.full_tables.table import Entry
+from gops_solver.formats.json_models import WholeNumber, stored_rules, validated
+from gops_solver.formats.json_weights import json_weights
+from gops_solver.formats.versions import check_version
+from gops_solver.game.rules import Rules
+
+_EXPORT_AGAIN = "export the table again"
+
+_Hand = Annotated[list[WholeNumber], Field(description="a list of card numbers")]
+
+
+class _StoredEntry(BaseModel):
+    mine: _Hand
+    theirs: _Hand
+    prizes: _Hand
+    showing: WholeNumber
+    lead: WholeNumber
+    pot: WholeNumber
+    mix: Any
+
+
+def rules_in_header(version: object, rules: object) -> Rules:
+    if version is not None:
+        check_version(version)
+    if version is None or not isinstance(rules, dict):
+        raise InputError("the header with the format's version and the rules is missing. Export the table again.")
+    return stored_rules(rules, _EXPORT_AGAIN)
+
+
+def entry_from_json(document: dict[str, Any], rules: Rules, where: str) -> Entry:
+    try:  # `located` is too slow for millions of rows
+        stored = validated(_StoredEntry, document, _EXPORT_AGAIN)
+    except InputError as error:
+        raise error.within(f"{where}: ") from None
+    return Entry(
+        mine=tuple(sorted(stored.mine)),
+        theirs=tuple(sorted(stored.theirs)),
+        prizes=tuple(sorted(stored.prizes)),
+        showing=stored.showing,
+        lead=stored.lead,
+        pot=stored.pot,
+        weights=json_weights(stored.mix, rules.cards, where),
+    )

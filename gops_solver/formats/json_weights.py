@@ -1,0 +1,43 @@
+"""One row of weights in JSON: a list with the ace's first, or an object that maps bids to weights."""
+
+import math
+from typing import Any
+
+from gops_solver.errors import InputError, quoted
+from gops_solver.formats.cells import card_in
+from gops_solver.formats.json_text import JsonObject
+from gops_solver.formats.places import located
+from gops_solver.formats.weights import Weights, weight_in
+from gops_solver.remedies import Phrase, RuleOption
+
+
+def json_weights(row: Any, cards: int, where: str) -> Weights:
+    """In an object, a bid that is left out has no weight."""
+    if isinstance(row, list):
+        return tuple(_weight(value, bid, where) for bid, value in enumerate(row, 1))
+    if not isinstance(row, JsonObject):
+        raise InputError(f"{where} is {quoted(row)}. Give a list with a weight for each bid.")
+    weights: dict[int, float] = {}
+    for key, value in row.pairs:
+        bid = card_in(key)
+        if not bid or bid > cards or bid in weights:
+            fault = "stands twice" if bid in weights else f"is not a bid in a game of {cards} cards"
+            remedy = Phrase("Give each bid once at most, or change {}.", RuleOption("cards"))
+            raise InputError(f"{where}: {quoted(key)} {fault}.", remedy)
+        weights[bid] = _weight(value, bid, where)
+    return tuple(weights.get(bid, 0.0) for bid in range(1, cards + 1))
+
+
+def _weight(value: Any, bid: int, where: str) -> float:
+    if isinstance(value, float) and 0 <= value < math.inf:
+        return value
+    cell = _as_cell(value)
+    with located(f"{where}, column for bid {bid}"):
+        return weight_in(cell, None if "," in cell else ".")
+
+
+def _as_cell(value: Any) -> str:
+    """Anything but a plain number is read as the cell of a sheet would be, so that "25%" is a weight too."""
+    if value is None:
+        return ""
+    return "[...]" if isinstance(value, list | dict) else str(value)

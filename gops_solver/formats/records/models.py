@@ -1,0 +1,61 @@
+"""The fields of a record in JSON. Whether they make a legal game is for `Record` to say."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from gops_solver.errors import InputError, quoted
+from gops_solver.formats.json_models import StoredRules, WholeNumber, stored_rules, validated
+from gops_solver.game.record import Record
+from gops_solver.game.rules import Rules
+
+_SAVE_AGAIN = "save the game again"
+_SCORE_TOLERANCE = 0.01  # a third of a prize may have been rounded
+_RULES_OBJECT = f"an object with {', '.join(StoredRules.model_fields)}"
+
+_Card = Annotated[WholeNumber | str, Field(union_mode="left_to_right")]  # a number, or else a name such as "K"
+
+
+class _Versioned(BaseModel):
+    """It is read first, since a later version may have other fields."""
+
+    version: WholeNumber
+
+
+class _StoredRecord(BaseModel):
+    rules: dict[Any, Any] = Field(description=_RULES_OBJECT)
+    players: list[Any] = Field(description="a list of names")
+    prizes: list[_Card] = Field(description="a list of cards")
+    bids: list[list[_Card]] = Field(description="a list of cards for each player")
+    scores: list[float] | None = Field(default=None, description="a list of numbers")
+
+
+def record_from_json(document: dict[str, Any], known_version: int) -> Record:
+    version = validated(_Versioned, document, _SAVE_AGAIN).version
+    if version != known_version:
+        raise InputError(
+            f"The record has format version {version}, and this gops reads {known_version}. Upgrade gops-solver."
+        )
+    fields = dict(validated(_StoredRecord, document, _SAVE_AGAIN))
+    record = Record(_rules(fields["rules"]), fields["players"], fields["prizes"], fields["bids"])
+    if fields["scores"] is not None and not _same_scores(fields["scores"], record.scores):
+        raise InputError(
+            f"The bids give the scores {list(record.scores)}, not {quoted(document['scores'])}. "
+            'Check the bids and the tie rule, or take "scores" out.'
+        )
+    return record
+
+
+def _rules(stated: dict[str, Any]) -> Rules:
+    """A rule that is left out takes its default, unless an unknown key may be that rule misspelt."""
+    left_out = StoredRules.model_fields.keys() - stated.keys()
+    unknown = stated.keys() - StoredRules.model_fields.keys()
+    if left_out and unknown:
+        raise InputError(f'"rules" must be {_RULES_OBJECT}, not {quoted(stated)}.')
+    return stored_rules(vars(Rules()) | stated, _SAVE_AGAIN)
+
+
+def _same_scores(stated: list[float], scores: tuple[float, ...]) -> bool:
+    if len(stated) != len(scores):
+        return False
+    return all(abs(one - other) < _SCORE_TOLERANCE for one, other in zip(stated, scores, strict=True))
