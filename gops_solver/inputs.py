@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gops_solver.errors import InputError
-from gops_solver.resources import size_text
+from gops_solver.quantities import size_text
 
 BYTE_ORDER_MARK = "\ufeff"
 DOS_END_OF_FILE = "\x1a"

@@ -8,8 +8,8 @@ from pathlib import Path
 from real_games import real_positions
 
 import gops_solver as gops
-from gops_solver.bounds import bound_text
 from gops_solver.cli.output import progress_bar
+from gops_solver.quantities import bound_text
 from gops_solver.tablebase.manifest import table_name
 
 RESULTS = Path(__file__).parent

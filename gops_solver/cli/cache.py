@@ -7,7 +7,7 @@ import typer
 
 from gops_solver.cli.options import CacheOption, JsonOption
 from gops_solver.cli.output import grid, note, show, show_json
-from gops_solver.resources import size_text
+from gops_solver.quantities import size_text
 from gops_solver.tablebase.cache import cache_folder, list_tables, remove_table
 from gops_solver.tablebase.manifest import WHOLE
 

@@ -16,7 +16,7 @@ from gops_solver.cli.output import counted, note, progress_bar, show, show_json
 from gops_solver.errors import printable
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_SUFFIXES
 from gops_solver.game.rules import Rules
-from gops_solver.resources import size_text
+from gops_solver.quantities import size_text
 
 _OUTPUT_HELP = f"Its ending sets the format: {' '.join(PRIZE_SUFFIXES)}; for a full table {' '.join(FULL_FORMATS)}."
 

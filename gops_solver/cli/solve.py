@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gops_solver.bounds import bound_text
 from gops_solver.cli.options import (
     CacheOption,
     CardsOption,
@@ -18,7 +17,7 @@ from gops_solver.cli.options import (
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.game.cards import card_name
 from gops_solver.game.rules import Rules
-from gops_solver.resources import duration_text, parse_size, size_text
+from gops_solver.quantities import bound_text, duration_text, parse_size, size_text
 from gops_solver.tablebase.manifest import WHOLE
 
 if TYPE_CHECKING:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gops_solver.bounds import bound_text
 from gops_solver.cli.options import (
     CacheOption,
     CardsOption,
@@ -21,6 +20,7 @@ from gops_solver.errors import InputError
 from gops_solver.game.cards import card_name
 from gops_solver.game.position import Position, TypedPosition
 from gops_solver.game.rules import Rules
+from gops_solver.quantities import bound_text
 
 if TYPE_CHECKING:
     from gops_solver.solver.exact import ExactStrategy

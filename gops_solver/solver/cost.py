@@ -9,7 +9,8 @@ from gops_solver.errors import InputError
 from gops_solver.game.rules import has_pot
 from gops_solver.integers import whole_number
 from gops_solver.matrix.lanes import Array
-from gops_solver.resources import size_text, usable_memory
+from gops_solver.quantities import size_text
+from gops_solver.resources import usable_memory
 from gops_solver.solver.plan import Plan, matchups_meeting, prizes_showing, shard_purses, states_before, values_held
 from gops_solver.solver.stakes import reach
 

@@ -10,7 +10,8 @@ import numpy as np
 from gops_solver.errors import DamagedTable
 from gops_solver.game.position import first_position
 from gops_solver.game.rules import Rules, check_rules, solved_as
-from gops_solver.resources import job_count, size_text
+from gops_solver.quantities import size_text
+from gops_solver.resources import job_count
 from gops_solver.solver.cost import fit_in_memory, layer_cost, shard_bytes
 from gops_solver.solver.layers import share_of_layer
 from gops_solver.solver.plan import Plan, cut_layer, plan_for

@@ -12,7 +12,8 @@ from gops_solver.game.rules import Rules, as_options, can_show, check_rules, sol
 from gops_solver.game.scoring import payoff
 from gops_solver.matrix.fallback import Floats
 from gops_solver.progress import Progress, silent
-from gops_solver.resources import duration_text, job_count
+from gops_solver.quantities import duration_text
+from gops_solver.resources import job_count
 from gops_solver.solver.stakes import Ints
 from gops_solver.tablebase.answers import Opening, Probes, Source, Strategy
 from gops_solver.tablebase.batch import Batch, as_batch, game_by_game, position_at, probe_batch, with_answers

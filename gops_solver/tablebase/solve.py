@@ -14,7 +14,7 @@ from gops_solver.forks import delays_forks, forks_allowed
 from gops_solver.game.position import first_position
 from gops_solver.game.rules import Rules, as_options, can_show
 from gops_solver.progress import Progress, silent
-from gops_solver.resources import duration_text, size_text
+from gops_solver.quantities import duration_text, size_text
 from gops_solver.solver.cluster import connect, run_on_cluster
 from gops_solver.solver.layers import Runner, on_threads, run_layers
 from gops_solver.solver.plan import Plan, shard_purses

@@ -11,7 +11,8 @@ from gops_solver.game.position import Position, require_showing
 from gops_solver.game.rules import Rules, as_options
 from gops_solver.matrix.fallback import Floats
 from gops_solver.progress import Progress
-from gops_solver.resources import duration_text, job_count, usable_memory
+from gops_solver.quantities import duration_text
+from gops_solver.resources import job_count, usable_memory
 from gops_solver.solver.cost import fit_in_memory, layer_cost
 from gops_solver.solver.layers import solve_in_memory
 from gops_solver.solver.plan import Plan, cut_layer, plan_for

@@ -6,7 +6,7 @@ from functools import lru_cache
 from gops_solver.errors import NotSolved
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules, as_options, can_show, solved_as
-from gops_solver.resources import duration_text
+from gops_solver.quantities import duration_text
 from gops_solver.tablebase.manifest import WHOLE
 from gops_solver.tablebase.subgame import seconds_to_solve
 

@@ -8,8 +8,8 @@ from typing import Any, Literal
 import gops_solver as gops
 from gops_solver.errors import Cancelled, GopsError, InputError
 from gops_solver.game.rules import Rules
+from gops_solver.quantities import duration_text, size_text
 from gops_solver.remedies import Command, Phrase
-from gops_solver.resources import duration_text, size_text
 from gops_solver.tablebase.manifest import WHOLE, table_name
 from gops_solver.web import limits
 from gops_solver.web.engine import is_stored

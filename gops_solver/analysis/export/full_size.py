@@ -11,8 +11,8 @@ from gops_solver.formats.table_formats import FULL_FORMATS
 from gops_solver.game import scoring
 from gops_solver.game.cards import Cards, without
 from gops_solver.game.rules import Rules, can_show
+from gops_solver.quantities import size_text
 from gops_solver.remedies import Command, Phrase, RuleOption
-from gops_solver.resources import size_text
 
 _FewestTies = dict[tuple[Cards, int, int], int]
 """By the prizes left, the lead and the pot: the fewest tied rounds that lead there."""

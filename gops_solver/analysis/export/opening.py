@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from gops_solver.bounds import bound_text
 from gops_solver.formats.prize_tables.table import PrizeTable
+from gops_solver.quantities import bound_text
 from gops_solver.tablebase.answers import Opening
 
 

@@ -7,7 +7,7 @@ from gops_solver.game.position import Position, turn_up
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.matrix.fallback import solve_carefully
 from gops_solver.progress import Progress
-from gops_solver.resources import duration_text
+from gops_solver.quantities import duration_text
 from gops_solver.tablebase.subgame import read_matrix, seconds_to_solve, solve_subgame
 
 _SETUP_SECONDS = 0.05  # for each position, with HiGHS
