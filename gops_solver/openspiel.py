@@ -91,7 +91,7 @@ def from_policy(policy: Any, game: Any = None, *, seat: int = 0, name: str = "op
         state = _state_of(view, game, seat)
         return {action + 1: chance for action, chance in _probabilities(policy, state, seat).items()}
 
-    return Player(name, lambda: bid, foreign=True)
+    return Player(name, lambda: bid, is_user_code=True)
 
 
 def _played_alike(ours: Rules, its: Rules) -> bool:

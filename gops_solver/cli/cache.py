@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
+import gops_solver as gops
 from gops_solver.cli.options import CacheOption, JsonOption
 from gops_solver.cli.output import grid, note, show, show_json
 from gops_solver.quantities import size_text
-from gops_solver.tablebase.cache import cache_folder, list_tables, remove_table
+from gops_solver.tablebase.cache import cache_folder
 from gops_solver.tablebase.manifest import WHOLE
 
 
@@ -21,19 +22,24 @@ def cache(
 ) -> None:
     """List the stored tables, or remove some."""
     for name in remove or ():
-        remove_table(name, cache)
+        gops.remove_table(name, cache)
         note(f"Removed {name}.")
-    folder, tables = cache_folder(cache), list_tables(cache)
+    folder = cache_folder(cache)
+    tables = gops.list_tables(cache)
     if as_json:
         show_json({"folder": str(folder), "tables": [asdict(table) for table in tables]})
-    elif not tables:
-        show(f"{folder} holds no table. `gops solve` makes one.")
-    else:
-        listing = grid("name", " size", " state", " holds")
-        for table in tables:
-            holds = str(table.rules or "positions solved on demand")
-            if table.keep != WHOLE:
-                holds += f"; only hands of {table.keep} or more (--keep {table.keep})"
-            listing.add_row(table.name, f" {size_text(table.disk_bytes)}", f" {table.state}", f" {holds}")
+    elif tables:
         show(f"{folder}\n")
-        show(listing)
+        _show_tables(tables)
+    else:
+        show(f"{folder} holds no table. `gops solve` makes one.")
+
+
+def _show_tables(tables: "list[gops.CachedTable]") -> None:
+    listing = grid("name", " size", " state", " holds")
+    for table in tables:
+        holds = str(table.rules or "positions solved on demand")
+        if table.keep != WHOLE:
+            holds += f"; only hands of {table.keep} or more (--keep {table.keep})"
+        listing.add_row(table.name, f" {size_text(table.disk_bytes)}", f" {table.state}", f" {holds}")
+    show(listing)

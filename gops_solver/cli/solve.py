@@ -1,31 +1,27 @@
 """`gops solve`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
+import gops_solver as gops
 from gops_solver.cli.options import (
     CacheOption,
-    CardsOption,
     JobsOption,
     JsonOption,
-    ObjectiveOption,
-    OrderOption,
-    TiesOption,
 )
-from gops_solver.cli.output import grid, note, progress_bar, show, show_json
+from gops_solver.cli.output import counted, grid, note, progress_bar, show, show_json
 from gops_solver.game.cards import card_name
 from gops_solver.game.rules import Rules
 from gops_solver.quantities import bound_text, duration_text, parse_size, size_text
+from gops_solver.remedies import Phrase
 from gops_solver.tablebase.manifest import WHOLE
 
-if TYPE_CHECKING:
-    from gops_solver.tablebase.answers import Opening
-    from gops_solver.tablebase.estimate import Estimate
+_NEVER = 1e-9  # a share up to this is rounding noise
 
 
-def _describe(rules: Rules, needs: "Estimate", keep: int | None) -> str:
+def _describe(rules: Rules, needs: "gops.Estimate", keep: int | None) -> str:
     lines = [f"{rules}: {needs.states:,} states, {needs.matrix_games:,} matrix games."]
     if needs.removed_bytes:
         lines.append(
@@ -35,31 +31,39 @@ def _describe(rules: Rules, needs: "Estimate", keep: int | None) -> str:
     if needs.shards_to_solve:
         lines.append(
             f"To do, as estimated: {size_text(needs.disk_bytes)} of disk, up to {size_text(needs.memory_bytes)} "
-            f"of memory, and about {duration_text(needs.seconds)} on {needs.jobs} core{'s' * (needs.jobs > 1)}."
+            f"of memory, and about {duration_text(needs.seconds)} on {counted(needs.jobs, 'core')}."
         )
     if needs.shards_to_solve or needs.removed_bytes:
-        peak, final = size_text(needs.peak_disk_bytes), size_text(needs.final_disk_bytes)
+        peak = size_text(needs.peak_disk_bytes)
+        final = size_text(needs.final_disk_bytes)
         lines.append(f"The table takes {peak} at the peak, and {final} in the end.")
     else:
         lines.append("All of it is stored already.")
     return "\n".join(lines)
 
 
-def _show_opening(opening: "Opening") -> None:
+def _percent(share: float) -> str:
+    """In at most four characters, so that thirteen columns fit a terminal."""
+    if share <= _NEVER:
+        return "."
+    return f"{share * 100:.1f}".replace("100.0", "100")
+
+
+def _document(solution: "gops.Solution", rules: Rules) -> dict[str, Any]:
+    opening = solution.opening
+    return vars(solution) | {"opening": opening.mixes.tolist(), "prizes": opening.prizes, "rules": vars(rules)}
+
+
+def _show_opening(opening: "gops.Opening") -> None:
     show("The first move: how often to bid each card, in percent.\n")
     table = grid("prize", *map(card_name, opening.rules.deck))
     for prize, mix in zip(opening.prizes, opening.mixes, strict=True):
-        table.add_row(
-            card_name(prize), *(f"{share * 100:.1f}".replace("100.0", "100") if share > 1e-9 else "." for share in mix)
-        )
+        table.add_row(card_name(prize), *map(_percent, mix))
     show(table)
 
 
 def solve(
-    cards: CardsOption = 13,
-    objective: ObjectiveOption = "points",
-    ties: TiesOption = "split",
-    order: OrderOption = "random",
+    rules: Rules = Rules(),
     keep: Annotated[
         int | None,
         typer.Option(
@@ -78,15 +82,14 @@ def solve(
     as_json: JsonOption = False,
 ) -> None:
     """Solve the whole game, store its table, and show the first move. A stopped solve goes on where it was."""
-    rules, budget = Rules(cards, objective, ties, order), None if memory is None else parse_size(memory)
-    from gops_solver.tablebase import solve as solver
-    from gops_solver.tablebase.estimate import estimate, lack_of_disk, stored_keep
+    budget = None if memory is None else parse_size(memory)
+    from gops_solver.tablebase.estimate import lack_of_disk, stored_keep
     from gops_solver.tablebase.trimmed import what_it_lacks
 
-    needs = estimate(rules, cache, jobs=jobs, memory=budget, keep=keep)
+    needs = gops.estimate(rules, cache, jobs=jobs, memory=budget, keep=keep)
     say = show if dry_run and not as_json else note
     if keep is None and (kept := stored_keep(rules, cache)) != WHOLE:
-        say(f"{what_it_lacks(rules, kept)} Without `--keep {kept}`, a solve is to make it whole.")
+        say(Phrase("{} Without `--keep {}`, a solve is to make it whole.", what_it_lacks(rules, kept), kept))
     say(_describe(rules, needs, keep))
     if dry_run:
         if needs.disk_bytes and (lack := lack_of_disk(needs.disk_bytes, cache)):
@@ -95,12 +98,9 @@ def solve(
             show_json({"opening": None, "error_bound": None} | asdict(needs))
         return
     with progress_bar("Solving") as progress:
-        solution = solver.solve(
-            rules, cache, jobs=jobs, memory=budget, scheduler=scheduler, keep=keep, progress=progress
-        )
+        solution = gops.solve(rules, cache, jobs=jobs, memory=budget, scheduler=scheduler, keep=keep, progress=progress)
     if as_json:
-        opening = solution.opening
-        show_json(vars(solution) | {"opening": opening.mixes.tolist(), "prizes": opening.prizes, "rules": vars(rules)})
+        show_json(_document(solution, rules))
     else:
         _show_opening(solution.opening)
         show(f"\nDone in {solution.seconds:.1f} s. No value is off by more than {bound_text(solution.error_bound)}.")

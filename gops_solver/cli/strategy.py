@@ -1,30 +1,24 @@
 """`gops strategy`."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import gops_solver as gops
 from gops_solver.cli.options import (
     CacheOption,
-    CardsOption,
     JobsOption,
     JsonOption,
-    ObjectiveOption,
-    OrderOption,
-    TiesOption,
 )
 from gops_solver.cli.output import grid, progress_bar, show, show_json
 from gops_solver.errors import InputError
 from gops_solver.game.cards import card_name
 from gops_solver.game.position import Position, TypedPosition
 from gops_solver.game.rules import Rules
+from gops_solver.game.units import units_of
 from gops_solver.quantities import bound_text
-
-if TYPE_CHECKING:
-    from gops_solver.solver.exact import ExactStrategy
-    from gops_solver.tablebase.answers import Strategy
 
 _SOURCES = {
     "table": "from the stored table",
@@ -32,37 +26,34 @@ _SOURCES = {
     "solved": "solved just now",
     "precomputed": "precomputed and shipped with gops",
 }
-_UNITS = {"points": "my expected margin from the prizes still to be won", "win": "P(win) - P(loss)"}
 
 
 def _cards(name: str, what: str) -> Any:
     return typer.Option(name, metavar="CARDS", help=f"{what}, such as 1,5,13 or A,5,K or 2-7. Default: all.")
 
 
-def _rows(answer: "Strategy | ExactStrategy") -> Iterator[list[str]]:
-    for card in sorted({*answer.mine, *answer.theirs}):
-        mine, theirs = (f"{float(mix[card]):.2%}" if card in mix else "" for mix in (answer.mine, answer.theirs))
-        yield [card_name(card), mine, _signed(answer.bid_values[card], 4) if mine else "", theirs]
-
-
 def _signed(value: float | Fraction, digits: int) -> str:
-    return f"{round(float(value), digits) + 0.0:+.{digits}f}"
+    return f"{float(value):+z.{digits}f}"
 
 
-def _show(answer: "Strategy | ExactStrategy", rules: Rules) -> None:
+def _percent(mix: Mapping[int, float | Fraction], card: int) -> str:
+    return f"{float(mix[card]):.2%}" if card in mix else ""
+
+
+def _show(answer: "gops.Strategy | gops.ExactStrategy", rules: Rules) -> None:
     show(f"{rules}\n{answer.position}\n")
     table = grid("card", "  I bid it", "  it is worth", "  they bid it")
-    for row in _rows(answer):
-        table.add_row(*row)
+    for card in sorted({*answer.mine, *answer.theirs}):
+        worth = _signed(answer.bid_values[card], 4) if card in answer.mine else ""
+        table.add_row(card_name(card), _percent(answer.mine, card), worth, _percent(answer.theirs, card))
     show(table)
-    show(f"\nValue {_signed(answer.value, 6)}: {_UNITS[rules.objective]}.")
+    show(f"\nValue {_signed(answer.value, 6)}: {units_of(rules).value}.")
 
 
 def _exactly(position: Position, rules: Rules, as_json: bool) -> None:
-    from gops_solver.solver.exact import exact_strategy
 
     with progress_bar("Solving") as progress:
-        answer = exact_strategy(position, rules, progress=progress)
+        answer = gops.exact_strategy(position, rules, progress=progress)
     document = answer.as_dict()
     if as_json:
         show_json(document)
@@ -82,26 +73,21 @@ def strategy(
     pot: Annotated[int, typer.Option(help="Points carried over from ties.")] = 0,
     exact: Annotated[bool, typer.Option("--exact", help="Answer in fractions, for up to 6 cards a hand.")] = False,
     max_seconds: Annotated[float, typer.Option(min=0, help="Start no work that is estimated to take longer.")] = 600,
-    cards: CardsOption = 13,
-    objective: ObjectiveOption = "points",
-    ties: TiesOption = "split",
-    order: OrderOption = "random",
+    rules: Rules = Rules(),
     cache: CacheOption = None,
     jobs: JobsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """What to bid in a position: both mixes, the value, and what each bid is worth."""
-    rules = Rules(cards, objective, ties, order)
     position = TypedPosition(mine, theirs, prizes, showing, lead, pot).parse(rules)
     if position.showing is None:
         raise InputError("Say which of the prizes is showing, such as --showing K.")
     if exact:
         _exactly(position, rules, as_json)
         return
-    from gops_solver.tablebase.probe import Tablebase
 
     with progress_bar("Solving") as progress:
-        answer = Tablebase(rules, cache, jobs=jobs, progress=progress).strategy(position, max_seconds=max_seconds)
+        answer = gops.Tablebase(rules, cache, jobs=jobs, progress=progress).strategy(position, max_seconds=max_seconds)
     if as_json:
         show_json(answer.as_dict())
     else:

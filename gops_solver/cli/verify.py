@@ -5,18 +5,17 @@ from typing import Annotated
 
 import typer
 
+import gops_solver as gops
 from gops_solver.cli.options import (
     CacheOption,
-    CardsOption,
     JsonOption,
-    ObjectiveOption,
-    OrderOption,
     SeedOption,
-    TiesOption,
 )
 from gops_solver.cli.output import grid, progress_bar, show, show_json
 from gops_solver.errors import DamagedTable
 from gops_solver.game.rules import Rules
+from gops_solver.remedies import Phrase
+from gops_solver.tablebase.manifest import table_name
 
 _MEANINGS = {
     "checksums": "shards against their checksums",
@@ -33,37 +32,42 @@ def verify(
     max_seconds: Annotated[
         float, typer.Option(min=0, help="Estimated time on one core for a trimmed table's lowest layer.")
     ] = 300,
-    cards: CardsOption = 13,
-    objective: ObjectiveOption = "points",
-    ties: TiesOption = "split",
-    order: OrderOption = "random",
+    rules: Rules = Rules(),
     cache: CacheOption = None,
     seed: SeedOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Audit a stored table without trusting the kernel that made it."""
-    rules = Rules(cards, objective, ties, order)
-    from gops_solver.analysis import verify as auditor
-    from gops_solver.tablebase.manifest import table_name
-
     with progress_bar("Verifying") as progress:
-        audit = auditor.verify(rules, cache, samples=samples, seed=seed, max_seconds=max_seconds, progress=progress)
+        audit = gops.verify(rules, cache, samples=samples, seed=seed, max_seconds=max_seconds, progress=progress)
     if as_json:
         show_json(asdict(audit))
     else:
-        table = grid("checked", " count", " worst difference", " problems")
-        for check in audit.checks:
-            worst = f"{check.worst_difference:.1e}" if check.worst_difference else ""
-            table.add_row(_MEANINGS[check.name], f"{check.count:,}", worst, str(len(check.problems)))
-        show(f"{rules}; seed {audit.seed}\n")
-        show(table)
-        for check in audit.checks:
-            if check.sampled:
-                show(f"\n{check.sampled}")
-        show("\nThe table passed." if audit.ok else "")
+        _show_checks(audit, rules)
     for check in audit.checks:
-        if check.problems and check.name in ("checksums", "reading"):
-            raise DamagedTable(check.problems[0])
         if check.problems:
-            remedy = f"Remove it with `gops cache --remove {table_name(rules)}`, and solve it again."
-            raise DamagedTable(f"The table holds a wrong value. {check.problems[0]} {remedy}")
+            raise _failure(check, rules)
+
+
+def _show_checks(audit: "gops.Audit", rules: Rules) -> None:
+    table = grid("checked", " count", " worst difference", " problems")
+    for check in audit.checks:
+        worst = f"{check.worst_difference:.1e}" if check.worst_difference else ""
+        table.add_row(_MEANINGS[check.name], f"{check.count:,}", worst, str(len(check.problems)))
+    show(f"{rules}; seed {audit.seed}\n")
+    show(table)
+    for check in audit.checks:
+        if check.sampled:
+            show()
+            show(check.sampled)
+    show("\nThe table passed." if audit.ok else "")
+
+
+def _failure(check: "gops.Check", rules: Rules) -> DamagedTable:
+    problem = check.problems[0]
+    if check.name in ("checksums", "reading"):  # their problems name a remedy themselves
+        return DamagedTable(problem)
+    return DamagedTable(
+        Phrase("The table holds a wrong value. {}", problem),
+        f"Remove it with `gops cache --remove {table_name(rules)}`, and solve it again.",
+    )

@@ -2,6 +2,7 @@
 
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
+from gops_solver.game.scoring import counted_lead
 from gops_solver.game.view import View
 from gops_solver.tablebase.answers import Strategy
 from gops_solver.tablebase.cache import CachePath
@@ -20,14 +21,13 @@ class Oracle:
         self._remembered: dict[object, Strategy] = {}
 
     def strategy(self, view: View) -> Strategy:
-        lead = round(view.lead) if self.rules.objective == "win" else 0  # for points a lead changes nothing
-        question = view.hands, view.prizes, view.showing, lead, view.pot
+        lead = counted_lead(self.rules, round(view.lead))
+        question = (view.hands, view.prizes, view.showing, lead, view.pot)
         self.tablebase.note_hand(len(view.prizes))
         if answer := self._remembered.get(question):
             return answer
-        answer = self.tablebase.next_strategy(
-            Position(view.mine, view.theirs, view.prizes, view.showing, lead, view.pot)
-        )
+        position = Position(view.mine, view.theirs, view.prizes, view.showing, lead, view.pot)
+        answer = self.tablebase.next_strategy(position)
         if answer.source != "solved":  # such an answer is for its own game alone
             if len(self._remembered) >= _REMEMBERED:
                 self._remembered.clear()

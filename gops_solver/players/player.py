@@ -34,18 +34,18 @@ class Player:
     """A fresh bot, which keeps whatever it learns. For a series of games, `seated` also keeps it apart from others."""
     positional: bool = True
     """Whether its mix depends on the position alone, and not on the history or on earlier games."""
-    foreign: bool = False
-    """Whether it is a user's code, which may keep state or draw its own random numbers whatever it declares."""
+    is_user_code: bool = False
+    """A user's code may keep state or draw its own random numbers whatever it declares."""
     oracle: "Oracle | None" = None
     """The solved table that it plays from, if any. `start` solves that table when it is missing."""
-    seat: Callable[[str], AbstractContextManager[Bot]] | None = None
+    start_apart: Callable[[str], AbstractContextManager[Bot]] | None = None
     """In the place of `start`, for a player that keeps itself apart: a bot from a seed, which ends with the block."""
     path: Path | None = None
     """The user's file that it comes from."""
     target: "Player | None" = None
     """The player that it is the best response to."""
     prepare: Callable[[Progress], None] | None = None
-    """Long work that `start` or `seat` would otherwise do unseen. Once it is done, a call does nothing."""
+    """Long work that `start` or `start_apart` would otherwise do unseen. Once it is done, a call does nothing."""
 
 
 class SoundMix(dict[int, float]):

@@ -14,16 +14,16 @@ def seated(players: Sequence[Player], seed: int) -> Iterator[list[Bot]]:
         bots = []
         for seat, player in enumerate(players):
             # Only users' bots are counted, so that one has the same seed in either seat against a built-in player.
-            earlier = sum(other.foreign for other in players[:seat])
+            earlier = sum(other.is_user_code for other in players[:seat])
             own_seed = f"bots {seed} {earlier}" if earlier else f"bots {seed}"
             bots.append(stack.enter_context(_started(player, own_seed)))
         yield bots
 
 
 def _started(player: Player, seed: str) -> AbstractContextManager[Bot]:
-    if player.seat:
-        return player.seat(seed)
-    if not player.foreign:
+    if player.start_apart:
+        return player.start_apart(seed)
+    if not player.is_user_code:
         return nullcontext(player.start())
     from gops_solver.players.apart.dice import BotWithDice, Dice  # NumPy is slow to import
 

@@ -15,11 +15,12 @@ MAX_FILE_BYTES = 10_000_000
 
 def callable_player(bot: Callable[..., Any]) -> Player:
     name = getattr(bot, "__name__", type(bot).__name__)
-    return Player(name, lambda: started(bot, name), is_positional(bot), foreign=True)
+    return Player(name, lambda: started(bot, name), is_positional(bot), is_user_code=True)
 
 
 def file_player(path: Path, attribute: str) -> Player:
     """The file is tried once now, so that a broken one is refused before any long work. The player can be pickled."""
     start = partial(FileBot, BotFile(path, read_text(path, MAX_FILE_BYTES), attribute))
     with start() as trial:
-        return Player(f"{path.name}:{attribute}", start, trial.positional, foreign=True, seat=start, path=path)
+        positional = trial.positional
+    return Player(f"{path.name}:{attribute}", start, positional, is_user_code=True, start_apart=start, path=path)

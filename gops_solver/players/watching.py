@@ -16,7 +16,7 @@ class Reads(IntEnum):
 
     HAND = 0  # and the prize showing
     PRIZES = 1
-    TABLE = 2  # the other hand and the pot
+    THEIR_HAND = 2  # and the pot
     LEAD = 3
     HISTORY = 4
 
@@ -46,8 +46,8 @@ class Watcher:
 def _watched_view(watcher: Watcher, rules: Rules) -> type[View]:
     reveals = {
         "prizes": Reads.PRIZES,
-        "hands": Reads.TABLE,
-        "pot": Reads.TABLE if has_pot(rules) else Reads.HAND,
+        "hands": Reads.THEIR_HAND,
+        "pot": Reads.THEIR_HAND if has_pot(rules) else Reads.HAND,
         "lead": Reads.LEAD,
         "scores": scores_reveal(rules),
         "history": Reads.HISTORY,

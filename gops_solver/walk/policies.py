@@ -26,4 +26,4 @@ def equilibrium_policy(tablebase: Tablebase) -> Policy:
 
 
 def equilibrium_reads(rules: Rules) -> Reads:
-    return Reads.LEAD if lead_counts(rules) else Reads.TABLE
+    return Reads.LEAD if lead_counts(rules) else Reads.THEIR_HAND

@@ -93,7 +93,7 @@ class PolicySide:
     def _what_it_reads(self, group: Group) -> Ints:
         """For each position, a number that is the same where the policy sees no difference."""
         seen = self._own_hands(group).astype(np.int64)
-        if self.reads >= Reads.TABLE:
+        if self.reads >= Reads.THEIR_HAND:
             other_hands = group.cells.theirs if self._seat == MINE else group.cells.mine
             seen |= other_hands.astype(np.int64) << MAX_CARDS
             planes = group.cells.planes

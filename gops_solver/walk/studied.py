@@ -27,14 +27,14 @@ class StudiedPlayer:
     """Use it in a `with` block, or `close` it, to end the process of a bot's file."""
 
     def __init__(self, player: Player, rules: Rules) -> None:
-        if not (player.positional or player.foreign):
+        if not (player.positional or player.is_user_code):
             raise InputError(
                 f"{player.name} learns as it plays, so it has no fixed strategy to analyse.",
                 Phrase("Measure it by playing games: {}.", _SAMPLED_MATCH),
             )
         self.player = player
         self.rules = rules
-        self.tablebase = player.oracle.tablebase if player.oracle and not player.foreign else None
+        self.tablebase = player.oracle.tablebase if player.oracle and not player.is_user_code else None
         """The table that gives its mixes in bulk, if it is the equilibrium."""
         self.remembers = False
         """Whether it keeps state within a game, and so is led through the earlier rounds before each question."""
@@ -44,7 +44,7 @@ class StudiedPlayer:
         self._bot = self._start()
         self._trial: Trial = []
         try:
-            if player.foreign:
+            if player.is_user_code:
                 self._try_out()
         except BaseException:
             self.close()
@@ -78,7 +78,7 @@ class StudiedPlayer:
         """The most that it has looked at so far."""
         if self._watcher:
             return self._watcher.reads
-        return equilibrium_reads(self.solved_for) if self.solved_for else Reads.TABLE
+        return equilibrium_reads(self.solved_for) if self.solved_for else Reads.THEIR_HAND
 
     @property
     def positional(self) -> bool:
@@ -98,7 +98,7 @@ class StudiedPlayer:
                 return [self._answers(_views_up_to(view))[-1] for view in views]
             return self._answers(views)
         except InputError as error:
-            is_bots_fault = self.player.foreign and type(error) is InputError
+            is_bots_fault = self.player.is_user_code and type(error) is InputError
             if not is_bots_fault:
                 raise
             hint = "It was asked out of turn, so if it keeps state, that may be the cause"

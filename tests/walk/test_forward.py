@@ -66,7 +66,7 @@ def test_every_position_has_the_chance_that_single_positions_give(monkeypatch, v
             expected = {at: chance for at, chance in expected.items() if decided_value(at, rules) is None}
 
 
-@pytest.mark.parametrize("reads", [Reads.HAND, Reads.TABLE])
+@pytest.mark.parametrize("reads", [Reads.HAND, Reads.THEIR_HAND])
 def test_a_policy_is_asked_in_few_batches_and_never_twice(reads):
     rules = Rules(6)
     asked = []

@@ -97,12 +97,12 @@ class Schedule:
         return {pairing for pairing in self._pairings if consulting_seat(self._seated(pairing), rules) is not None}
 
     def _work_a_game(self, pairing: Pairing) -> int:
-        slow_player = any(player.oracle or player.foreign for player in self._seated(pairing))
+        slow_player = any(player.oracle or player.is_user_code for player in self._seated(pairing))
         return _SLOW_GAME if slow_player or pairing in self._adjusted else 1
 
     def _games_a_part(self, pairing: Pairing) -> int:
         """Whoever can learn must meet all the games, in order. Other games can be played apart."""
-        forgetful = all(player.positional and not player.foreign for player in self._seated(pairing))
+        forgetful = all(player.positional and not player.is_user_code for player in self._seated(pairing))
         return GAMES_A_BLOCK if forgetful else self._settings.games
 
     def _parts(self, pairings: list[Pairing]) -> Iterator[Part]:

@@ -47,7 +47,7 @@ def portable(spec: PlayerSpec, player: Player) -> PortablePlayer | None:
     """None for a player that exists only in this process."""
     if not isinstance(spec, str | os.PathLike):
         return None
-    is_bot_file = player.foreign and player.target is None
+    is_bot_file = player.is_user_code and player.target is None
     if is_bot_file:
         return PortablePlayer(player.name, player)
     return PortablePlayer(player.name, spec if isinstance(spec, str) else Path(spec))

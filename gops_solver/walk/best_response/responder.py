@@ -22,8 +22,8 @@ def responder_to(target: Player, rules: Rules, cache: CachePath) -> Player:
         BEST_RESPONSE + target.name,
         responder.start,
         positional=target.positional,
-        foreign=target.foreign,
-        seat=responder.seat,
+        is_user_code=target.is_user_code,
+        start_apart=responder.start_apart,
         path=target.path,
         target=target,
         prepare=responder.prepare,
@@ -57,7 +57,7 @@ class _Responder:
         return self._take_seat().reply
 
     @contextmanager
-    def seat(self, seed: str) -> Iterator[Bot]:
+    def start_apart(self, seed: str) -> Iterator[Bot]:
         """The seed is not needed, as it draws no random numbers."""
         copy_of_target, reply = self._take_seat()
         try:
