@@ -87,7 +87,6 @@ class Game:
             self.hands = tuple(map(without, self.hands, bids))
         except ValueError:
             raise self._not_in_hand(bids) from None
-        bids = tuple(map(int, bids))  # a NumPy integer must not reach the history, whose rounds all games share
         gains, self.pot = settle(self.rules, bids, showing, self.pot)
         self.scores = tuple(map(add, self.scores, gains))
         self.prizes = without(self.prizes, showing)
@@ -130,4 +129,5 @@ def _checked_order(rules: Rules, order: Iterable[int]) -> Cards:
 
 @lru_cache(maxsize=2**14)  # finding a round is quicker than making one
 def _round(prize: int, bids: tuple[int, ...], seat: int) -> Round:
-    return Round(prize, bids[seat:] + bids[:seat])
+    # All games share these rounds, so one game's NumPy integers must not be kept.
+    return Round(prize, tuple(map(int, bids[seat:] + bids[:seat])))

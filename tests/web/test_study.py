@@ -135,3 +135,15 @@ def test_the_end_of_a_full_game_is_reviewed_without_a_table(client):
 def test_a_name_that_is_not_valid_unicode_is_still_answered(client):
     file = record_line(GAME).replace("Ann", r"\ud800")
     assert client.post("/api/review", content=file).json()["players"][0] == "\ud800"
+
+
+@pytest.mark.parametrize(
+    ("query", "remedy"),
+    [
+        ("cards=4&mine=9&theirs=1&prizes=1", "or use 9 cards."),
+        ("cards=4&pot=2", 'Use the tie rule "carry"'),
+        ("cards=4&order=ascending&showing=3", "or use random order."),
+    ],
+)
+def test_a_remedy_is_in_the_words_of_the_page(client, query, remedy):
+    assert remedy in client.get(f"/api/position?{query}").json()["error"]
