@@ -4,8 +4,12 @@ For any mixes x and y, min(x A) <= value <= max(A y). That holds however they we
 the kernel that has to be right. It works in double precision on the original payoffs.
 """
 
-from gops_solver.matrix.jit import step
-from gops_solver.matrix.lanes import Array, Lanes, get, least, like, most, put
+from typing import NamedTuple
+
+import numpy as np
+
+from gops_solver.matrix.jit import inlined
+from gops_solver.matrix.lanes import Board, Lanes, Line, least, like, line, most
 
 MAX_GAP = 1e-8
 """A game is certified when its two bounds are this close. Their middle is then off by half of it at most."""
@@ -14,40 +18,63 @@ ROUNDING = 2e-12
 """Covers the rounding in a game's cells, its bounds and the mean over prizes: under 60 operations on numbers up to
 272, each off by 2**-53 of that."""
 
-# The lines of a `mixes` board: the two sides' weights, and one for the caller to read results from, lane by lane.
-ROWS, COLUMNS, RESULTS = range(3)
+
+class Weights(NamedTuple):
+    """A number for each row and each column of a game, in each lane. As mixes they need not add up to 1."""
+
+    rows: Line
+    columns: Line
 
 
-@step
-def cell(matrix: Array, side: int, own: int, reply: int) -> Lanes:
-    return get(matrix, own, reply) if side == ROWS else get(matrix, reply, own)
+@inlined
+def clear_weights(weights: Weights, m: int, n: int) -> None:
+    for i in range(m):
+        weights.rows[i] = 0
+    for j in range(n):
+        weights.columns[j] = 0
 
 
-@step
-def earnings(payoffs: Array, mixes: Array, side: int, count: int, reply: int) -> Lanes:
-    """The payoffs against a pure reply, summed with one side's weights."""
-    total = like(payoffs, 0)
-    for own in range(count):
-        total = total + get(mixes, side, own) * cell(payoffs, side, own, reply)
+@inlined
+def weigh_payoffs(payoffs: Board, m: int, n: int, weights: Weights, earned: Weights) -> None:
+    """What each row earns against the columns' weights, A y, and each column against the rows' weights, x A."""
+    for j in range(n):
+        earned.columns[j] = 0
+    for i in range(m):
+        with_row = like(payoffs, 0)
+        for j in range(n):
+            with_row += payoffs[i, j] * weights.columns[j]
+            earned.columns[j] += weights.rows[i] * payoffs[i, j]
+        earned.rows[i] = with_row
+
+
+@inlined
+def _drop_negatives(weights: Line, count: int) -> Lanes:
+    """Returns the sum of the weights."""
+    total = like(weights, 0)
+    for at in range(count):
+        weights[at] = most(0.0, weights[at])
+        total += weights[at]
     return total
 
 
-@step
-def _guarantee(payoffs: Array, mixes: Array, side: int, count: int, replies: int) -> Lanes:
-    total = like(payoffs, 0)
-    for own in range(count):
-        weight = most(0.0, get(mixes, side, own))
-        put(mixes, side, own, weight)
-        total = total + weight
-    bound = earnings(payoffs, mixes, side, count, 0)
-    for reply in range(1, replies):
-        earned = earnings(payoffs, mixes, side, count, reply)
-        bound = least(bound, earned) if side == ROWS else most(bound, earned)
-    return bound / total  # NaN if a weight is NaN or infinite, or if all are zero
+@inlined
+def certify(payoffs: Board, m: int, n: int, weights: Weights) -> tuple[Lanes, Lanes]:
+    """The middle of the bounds that the weights prove, and their gap. Negative weights become 0.
 
+    Both are NaN if a weight is NaN or infinite, or if all of one player's are zero.
+    """
+    row_total = _drop_negatives(weights.rows, m)
+    column_total = _drop_negatives(weights.columns, n)
+    earned = Weights(line(payoffs), line(payoffs))
+    weigh_payoffs(payoffs, m, n, weights, earned)
 
-@step
-def certify(payoffs: Array, m: int, n: int, mixes: Array) -> tuple[Lanes, Lanes]:
-    """The middle of the bounds that the weights on `mixes` prove, and their gap. Negative weights become 0."""
-    lower, upper = _guarantee(payoffs, mixes, ROWS, m, n), _guarantee(payoffs, mixes, COLUMNS, n, m)
+    best_row = like(payoffs, -np.inf)
+    for i in range(m):
+        best_row = most(best_row, earned.rows[i])
+    best_column = like(payoffs, np.inf)
+    for j in range(n):
+        best_column = least(best_column, earned.columns[j])
+
+    lower = best_column / row_total
+    upper = best_row / column_total
     return (lower + upper) * 0.5, upper - lower

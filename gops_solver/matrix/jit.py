@@ -1,23 +1,33 @@
-"""Numba compilation, with a disk cache that cannot go stale."""
+"""Numba compilation, with a disk cache that cannot go stale.
+
+Numba has no public way to replace a function's cache or to turn off reference counts. This module alone uses its
+private names for that (`FunctionCache`, `_cache` and `_nrt`), and `pyproject.toml` bounds Numba's version for them.
+"""
 
 import hashlib
 import logging
 import re
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import config, njit
+import llvmlite.binding
+import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
 
+from gops_solver.files import try_writing_in
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_KERNEL_SOURCE = re.compile(rb"from (numba|gops_solver.matrix.jit)")
-_OPTIONS = {"nogil": True, "error_model": "numpy"}
+_PACKAGE = Path(__file__).parents[1]
+_COMPILES = re.compile(rb"(from|import) (numba|gops_solver.matrix.jit)")
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_NO_ALLOCATION = {"_nrt": False}  # without reference counts, passing arrays around is free
+_STEP = _OPTIONS | _NO_ALLOCATION | {"no_cpython_wrapper": True}
 
 
 class _Announcer(event.Listener):
@@ -26,11 +36,12 @@ class _Announcer(event.Listener):
     told = False
 
     def on_start(self, compiling: Any) -> None:
-        if not self.told and compiling.data["dispatcher"].py_func.__module__.startswith("gops_solver"):
-            self.told = True
-            kept = _may_keep(Path(__file__).parent)
-            when = "the first time" if kept else "every time in a read-only install, unless you set NUMBA_CACHE_DIR"
-            logging.getLogger(__name__).info("Compiling for this processor, which takes a moment %s.", when)
+        if self.told or not compiling.data["dispatcher"].py_func.__module__.startswith("gops_solver"):
+            return
+        self.told = True
+        kept = _may_keep(Path(__file__).parent)
+        when = "the first time" if kept else "every time in a read-only install, unless you set NUMBA_CACHE_DIR"
+        logging.getLogger(__name__).info("Compiling for this processor, which takes a moment %s.", when)
 
     def on_end(self, compiling: Any) -> None:
         pass
@@ -40,9 +51,15 @@ event.register("numba:compile", _Announcer())
 
 
 @cache
-def _sources_digest() -> str:
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
-    return hashlib.sha256(b"".join(text for text in sources if _KERNEL_SOURCE.search(text))).hexdigest()[:12]
+def _build_digest() -> str:
+    """Of all that compiled code depends on: the compiler, the processor, the kernels and the rule book's constants."""
+    processor = llvmlite.binding.get_host_cpu_name(), numba.config.CPU_NAME, numba.config.CPU_FEATURES
+    digest = hashlib.sha256(repr((numba.__version__, llvmlite.__version__, processor)).encode())
+    for path in sorted(_PACKAGE.rglob("*.py")):
+        source = path.read_bytes()
+        if path.parent.name == "game" or _COMPILES.search(source):
+            digest.update(source)
+    return digest.hexdigest()[:12]
 
 
 @cache
@@ -51,10 +68,10 @@ def _may_keep(source: Path) -> bool:
 
     If neither can be written, Numba would fall back on the user's cache folder, or raise.
     """
-    folder = Path(config.CACHE_DIR or source / "__pycache__")
+    folder = Path(numba.config.CACHE_DIR or source / "__pycache__")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        try_writing_in(folder)
     except OSError:
         return False
     return True
@@ -65,27 +82,48 @@ class _ForgivingCache(FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            compiled = super().load_overload(signature, context)
         except Exception:
             with suppress(OSError):
                 self.flush()
             return None
+        # Numba writes its index first and reuses file names, so after a failed write it can name another signature.
+        return compiled if compiled and compiled.signature.args == signature else None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):
             super().save_overload(signature, compiled)
 
 
-def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It releases the GIL."""
-    # Numba's cache watches only the function's own file. Its entries go by name, so the name covers the callees too.
-    function.__qualname__ += f"_{_sources_digest()}"
-    compiled = njit(**_OPTIONS)(function)
+def _cached(function: Function, options: dict[str, Any]) -> Function:
+    # Numba's cache watches only the function's own file. Its files go by name, so the name covers all the rest.
+    function.__qualname__ += f"_{_build_digest()}"
+    compiled = numba.njit(**options)(function)
     if _may_keep(Path(function.__code__.co_filename).parent):
         compiled._cache = _ForgivingCache(function)  # as `cache=True` does, but with our class
     return cast(Function, compiled)
 
 
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL."""
+    return _cached(function, _OPTIONS)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A `kernel` that allocates nothing, and so need not count references to its arrays."""
+    return _cached(function, _OPTIONS | _NO_ALLOCATION)
+
+
 def step(function: Function) -> Function:
-    """Compile a function that only kernels call. It must not allocate: without reference counts, calls are free."""
-    return cast(Function, njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    """Compile a function that only kernels call. It must neither allocate nor return an array."""
+    return cast(Function, numba.njit(**_STEP)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A `step` whose code is copied into each caller, so that a size which the caller fixes unrolls its loops."""
+    return cast(Function, numba.njit(forceinline=True, **_STEP)(function))
+
+
+def part_of_caller(function: Function) -> Function:
+    """A `step` that is never compiled alone. For one that calls large steps, since each level compiles those again."""
+    return cast(Function, numba.njit(inline="always", **_STEP)(function))

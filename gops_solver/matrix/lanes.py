@@ -1,77 +1,70 @@
-"""A vector of LANES floats for Numba, which LLVM lowers to whatever SIMD the processor has.
+"""Vectors of LANES numbers for Numba, which LLVM lowers to whatever SIMD the processor has.
 
-Vectors come in single and double precision and take the usual operators; a plain number stands for itself in every
-lane. They live in arrays whose last axis is the lane, and `get(array, i, j)` is `array[i, j, :]`.
+A vector holds singles, doubles, 32-bit integers or truth values. Floats take the usual operators, and integers can be
+compared. A plain number stands for itself in every lane, and `vector[lane]` reads one lane.
+No other module writes LLVM code.
+
+Vectors are kept on a `line`, or on a `board` of lines. Both live on the stack of the function that makes them, so the
+compiler knows that nothing else changes them, and can hold a short line in registers. They start out undefined.
 """
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 16
 SIDE = 17  # room for the rows or columns of any matrix, and one more
 
-Array = Any  # inside a kernel these are Numba's types, not NumPy's
+# Inside a kernel these are Numba's types, for which Python has no annotations. An `Array` is a NumPy array there.
+Array = Any
 Lanes = Any
+Line = Any
+Board = Any
 
-_I32 = ir.IntType(32)
-_ELEMENTS = {types.float32: ir.FloatType(), types.float64: ir.DoubleType(), types.boolean: ir.IntType(1)}
+_INT32 = ir.IntType(32)
+_ELEMENTS = {
+    types.float32: ir.FloatType(),
+    types.float64: ir.DoubleType(),
+    types.int32: _INT32,
+    types.boolean: ir.IntType(1),
+}
 
 
-class Vector(types.Type):
+class _Vector(types.Type):
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
         super().__init__(f"Vector({dtype})")
 
 
-def _llvm(kind: Vector) -> Any:
-    return ir.VectorType(_ELEMENTS[kind.dtype], LANES)
+class _Vectors(types.Type):
+    """A line or a board: the address of its first vector."""
+
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Vectors({dtype})")
 
 
-@register_model(Vector)
+_MASK = _Vector(types.boolean)
+
+
+def _llvm(dtype: Any) -> Any:
+    return ir.VectorType(_ELEMENTS[dtype], LANES)
+
+
+@register_model(_Vector)
 class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Vector) -> None:
-        super().__init__(manager, kind, _llvm(kind))
+    def __init__(self, manager: Any, kind: _Vector) -> None:
+        super().__init__(manager, kind, _llvm(kind.dtype))
 
 
-_MASK = Vector(types.boolean)
-
-
-def _converted(context: Any, builder: Any, value: Any, kind: Any, wanted: Vector) -> Any:
-    """A number, a mask (as 0 and 1) or a vector of the other precision as a `wanted`."""
-    if kind == wanted:
-        return value
-    if kind == _MASK:
-        return builder.select(value, _llvm(wanted)([1.0] * LANES), _llvm(wanted)([0.0] * LANES))
-    if isinstance(kind, Vector):
-        return (builder.fpext if wanted.dtype == types.float64 else builder.fptrunc)(value, _llvm(wanted))
-    first = builder.insert_element(_llvm(wanted)(None), context.cast(builder, value, kind, wanted.dtype), _I32(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_I32, LANES)([0] * LANES))
-
-
-def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> Any:
-    return builder.gep(context.make_array(kind)(context, builder, array).data, [offset], inbounds=True)
-
-
-def _slot(context: Any, builder: Any, kind: Any, array: Any, i: Any, j: Any) -> Any:
-    builder.function.attributes.add("optsize")  # loops over vectors are short, and run slower when unrolled
-    slot = builder.add(builder.mul(i, i.type(SIDE)), j)
-    address = _address(context, builder, kind, array, builder.mul(slot, slot.type(LANES)))
-    return builder.bitcast(address, _llvm(Vector(kind.dtype)).as_pointer())
-
-
-def _lane_addresses(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
-    values, _, offsets, _ = signature.args
-    source = _address(context, builder, values, *args[:2])
-    first = _address(context, builder, offsets, args[2], builder.mul(args[3], cgutils.intp_t(LANES)))
-    places = (builder.load(builder.gep(first, [_I32(lane)])) for lane in range(LANES))
-    return [builder.gep(source, [builder.zext(place, cgutils.intp_t)]) for place in places]
+@register_model(_Vectors)
+class _VectorsModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _Vectors) -> None:
+        super().__init__(manager, kind, _llvm(kind.dtype).as_pointer())
 
 
 def _primitive(typer: Callable[..., Any]) -> Callable[..., Any]:
@@ -79,83 +72,187 @@ def _primitive(typer: Callable[..., Any]) -> Callable[..., Any]:
     return compiled
 
 
-def board(dtype: Any, lines: int = SIDE) -> Array:
-    """Room for lines of SIDE vectors, each on a cache line's edge."""
-    size = lines * SIDE * LANES
-    room = np.zeros(size + 16, dtype)
-    start = -room.ctypes.data % 64 // room.itemsize
-    return room[start : start + size].reshape(lines, SIDE, LANES)
+def _spread(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(number.type, LANES)(None), number, _INT32(0))
+    return builder.shuffle_vector(first, first, _llvm(types.int32)([0] * LANES))
+
+
+def _converted(context: Any, builder: Any, value: Any, kind: Any, dtype: Any) -> Any:
+    """A number, or a vector of any kind, as a vector of `dtype`. A mask gives 0 and 1."""
+    wanted = _llvm(dtype)
+    if not isinstance(kind, _Vector):
+        return _spread(builder, context.cast(builder, value, kind, dtype))
+    if kind.dtype == dtype:
+        return value
+    if kind == _MASK:
+        return builder.select(value, wanted([1] * LANES), wanted([0] * LANES))
+    if kind.dtype == types.int32:
+        return builder.sitofp(value, wanted)
+    if dtype == types.float64:
+        return builder.fpext(value, wanted)
+    return builder.fptrunc(value, wanted)
 
 
 @_primitive
-def get(_: Any, array: Any, i: Any, j: Any) -> Any:
-    kind = Vector(array.dtype)
+def like(_: Any, model: Any, value: Any) -> Any:
+    """A number or a vector as a vector of the model's kind. The model is a vector, a line, a board or a NumPy type."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_slot(context, builder, array, *args), align=64, typ=_llvm(kind))
+        return _converted(context, builder, args[1], value, model.dtype)
 
-    return kind(array, types.intp, types.intp), emit
+    return _Vector(model.dtype)(model, value), emit
+
+
+# Lines and boards
+
+
+def _on_the_stack(count: int) -> Callable[..., Any]:
+    @_primitive
+    def make(_: Any, model: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            vector = _llvm(model.dtype)
+            with builder.goto_entry_block():
+                room = builder.alloca(ir.ArrayType(vector, count))
+            return builder.bitcast(room, vector.as_pointer())
+
+        return _Vectors(model.dtype)(model), emit
+
+    return make
+
+
+line = _on_the_stack(SIDE)
+board = _on_the_stack(SIDE * SIDE)
 
 
 @_primitive
-def put(_: Any, array: Any, i: Any, j: Any, value: Any) -> Any:
+def keep_loops_rolled(_: Any) -> Any:
+    """Keep LLVM from unrolling this function's loops. Those of unknown length are short, and would only get slower.
+
+    Indexing a line or a board does the same. So a function that fixes the sizes of inlined steps must not index one.
+    """
+    return types.void(), lambda context, builder, signature, args: builder.function.attributes.add("optsize")
+
+
+def _slot(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """The address of `line[j]` or `board[i, j]`. A board also takes `i * SIDE + j` as one index."""
+    builder.function.attributes.add("optsize")  # see `keep_loops_rolled`
+    kind = signature.args[1]
+    if isinstance(kind, types.BaseTuple):
+        i, j = (context.cast(builder, builder.extract_value(args[1], at), kind[at], types.intp) for at in range(2))
+        index = builder.add(builder.mul(i, i.type(SIDE)), j)
+    else:
+        index = context.cast(builder, args[1], kind, types.intp)
+    return builder.gep(args[0], [index], inbounds=True)
+
+
+def _type_of_item(_: Any) -> Callable[..., Any]:
+    def typer(holder: Any, index: Any) -> Any:
+        if isinstance(holder, _Vectors):
+            return _Vector(holder.dtype)
+        return holder.dtype if isinstance(holder, _Vector) else None
+
+    return typer
+
+
+def _type_of_store(_: Any) -> Callable[..., Any]:
+    return lambda holder, index, value: types.void if isinstance(holder, _Vectors) else None
+
+
+def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.load(_slot(context, builder, signature, args), typ=_llvm(signature.args[0].dtype))
+
+
+def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    vector = _converted(context, builder, args[2], signature.args[2], signature.args[0].dtype)
+    builder.store(vector, _slot(context, builder, signature, args))
+    return context.get_dummy_value()
+
+
+def _one_lane(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.extract_element(*args)
+
+
+type_callable(operator.getitem)(_type_of_item)
+type_callable(operator.setitem)(_type_of_store)
+lower_builtin(operator.getitem, _Vectors, types.Any)(_load)
+lower_builtin(operator.setitem, _Vectors, types.Any, types.Any)(_store)
+lower_builtin(operator.getitem, _Vector, types.Integer)(_one_lane)
+
+
+# NumPy arrays, which must be contiguous. No bounds are checked.
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Of `array.flat[start]`, for a primitive whose first arguments are those two."""
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    return builder.gep(data, [args[1]], inbounds=True)
+
+
+@_primitive
+def read(_: Any, array: Any, start: Any) -> Any:
+    """The LANES numbers from `array.flat[start]` on."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = _llvm(array.dtype)
+        address = builder.bitcast(_address(context, builder, signature, args), vector.as_pointer())
+        return builder.load(address, align=1, typ=vector)
+
+    return _Vector(array.dtype)(array, types.intp), emit
+
+
+@_primitive
+def write(_: Any, array: Any, start: Any, vector: Any) -> Any:
+    """Store a vector from `array.flat[start]` on."""
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        vector = _converted(context, builder, args[3], value, Vector(array.dtype))
-        builder.store(vector, _slot(context, builder, array, *args[:3]), align=64)
+        address = builder.bitcast(_address(context, builder, signature, args), _llvm(array.dtype).as_pointer())
+        builder.store(_converted(context, builder, args[2], vector, array.dtype), address, align=1)
 
-    return types.void(array, types.intp, types.intp, value), emit
+    return types.void(array, types.intp, vector), emit
 
 
-@_primitive
-def like(_: Any, array: Any, value: Any) -> Any:
-    """A number, mask or vector as a vector in the array's precision."""
-    kind = Vector(array.dtype)
-    return kind(array, value), lambda context, builder, _, args: _converted(context, builder, args[1], value, kind)
+def _call_llvm(builder: Any, name: str, result: Any, arguments: list[Any]) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(builder.module.globals.get(name) or ir.Function(builder.module, kind, name), arguments)
 
 
 @_primitive
-def gather(_: Any, values: Any, base: Any, offsets: Any, row: Any) -> Any:
-    """`values[base + offsets[row, lane]]` in each lane, as doubles. The values are doubles or 32-bit integers."""
-    kind, whole = Vector(types.float64), values.dtype == types.int32
+def gather(_: Any, array: Any, start: Any, offsets: Any) -> Any:
+    """`array.flat[start + offsets[lane]]` in each lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        result = (ir.VectorType(_I32, LANES) if whole else _llvm(kind))(None)
-        for lane, address in enumerate(_lane_addresses(context, builder, signature, args)):
-            result = builder.insert_element(result, builder.load(address), _I32(lane))
-        return builder.sitofp(result, _llvm(kind)) if whole else result
+        first = _address(context, builder, signature, args)
+        vector = _llvm(array.dtype)
+        addresses = builder.gep(first, [args[2]], source_etype=vector.element)
+        addresses.type = ir.VectorType(first.type, LANES)  # llvmlite does not know that LLVM gives a vector here
+        name = f"llvm.masked.gather.v{LANES}{vector.element.intrinsic_name}.v{LANES}p0"
+        every_lane = _llvm(types.boolean)([1] * LANES)
+        return _call_llvm(builder, name, vector, [addresses, _INT32(1), every_lane, vector(None)])
 
-    return kind(values, types.intp, offsets, types.intp), emit
+    return _Vector(array.dtype)(array, types.intp, offsets), emit
 
 
 @_primitive
-def gather_four(_: Any, values: Any, base: Any, offsets: Any, row: Any) -> Any:
-    """`gather` of doubles for `base` and the three after it, at little more than the cost of one."""
-    four, kind = ir.VectorType(ir.DoubleType(), 4), types.UniTuple(Vector(types.float64), 4)
+def prefetch(_: Any, array: Any, start: Any) -> Any:
+    """Ask for `array.flat[start]` to be brought into the processor's cache."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def pick(x: Any, y: Any, places: Sequence[int]) -> Any:
-            return builder.shuffle_vector(x, y, ir.VectorType(_I32, len(places))(list(places)))
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, args), ir.IntType(8).as_pointer())
+        flags = [_INT32(0), _INT32(3), _INT32(1)]  # for reading, into the nearest cache, as data
+        _call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *flags])
 
-        addresses = _lane_addresses(context, builder, signature, args)
-        rows = [builder.load(builder.bitcast(at, four.as_pointer()), align=8, typ=four) for at in addresses]
-        quarters = []
-        for a, b, c, d in (rows[lane : lane + 4] for lane in range(0, LANES, 4)):  # a 4 by 4 transpose
-            halves = [(pick(a, c, half), pick(b, d, half)) for half in ([0, 1, 4, 5], [2, 3, 6, 7])]
-            quarters.append([pick(x, y, places) for x, y in halves for places in ([0, 4, 2, 6], [1, 5, 3, 7])])
-        joined = [
-            pick(pick(a, b, range(8)), pick(c, d, range(8)), range(16)) for a, b, c, d in zip(*quarters, strict=True)
-        ]
-        return context.make_tuple(builder, kind, joined)
+    return types.void(array, types.intp), emit
 
-    return kind(values, types.intp, offsets, types.intp), emit
+
+# Arithmetic
 
 
 @_primitive
 def where(_: Any, condition: Any, yes: Any, no: Any) -> Any:
-    kind = yes if isinstance(yes, Vector) else no
+    kind = no if isinstance(no, _Vector) else yes
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        choices = (_converted(context, builder, args[at], signature.args[at], kind) for at in (1, 2))
+        choices = (_converted(context, builder, args[at], signature.args[at], kind.dtype) for at in (1, 2))
         return builder.select(args[0], *choices)
 
     return kind(_MASK, yes, no), emit
@@ -163,40 +260,66 @@ def where(_: Any, condition: Any, yes: Any, no: Any) -> Any:
 
 @_primitive
 def any_lane(_: Any, condition: Any) -> Any:
-    bits = ir.IntType(LANES)
-    return types.boolean(_MASK), lambda c, b, s, args: b.icmp_unsigned("!=", b.bitcast(args[0], bits), bits(0))
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = ir.IntType(LANES)
+        return builder.icmp_unsigned("!=", builder.bitcast(args[0], bits), bits(0))
+
+    return types.boolean(_MASK), emit
 
 
-def _binary(operation: Callable[..., Any], result: Vector | None = None) -> Callable[..., Any]:
-    @_primitive
-    def apply(_: Any, x: Any, y: Any) -> Any:
-        kind = x if isinstance(x, Vector) else y
+@_primitive
+def rough_ratio(_: Any, x: Any, y: Any) -> Any:
+    """x / y to within 13%, for positive floats, at a fraction of a division's cost. For x = 0 it is not above 0.
 
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            operands = (_converted(context, builder, args[at], signature.args[at], kind) for at in (0, 1))
-            return operation(builder, *operands)
+    A float's bits, read as an integer, are nearly its logarithm. It needs y >= 1.
+    """
 
-        return (result or kind)(x, y), emit
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = ir.VectorType(ir.IntType(x.dtype.bitwidth), LANES)
+        top, bottom = (builder.bitcast(vector, bits) for vector in args)
+        one = builder.bitcast(_llvm(x.dtype)([1.0] * LANES), bits)
+        return builder.bitcast(builder.add(builder.sub(top, bottom), one), _llvm(x.dtype))
 
-    return apply
-
-
-def _operator(symbol: Any, operation: Callable[..., Any], result: Vector | None = None) -> None:
-    apply = _binary(operation, result)
-
-    def choose(x, y):  # type: ignore[no-untyped-def]  # Numba wants it to match the lambda, annotations included
-        return (lambda x, y: apply(x, y)) if isinstance(x, Vector) or isinstance(y, Vector) else None
-
-    overload(symbol)(choose)
+    return x(x, y), emit
 
 
-# Both give the second operand when either is NaN, as the processor's own instructions do.
-least = _binary(lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
-most = _binary(lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
+def _define(symbol: Any, operation: Callable[..., Any], result: _Vector | None = None) -> None:
+    """Let `symbol(x, y)` work on vectors. If the two differ in kind, y is converted to that of x."""
 
-_operator(operator.add, lambda b, x, y: b.fadd(x, y, flags=["contract"]))
-_operator(operator.sub, lambda b, x, y: b.fsub(x, y, flags=["contract"]))
-_operator(operator.mul, lambda b, x, y: b.fmul(x, y, flags=["contract"]))
-_operator(operator.truediv, lambda b, x, y: b.fdiv(x, y))
-_operator(operator.lt, lambda b, x, y: b.fcmp_ordered("<", x, y), _MASK)
-_operator(operator.eq, lambda b, x, y: b.fcmp_ordered("==", x, y), _MASK)
+    def leading(x: Any, y: Any) -> Any:
+        return next((kind for kind in (x, y) if isinstance(kind, _Vector)), None)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        dtype = leading(*signature.args).dtype
+        return operation(builder, *(_converted(context, builder, args[at], signature.args[at], dtype) for at in (0, 1)))
+
+    type_callable(symbol)(lambda _: lambda x, y: leading(x, y) and (result or leading(x, y)))
+    for operands in (_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector):
+        lower_builtin(symbol, *operands)(emit)
+
+
+def _compare(builder: Any, relation: str, x: Any, y: Any) -> Any:
+    return (builder.icmp_signed if x.type.element == _INT32 else builder.fcmp_ordered)(relation, x, y)
+
+
+def least(x: Lanes, y: Lanes) -> Lanes:
+    """The smaller in each lane, and y where either is NaN, as the processor's own instruction has it."""
+
+
+def most(x: Lanes, y: Lanes) -> Lanes:
+    """The larger in each lane, and y where either is NaN."""
+
+
+_FUSED = ["contract"]  # a product and a sum may become one instruction
+
+_define(least, lambda builder, x, y: builder.select(_compare(builder, "<", x, y), x, y))
+_define(most, lambda builder, x, y: builder.select(_compare(builder, ">", x, y), x, y))
+_define(operator.add, lambda builder, x, y: builder.fadd(x, y, flags=_FUSED))
+_define(operator.iadd, lambda builder, x, y: builder.fadd(x, y, flags=_FUSED))
+_define(operator.sub, lambda builder, x, y: builder.fsub(x, y, flags=_FUSED))
+_define(operator.isub, lambda builder, x, y: builder.fsub(x, y, flags=_FUSED))
+_define(operator.mul, lambda builder, x, y: builder.fmul(x, y, flags=_FUSED))
+_define(operator.truediv, lambda builder, x, y: builder.fdiv(x, y))
+_define(operator.lt, lambda builder, x, y: _compare(builder, "<", x, y), _MASK)
+_define(operator.gt, lambda builder, x, y: _compare(builder, ">", x, y), _MASK)
+_define(operator.eq, lambda builder, x, y: _compare(builder, "==", x, y), _MASK)

@@ -1,66 +1,120 @@
-"""From a final tableau to both sides' weights in double precision.
+"""From a final tableau to both players' weights in double precision.
 
 The tableau holds the inverse of its basis, so one step of iterative refinement, with the residual in double
 precision, about doubles the number of right digits. That is what lets the pivots run in single precision.
+
+A *place* is a row or a column of the tableau, and its label says which of the game's rows or columns is there. The
+game's rows that are played stand in the tableau's columns, and the game's columns that are played in its rows.
 """
 
-from gops_solver.matrix.certificate import COLUMNS, ROWS, cell, certify, earnings
-from gops_solver.matrix.jit import step
-from gops_solver.matrix.lanes import SIDE, Array, Lanes, get, like, put, where
-from gops_solver.matrix.simplex import COLUMN_LABEL, ROW_LABEL, SPARE, run_simplex
+from gops_solver.matrix.certificate import Weights, certify, clear_weights, weigh_payoffs
+from gops_solver.matrix.jit import inlined, step
+from gops_solver.matrix.lanes import SIDE, Board, Lanes, Line, keep_loops_rolled, like, line, where
+from gops_solver.matrix.simplex import Simplex, run_simplex
 
-# Lines of the `notes` board. A place is a row or column of the tableau; its label says which variable is there.
-_CHANGE_BY_PLACE, _RESIDUAL_BY_REPLY, _RESIDUAL_BY_PLACE = range(SPARE, SPARE + 3)
+_Moved = tuple[Lanes, Lanes]  # the scale and the shift that the tableau's payoffs were given
 
 
-@step
-def _add_changes(notes: Array, mixes: Array, side: int, count: int, places: int) -> Lanes:
-    """Add each place's change to the weight that is there. Returns the sum of the weights."""
-    first, labels = (0, COLUMN_LABEL) if side == ROWS else (SIDE, ROW_LABEL)
-    total = like(mixes, 0)
-    for own in range(count):
-        change, label = like(notes, 0), like(notes, first + own)
-        for place in range(places):
-            change = change + where(get(notes, labels, place) == label, get(notes, _CHANGE_BY_PLACE, place), 0.0)
-        weight = get(mixes, side, own) + like(mixes, change)
-        put(mixes, side, own, weight)
-        total = total + weight
+@inlined
+def _add_to_weights(simplex: Simplex, m: int, n: int, by_place: Weights, weights: Weights) -> None:
+    """`by_place.rows` has a change for each column of the tableau, and `by_place.columns` for each of its rows."""
+    column_changes = line(simplex.tableau)
+    for j in range(n):
+        column_changes[j] = 0
+    for i in range(m):
+        row_change = like(simplex.tableau, 0)
+        for j in range(n):
+            row_change = where(simplex.column_labels[j] == i, by_place.rows[j], row_change)
+            column_changes[j] = where(simplex.row_labels[i] == SIDE + j, by_place.columns[i], column_changes[j])
+        weights.rows[i] += row_change
+    for j in range(n):
+        weights.columns[j] += column_changes[j]
+
+
+@inlined
+def _total(weights: Line, count: int) -> Lanes:
+    total = like(weights, 0)
+    for at in range(count):
+        total += weights[at]
     return total
 
 
-@step
-def _read_weights(
-    payoffs: Array, tableau: Array, notes: Array, mixes: Array, side: int, count: int, replies: int, moved: Lanes
-) -> None:
+@inlined
+def _find_residuals(payoffs: Board, m: int, n: int, moved: _Moved, weights: Weights, residuals: Weights) -> None:
+    """Each row and column that is played should be worth exactly 1 in the moved game. Find by how much each misses."""
     scale, shift = moved
-    for own in range(count):
-        put(mixes, side, own, 0.0)
-    for place in range(replies):
-        put(notes, _CHANGE_BY_PLACE, place, cell(tableau, side, count, place))
-    total = _add_changes(notes, mixes, side, count, replies)
+    row_target = 1.0 - _total(weights.columns, n) * shift
+    column_target = 1.0 - _total(weights.rows, m) * shift
+    earned = Weights(line(payoffs), line(payoffs))
+    weigh_payoffs(payoffs, m, n, weights, earned)
+    for i in range(m):
+        residuals.rows[i] = row_target - earned.rows[i] * scale
+    for j in range(n):
+        residuals.columns[j] = column_target - earned.columns[j] * scale
 
-    # Against each reply in the basis, the weights should earn exactly 1.
-    for reply in range(replies):
-        earned = earnings(payoffs, mixes, side, count, reply) * scale + total * shift
-        put(notes, _RESIDUAL_BY_REPLY, reply, 1.0 - earned)
-    first, labels = (SIDE, ROW_LABEL) if side == ROWS else (0, COLUMN_LABEL)
-    for place in range(count):
-        residual, there = like(notes, 0), get(notes, labels, place) - first
-        for reply in range(replies):
-            residual = residual + where(there == reply, get(notes, _RESIDUAL_BY_REPLY, reply), 0.0)
-        put(notes, _RESIDUAL_BY_PLACE, place, residual)
-    for place in range(replies):
-        change = like(notes, 0)
-        for other in range(count):
-            change = change + get(notes, _RESIDUAL_BY_PLACE, other) * cell(tableau, side, other, place)
-        put(notes, _CHANGE_BY_PLACE, place, change)
-    _add_changes(notes, mixes, side, count, replies)
+
+@inlined
+def _find_corrections(simplex: Simplex, m: int, n: int, residuals: Weights, by_place: Weights) -> None:
+    """Multiply the residuals by the inverse of the basis, from the right and from the left."""
+    tableau = simplex.tableau
+    at_column = line(tableau)
+    for j in range(n):
+        at_column[j] = 0
+        by_place.rows[j] = 0
+    for i in range(m):
+        for j in range(n):
+            at_column[j] = where(simplex.column_labels[j] == i, residuals.rows[i], at_column[j])
+    for i in range(m):
+        at_row = like(tableau, 0)
+        for j in range(n):
+            at_row = where(simplex.row_labels[i] == SIDE + j, residuals.columns[j], at_row)
+        correction = like(tableau, 0)
+        for j in range(n):
+            correction += tableau[i, j] * at_column[j]
+            by_place.rows[j] += at_row * tableau[i, j]
+        by_place.columns[i] = correction
+
+
+@inlined
+def _solve(payoffs: Board, m: int, n: int, simplex: Simplex, weights: Weights) -> tuple[Lanes, Lanes]:
+    moved = run_simplex(payoffs, m, n, simplex)
+
+    tableau = simplex.tableau
+    by_place = Weights(line(tableau), line(tableau))
+    for j in range(n):
+        by_place.rows[j] = tableau[m, j]
+    for i in range(m):
+        by_place.columns[i] = tableau[i, n]
+    clear_weights(weights, m, n)
+    _add_to_weights(simplex, m, n, by_place, weights)
+
+    residuals = Weights(line(tableau), line(tableau))
+    _find_residuals(payoffs, m, n, moved, weights, residuals)
+    _find_corrections(simplex, m, n, residuals, by_place)
+    _add_to_weights(simplex, m, n, by_place, weights)
+    return certify(payoffs, m, n, weights)
 
 
 @step
-def solve_lanes(payoffs: Array, m: int, n: int, tableau: Array, notes: Array, mixes: Array) -> tuple[Lanes, Lanes]:
-    """Solve the m by n game in each lane. Returns its value and its gap, and leaves the weights on `mixes`."""
-    moved = run_simplex(payoffs, m, n, tableau, notes)
-    _read_weights(payoffs, tableau, notes, mixes, ROWS, m, n, moved)
-    _read_weights(payoffs, tableau, notes, mixes, COLUMNS, n, m, moved)
-    return certify(payoffs, m, n, mixes)
+def solve_lanes(payoffs: Board, m: int, n: int, simplex: Simplex, weights: Weights) -> tuple[Lanes, Lanes]:
+    """Solve the m by n game in each lane. Returns its value and its gap, and fills in the weights."""
+    keep_loops_rolled()
+    return _solve(payoffs, m, n, simplex, weights)
+
+
+@step
+def solve_lanes_unrolled(payoffs: Board, m: int, n: int, simplex: Simplex, weights: Weights) -> tuple[Lanes, Lanes]:
+    """`solve_lanes`, with unrolled code for the widths in which a large solve spends its time."""
+    if n == 4:
+        return _solve(payoffs, m, 4, simplex, weights)
+    if n == 5:
+        return _solve(payoffs, m, 5, simplex, weights)
+    if n == 6:
+        return _solve(payoffs, m, 6, simplex, weights)
+    if n == 7:
+        return _solve(payoffs, m, 7, simplex, weights)
+    if n == 8:
+        return _solve(payoffs, m, 8, simplex, weights)
+    if n == 9:
+        return _solve(payoffs, m, 9, simplex, weights)
+    return solve_lanes(payoffs, m, n, simplex, weights)

@@ -1,78 +1,131 @@
 """A shortcut past the simplex: guess which rows and columns the equilibrium uses, and solve for their weights.
 
 Games that differ only a little mostly share their support, and with one support for all lanes there is nothing to
-search for. A wrong guess just fails its certificate.
+search for. A wrong guess just fails its certificate, and so does a zero pivot: no rows are swapped to avoid one.
 """
 
-from gops_solver.matrix.certificate import COLUMNS, ROWS, certify
-from gops_solver.matrix.jit import step
-from gops_solver.matrix.lanes import LANES, SIDE, Array, Lanes, get, put
-from gops_solver.matrix.simplex import COLUMN_LABEL, ROW_LABEL
+from typing import NamedTuple
 
-_SHIFT = 512.0  # more than any payoff, so that the shifted game's value is not 0
+from gops_solver.matrix.certificate import Weights, certify, clear_weights
+from gops_solver.matrix.jit import inlined, step
+from gops_solver.matrix.lanes import SIDE, Array, Board, Lanes, board, keep_loops_rolled, line
+from gops_solver.matrix.simplex import Simplex
+
+
+class Support(NamedTuple):
+    """Room for the rows and the columns that are played. There are as many of the one as of the other."""
+
+    rows: Array
+    columns: Array
 
 
 @step
-def read_support(notes: Array, m: int, n: int, lane: int, support: Array) -> int:
-    """Put the rows and the columns of a lane's final basis in `support[ROWS]` and `support[COLUMNS]`; count them."""
-    rows = columns = 0
+def read_support(simplex: Simplex, m: int, n: int, lane: int, support: Support) -> int:
+    """List the rows and the columns of one lane's final basis, and count them."""
+    rows = 0
     for j in range(n):
-        label = notes[COLUMN_LABEL, j, lane]
-        support[ROWS, rows] = label
-        rows += 0 <= label < m
+        row = simplex.column_labels[j][lane]
+        if 0 <= row < m:
+            support.rows[rows] = row
+            rows += 1
+    columns = 0
     for i in range(m):
-        label = notes[ROW_LABEL, i, lane] - SIDE
-        support[COLUMNS, columns] = label
-        columns += 0 <= label < n
+        column = simplex.row_labels[i][lane] - SIDE
+        if 0 <= column < n:
+            support.columns[columns] = column
+            columns += 1
     return min(rows, columns)
 
 
-@step
-def _eliminate(system: Array, size: int, rows: Array) -> None:
-    """Factor the system in place, with its border. All lanes take the pivots that suit the middle one."""
+@inlined
+def _set_up(payoffs: Board, support: Support, last: int, system: Board) -> None:
+    """Every bid of the support must earn as much as its last one, whose weight is what the others leave of 1.
+
+    So the system holds the payoffs less those of the last row and column. Its own last column and row are the
+    right-hand sides, for the two players.
+    """
+    rows, columns = support
+    corner = payoffs[rows[last], columns[last]]
+    for j in range(last):
+        system[last, j] = corner - payoffs[rows[last], columns[j]]
+    system[last, last] = 0
+    for i in range(last):
+        edge = payoffs[rows[i], columns[last]]
+        system[i, last] = corner - edge
+        for j in range(last):
+            system[i, j] = payoffs[rows[i], columns[j]] - edge + system[last, j]
+
+
+@inlined
+def _weigh(payoffs: Board, support: Support, size: int, weights: Weights) -> None:
+    """One Gaussian elimination serves both players, since each one's system is the other's transposed."""
+    last = size - 1
+    system = board(payoffs)
+    _set_up(payoffs, support, last, system)
+
+    inverses = line(payoffs)
+    for t in range(last):
+        inverses[t] = 1.0 / system[t, t]
+        for i in range(t + 1, size):
+            factor = system[i, t] * inverses[t]
+            for j in range(t + 1, size):
+                system[i, j] -= factor * system[t, j]
+
+    x = line(payoffs)
+    y = line(payoffs)
+    x[last] = 1
+    y[last] = 1
+    for t in range(last - 1, -1, -1):
+        row_rest = system[last, t]
+        column_rest = system[t, last]
+        for later in range(t + 1, last):
+            row_rest -= system[later, t] * x[later]
+            column_rest -= system[t, later] * y[later]
+        x[t] = row_rest * inverses[t]
+        y[t] = column_rest * inverses[t]
+        x[last] -= x[t]
+        y[last] -= y[t]
+
     for t in range(size):
-        best, largest = t, 0.0
-        for i in range(t, size):
-            magnitude = abs(system[i, t, LANES // 2])
-            best, largest = (i, magnitude) if magnitude > largest else (best, largest)
-        if largest > 100 * abs(system[t, t, LANES // 2]):
-            rows[t], rows[best] = rows[best], rows[t]
-            for j in range(size + 1):
-                upper = get(system, t, j)
-                put(system, t, j, get(system, best, j))
-                put(system, best, j, upper)
-        inverse = 1.0 / get(system, t, t)
-        put(system, t, t, inverse)
-        for i in range(t + 1, size + 1):
-            factor = get(system, i, t) * inverse
-            for j in range(t + 1, size + 1):
-                put(system, i, j, get(system, i, j) - factor * get(system, t, j))
+        weights.rows[support.rows[t]] = x[t]
+        weights.columns[support.columns[t]] = y[t]
 
 
 @step
-def try_support(
-    payoffs: Array, m: int, n: int, support: Array, size: int, system: Array, mixes: Array
-) -> tuple[Lanes, Lanes]:
-    """Solve x M = 1 and M y = 1 on the support. Returns each lane's value and gap."""
-    for i in range(size):
-        row = support[ROWS, i]
-        for j in range(size):
-            put(system, i, j, get(payoffs, row, support[COLUMNS, j]) + _SHIFT)
-        put(system, i, size, 1.0)
-        put(system, size, i, 1.0)
-    put(system, size, size, 0.0)
-    _eliminate(system, size, support[ROWS])
-    for own in range(max(m, n)):
-        put(mixes, ROWS, own, 0.0)
-        put(mixes, COLUMNS, own, 0.0)
-    for t in range(size - 1, -1, -1):
-        x, y = get(system, size, t), get(system, t, size)
-        for later in range(t + 1, size):
-            x = x - get(system, later, t) * get(system, size, later)
-            y = y - get(system, t, later) * get(system, later, size)
-        x, y = x * get(system, t, t), y * get(system, t, t)
-        put(system, size, t, x)
-        put(system, t, size, y)
-        put(mixes, ROWS, support[ROWS, t], x)
-        put(mixes, COLUMNS, support[COLUMNS, t], y)
-    return certify(payoffs, m, n, mixes)
+def _weigh_any_size(payoffs: Board, support: Support, size: int, weights: Weights) -> None:
+    keep_loops_rolled()
+    if size:  # a simplex that failed at once leaves no support
+        _weigh(payoffs, support, size, weights)
+
+
+@step
+def _certify_any_size(payoffs: Board, m: int, n: int, weights: Weights) -> tuple[Lanes, Lanes]:
+    keep_loops_rolled()
+    return certify(payoffs, m, n, weights)
+
+
+@step
+def try_support(payoffs: Board, m: int, n: int, support: Support, size: int) -> tuple[Lanes, Lanes]:
+    """Each lane's value and gap, if its equilibrium has this support. The common sizes have unrolled code."""
+    weights = Weights(line(payoffs), line(payoffs))
+    clear_weights(weights, m, n)
+    if size == 3:
+        _weigh(payoffs, support, 3, weights)
+    elif size == 4:
+        _weigh(payoffs, support, 4, weights)
+    elif size == 5:
+        _weigh(payoffs, support, 5, weights)
+    elif size == 6:
+        _weigh(payoffs, support, 6, weights)
+    else:
+        _weigh_any_size(payoffs, support, size, weights)
+
+    if n == 5:
+        return certify(payoffs, m, 5, weights)
+    if n == 6:
+        return certify(payoffs, m, 6, weights)
+    if n == 7:
+        return certify(payoffs, m, 7, weights)
+    if n == 8:
+        return certify(payoffs, m, 8, weights)
+    return _certify_any_size(payoffs, m, n, weights)

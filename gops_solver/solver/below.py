@@ -11,89 +11,115 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gops_solver.errors import GopsError
+from gops_solver.game.arrays import Ints
 from gops_solver.game.cards import MAX_CARDS
+from gops_solver.game.rules import Rules
+from gops_solver.game.scoring import lead_counts
 from gops_solver.matrix.jit import kernel
 from gops_solver.matrix.lanes import Array
+from gops_solver.remedies import Command, Phrase
 from gops_solver.solver.blocks import UNIT, Block
 from gops_solver.solver.matchups import Matchups
-from gops_solver.solver.stakes import UNREACHABLE, Ints, Stakes
+from gops_solver.solver.stakes import UNREACHABLE, Stakes, lead_limit
 
-LOST, WON = range(2)
+LOSS_COLUMN, WIN_COLUMN, FIRST_COLUMN = range(3)
+MINE, THEIRS = range(2)
 
 
 class Below(NamedTuple):
-    values: NDArray[np.float64 | np.int32]
-    """As the blocks have them: margins, or chances in steps of 1 / UNIT."""
+    """As in a block, there are margins for points and chances to win. The other arrays are empty."""
+
+    margins: NDArray[np.float64]
+    chances: NDArray[np.int32]
     row_starts: Ints
-    sure: NDArray[np.int16]
-    """[matchup, side, purse]: the lead from which that side is sure to win. Empty for points."""
+    sure_leads: NDArray[np.float32]
+    """[matchup, side, purse]: the lead from which that side is sure to win."""
 
 
-def spans(starts: Ints, counts: Ints) -> Array:
-    """The ranges that begin at `starts`, one after another."""
-    return np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
-
-
-def column_numbers(stakes: Stakes, purses: Ints) -> tuple[Ints, Ints]:
-    """The stakes of these purses, as places in their layer, and the column of each."""
-    places = spans(stakes.starts[purses], np.diff(stakes.starts)[purses])
-    return places, 2 + stakes.ties[places].argsort(kind="stable").argsort()
+def column_numbers(stakes: Stakes, purses: Ints) -> Ints:
+    """The column of each of these purses' stakes, in turn."""
+    by_ties = stakes.ties[stakes.of_purses(purses)].argsort(kind="stable")
+    return FIRST_COLUMN + by_ties.argsort()
 
 
 @kernel
 def _unpack_margins(block: Block, column: int, below: Below) -> None:
     for row, margin in enumerate(block.margins):
-        below.values[below.row_starts[row] + column] = margin
+        below.margins[below.row_starts[row] + column] = margin
 
 
 @kernel
 def _unpack_chances(block: Block, all_columns: Array, row_ties: Array, purse: int, below: Below) -> None:
-    limit, ties = len(block.ties) // 2, -1
-    every_lead = np.flatnonzero(block.ties != UNREACHABLE)
-    leads, columns = every_lead, all_columns
+    limit = len(block.ties) // 2
+    all_leads = np.flatnonzero(block.ties != UNREACHABLE)
+    leads = all_leads
+    columns = all_columns
     for row in range(len(block.lost)):
-        if row_ties[row] != ties:
-            ties = row_ties[row]
-            met = np.flatnonzero(block.ties[every_lead] <= ties)
-            leads, columns = every_lead[met] - limit, all_columns[met]
-        start, lost, base = np.int64(block.starts[row]), np.int64(block.lost[row]), below.row_starts[row]
-        won = lost + np.int64(block.starts[row + 1]) - start
-        if won > len(leads):
+        if row == 0 or row_ties[row] != row_ties[row - 1]:
+            met = np.flatnonzero(block.ties[all_leads] <= row_ties[row])
+            leads = all_leads[met] - limit
+            columns = all_columns[met]
+
+        start = np.int64(block.starts[row])
+        first_open = np.int64(block.lost[row])
+        first_won = first_open + np.int64(block.starts[row + 1]) - start
+        if first_won > len(leads):
             raise ValueError("a row is longer than its leads")
-        for place in range(lost):
-            below.values[np.uint64(base + columns[place])] = -UNIT
-        for place in range(lost, won):
-            below.values[np.uint64(base + columns[place])] = block.chances[np.uint64(start + place - lost)]
-        for place in range(won, len(leads)):
-            below.values[np.uint64(base + columns[place])] = UNIT
-        below.sure[row, 0, purse] = leads[won] if won < len(leads) else limit + 1
-        below.sure[row, 1, purse] = -leads[lost - 1] if lost else limit + 1
+
+        base = below.row_starts[row]
+        for place in range(first_open):
+            below.chances[np.uint64(base + columns[place])] = -UNIT
+        for place in range(first_open, first_won):
+            below.chances[np.uint64(base + columns[place])] = block.chances[np.uint64(start + place - first_open)]
+        for place in range(first_won, len(leads)):
+            below.chances[np.uint64(base + columns[place])] = UNIT
+
+        if first_won < len(leads):
+            below.sure_leads[row, MINE, purse] = leads[first_won]
+        if first_open:
+            below.sure_leads[row, THEIRS, purse] = -leads[first_open - 1]
 
 
-def unpack(
-    matchups: Matchups, stakes: Stakes, purses: Ints, limits: Ints | None, read: Callable[[int], Block]
-) -> Below:
-    """Unpack the blocks that `read` gives for these purses. To win, `limits` has each one's largest undecided lead."""
-    places, columns = column_numbers(stakes, purses)
-    widths = 2 + np.bincount(stakes.ties[places], minlength=MAX_CARDS + 1).cumsum()
-    ends = widths[matchups.ties].cumsum()
-    sure = np.empty((len(ends), 2, 0 if limits is None else len(purses)), np.int16)
-    size = ends[-1] + 3  # values are read four at a time
-    below = Below(np.empty(size, np.float64 if limits is None else np.int32), ends - widths[matchups.ties], sure)
-    below.values[below.row_starts + LOST], below.values[below.row_starts + WON] = -UNIT, UNIT
-    if limits is not None:
-        sure[:] = limits + 1
+def _blank(rules: Rules, matchups: Matchups, stakes: Stakes, purses: Ints) -> Below:
+    """Room for these purses, with only what the rules say of decided leads filled in."""
+    stakes_by_ties = np.bincount(stakes.ties[stakes.of_purses(purses)], minlength=MAX_CARDS + 1)
+    widths = FIRST_COLUMN + stakes_by_ties.cumsum()[matchups.ties]
+    row_starts = widths.cumsum() - widths
+    if not lead_counts(rules):
+        return Below(np.empty(widths.sum()), np.empty(0, np.int32), row_starts, np.empty((0, 2, 0), np.float32))
+
+    chances = np.empty(widths.sum(), np.int32)
+    chances[row_starts + LOSS_COLUMN] = -UNIT
+    chances[row_starts + WIN_COLUMN] = UNIT
+    sure_leads = np.empty((len(widths), 2, len(purses)), np.float32)
+    sure_leads[:] = lead_limit(rules, stakes.prizes[purses], stakes.pots[purses]) + 1
+    return Below(np.empty(0), chances, row_starts, sure_leads)
+
+
+def _misfit() -> GopsError:
+    remedy = Phrase("Remove the table with {}, and solve again.", Command("cache"))
+    return GopsError("A stored block does not fit its place.", remedy)
+
+
+def unpack(rules: Rules, matchups: Matchups, stakes: Stakes, purses: Ints, read: Callable[[int], Block]) -> Below:
+    """Unpack the blocks that `read` gives for these purses."""
+    below = _blank(rules, matchups, stakes, purses)
+    all_columns = column_numbers(stakes, purses)
     at = 0
     for local, purse in enumerate(purses.tolist()):
-        block, ties = read(purse), stakes.ties[stakes.starts[purse] : stakes.starts[purse + 1]]
-        rows = np.count_nonzero(matchups.ties >= ties.min(initial=UNREACHABLE))
-        if limits is None and len(block.margins) == rows:
-            _unpack_margins(block, columns[at], below)
-        elif len(block.lost) == rows and np.array_equal(block.ties[block.ties != UNREACHABLE], ties):
-            _unpack_chances(block, columns[at : at + len(ties)], matchups.ties, local, below)
-        else:
-            raise GopsError(
-                "A stored block does not fit its place. Remove the table with `gops cache`, and solve again."
-            )
+        block = read(purse)
+        ties = stakes.ties[stakes.of_purse(purse)]
+        columns = all_columns[at : at + len(ties)]
         at += len(ties)
+
+        # Kernels do not check their bounds, so a block of another shape must not reach them.
+        rows = np.count_nonzero(matchups.ties >= ties.min(initial=UNREACHABLE))
+        if lead_counts(rules):
+            if len(block.lost) != rows or not np.array_equal(block.ties[block.ties != UNREACHABLE], ties):
+                raise _misfit()
+            _unpack_chances(block, columns, matchups.ties, local, below)
+        else:
+            if len(block.margins) != rows:
+                raise _misfit()
+            _unpack_margins(block, columns[0], below)
     return below

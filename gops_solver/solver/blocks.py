@@ -7,17 +7,21 @@ with the lead, so a row is a run of losses, some undecided values and a run of w
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gops_solver.game.rules import Rules
+from gops_solver.game.scoring import lead_counts
+from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.jit import kernel, step
 from gops_solver.matrix.lanes import Array
-from gops_solver.solver.stakes import UNREACHABLE
+from gops_solver.solver.stakes import UNREACHABLE, Stakes, lead_limit
 
 UNIT = 2**30
+
+_ROUNDS_TO_ONE = 1 - 0.5 / UNIT
 
 
 class Block(NamedTuple):
@@ -35,43 +39,86 @@ class Block(NamedTuple):
 FIELD_TYPES = np.float64, np.uint32, np.int32, np.uint16, np.uint8
 
 
-def make_block(**fields: Array) -> Block:
-    arrays = [
-        np.ascontiguousarray(fields.get(name, ()), kind) for name, kind in zip(Block._fields, FIELD_TYPES, strict=True)
-    ]
-    for array in arrays:
+def make_block(**fields: ArrayLike) -> Block:
+    arrays: list[Any] = []
+    for name, kind in zip(Block._fields, FIELD_TYPES, strict=True):
+        array = np.ascontiguousarray(fields.get(name, ()), kind)
         array.flags.writeable = False  # as a mapped file is, or every reader would be compiled twice
+        arrays.append(array)
     return Block(*arrays)
 
 
 def final_block(rules: Rules, ties: Sequence[int] = (0,)) -> Block:
     """Layer 0, whatever the pot: the game is over, and its one undecided state is a draw, if `ties` can reach it."""
-    if rules.objective == "points":
+    if not lead_counts(rules):
         return make_block(margins=[0.0])
-    return make_block(starts=[0, 1], chances=[0], lost=[0], ties=ties) if ties else make_block(ties=[UNREACHABLE])
+    if not ties:
+        return make_block(ties=[UNREACHABLE])
+    return make_block(starts=[0, 1], chances=[0], lost=[0], ties=ties)
+
+
+def storage_error(rules: Rules) -> float:
+    """How far a value may move when it is put into a block."""
+    return 0.5 / UNIT if lead_counts(rules) else 0.0
 
 
 @kernel
-def trim_rows(values: Array, first: int, last: int) -> tuple[Array, Array, Array]:
-    """For the columns from `first` up to `last`: each row's count of losses, its count of kept values, and those."""
-    lost, counts = np.empty(len(values), np.uint16), np.empty(len(values), np.uint32)
-    kept, total = np.empty(len(values) * (last - first), np.int32), 0
-    decided = 1 - 0.5 / UNIT
+def _trim_rows(values: Array, first: int, end: int) -> tuple[Array, Array, Array]:
+    """For the columns from `first` up to `end`: each row's count of losses, its count of kept values, and those."""
+    lost = np.empty(len(values), np.uint16)
+    counts = np.empty(len(values), np.uint32)
+    kept = np.empty(len(values) * (end - first), np.int32)
+    total = 0
     for row in range(len(values)):
-        low, high = first, last
-        while low < high and values[row, low] <= -decided:
+        low = first
+        while low < end and values[row, low] <= -_ROUNDS_TO_ONE:
             low += 1
-        while low < high and values[row, high - 1] >= decided:
+        high = end
+        while low < high and values[row, high - 1] >= _ROUNDS_TO_ONE:
             high -= 1
-        lost[row], counts[row] = low - first, high - low
+        lost[row] = low - first
+        counts[row] = high - low
         for column in range(low, high):
             kept[total] = np.rint(min(max(values[row, column], -1.0), 1.0) * UNIT)
             total += 1
     return lost, counts, kept[:total].copy()
 
 
+class BlockBuilder:
+    """Collects one purse's rows as they are solved."""
+
+    def __init__(self, rules: Rules, stakes: Stakes, place: int) -> None:
+        self.purse = int(stakes.prizes[place]), int(stakes.pots[place])
+        self._rules = rules
+        self._leads = stakes.leads[stakes.of_purse(place)]
+        self._ties = stakes.ties[stakes.of_purse(place)]
+        self._margins: list[Floats] = []
+        self._trimmed: list[tuple[Any, Any, Any]] = []
+
+    def add_rows(self, values: Floats, first: int, end: int) -> None:
+        """Take this purse's columns of `values`. There are none if those matchups cannot meet it."""
+        if first == end:
+            return
+        if lead_counts(self._rules):
+            self._trimmed.append(_trim_rows(values, first, end))
+        else:
+            self._margins.append(values[:, first])
+
+    def block(self) -> Block:
+        if not lead_counts(self._rules):
+            return make_block(margins=np.concatenate(self._margins) if self._margins else ())
+
+        limit = lead_limit(self._rules, *self.purse)
+        ties = np.full(2 * limit + 1, UNREACHABLE)
+        ties[self._leads + limit] = self._ties
+        if not self._trimmed:
+            return make_block(starts=[0], ties=ties)
+        lost, counts, chances = map(np.concatenate, zip(*self._trimmed, strict=True))
+        return make_block(starts=np.r_[0, counts.cumsum()], chances=chances, lost=lost, ties=ties)
+
+
 @step
-def chance_at(block: Block, row: int, place: int) -> float:
+def _chance_at(block: Block, row: int, place: int) -> float:
     """The value at a place in a row, when playing to win."""
     at = np.int64(block.starts[row]) + place - np.int64(block.lost[row])
     if at < block.starts[row]:
@@ -92,4 +139,4 @@ def look_up(block: Block, row: int, ties: int, lead: int) -> float:
     place = 0
     for lower in range(lead + limit):
         place += block.ties[lower] <= ties
-    return chance_at(block, row, place)
+    return _chance_at(block, row, place)

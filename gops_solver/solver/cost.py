@@ -12,7 +12,7 @@ from gops_solver.matrix.lanes import Array
 from gops_solver.quantities import size_text
 from gops_solver.resources import usable_memory
 from gops_solver.solver.plan import Plan, matchups_meeting, prizes_showing, shard_purses, states_before, values_held
-from gops_solver.solver.stakes import reach
+from gops_solver.solver.stakes import lead_limit
 
 _INDEX_BYTES = 56  # a block's entry and padding
 _HEADER_BYTES = 400  # a shard's own
@@ -31,7 +31,7 @@ class LayerCost:
 def _undecided_share(plan: Plan, k: int) -> Array:
     """For each of the stakes, the share of matchups in which it is neither won nor lost. Fitted to solved tables."""
     stakes = plan.stakes[k]
-    stretch = abs(stakes.leads) / np.repeat(reach(plan.rules, stakes.prizes, stakes.pots) + 1, np.diff(stakes.starts))
+    stretch = abs(stakes.leads) / np.repeat(lead_limit(plan.rules, stakes.prizes, stakes.pots) + 1, stakes.sizes)
     halfway = k / (17 if has_pot(plan.rules) else 19)
     return 1 / (1 + np.exp((stretch - halfway) / 0.14))
 

@@ -16,32 +16,42 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gops_solver.game.cards import MAX_CARDS
+from gops_solver.game.scoring import OUTCOMES
 from gops_solver.matrix.jit import kernel, step
 from gops_solver.matrix.lanes import Array
 
-# A cell of a matchup's matrix is `child * 8 + move`, where a move is 1 + won, plus SWAPPED if the child is mirrored.
-SWAPPED = 3
-MOVES = 6
+# A cell of a matchup's matrix is `child << MOVE_BITS | move`. The child is the matchup that the two bids leave. The
+# move is the place of their outcome in `scoring.OUTCOMES`, plus SWAPPED if the child is kept with the seats swapped.
+MOVE_BITS = 3
+MOVE_MASK = (1 << MOVE_BITS) - 1
+SWAPPED = len(OUTCOMES)
+MOVES = 2 * SWAPPED
 
 
 def _ranks_among_equal_counts() -> NDArray[np.uint16]:
-    masks, ranks = np.arange(1 << MAX_CARDS), np.zeros(1 << MAX_CARDS, np.uint16)
-    counts = np.bitwise_count(masks)
+    """For each bit mask, how many smaller ones have as many bits set."""
+    counts = np.bitwise_count(np.arange(1 << MAX_CARDS))
+    ranks = np.zeros(1 << MAX_CARDS, np.uint16)
     for count in range(MAX_CARDS + 1):
         ranks[counts == count] = np.arange(comb(MAX_CARDS, count))
     return ranks
 
 
 def _squeezed_bytes() -> NDArray[np.uint8]:
+    """[kept, bits]: the bits at the kept places of a byte, moved together."""
     kept, bits = np.ogrid[:256, :256]
-    moved = [((kept & bits) >> at & 1) << np.bitwise_count(kept & (1 << at) - 1) for at in range(8)]
-    return np.array(moved, np.uint8).sum(axis=0, dtype=np.uint8)  # type: ignore[no-any-return]
+    squeezed = np.zeros((256, 256), np.int64)
+    for place in range(8):
+        kept_below = np.bitwise_count(kept & ((1 << place) - 1))
+        squeezed |= ((kept & bits) >> place & 1) << kept_below
+    return squeezed.astype(np.uint8)
 
 
-_SQUEEZED, _BITS_IN = _squeezed_bytes(), np.bitwise_count(np.arange(256)).astype(np.int64)
-_SIZES = range(MAX_CARDS + 1)
+_SQUEEZED = _squeezed_bytes()
+_BITS_IN = np.bitwise_count(np.arange(256)).astype(np.int64)
 _RANK = _ranks_among_equal_counts()
-_PATTERNS = np.array([(comb(2 * a, a) + 1) // 2 for a in _SIZES])
+_SIZES = range(MAX_CARDS + 1)
+_PATTERNS = np.array([(comb(2 * a, a) + 1) // 2 for a in _SIZES])  # of a As and a Bs, with a B highest
 
 COUNTS = np.array([[comb(k + a, 2 * a) * _PATTERNS[a] * (k + a <= MAX_CARDS) for a in _SIZES] for k in _SIZES])
 """COUNTS[k, a]: the matchups of k cards a side with a letters A."""
@@ -52,9 +62,11 @@ _FIRST = COUNTS.cumsum(axis=1) - COUNTS
 @step
 def _squeeze(bits: int, kept: int) -> tuple[int, int]:
     """The bits at the kept places of a 16-bit mask, moved together; and the count of those places."""
-    low, high = kept & 255, kept >> 8 & 255
-    squeezed = np.int64(_SQUEEZED[low, bits & 255]) | np.int64(_SQUEEZED[high, bits >> 8 & 255]) << _BITS_IN[low]
-    return squeezed, _BITS_IN[low] + _BITS_IN[high]
+    kept_low = kept & 255
+    kept_high = kept >> 8 & 255
+    low = np.int64(_SQUEEZED[kept_low, bits & 255])
+    high = np.int64(_SQUEEZED[kept_high, bits >> 8 & 255])
+    return low | high << _BITS_IN[kept_low], _BITS_IN[kept_low] + _BITS_IN[kept_high]
 
 
 @step
@@ -66,13 +78,15 @@ def locate(mine: int, theirs: int, k: int) -> tuple[int, bool, int]:
     if swapped:
         pattern ^= (1 << unshared) - 1
     a = unshared >> 1
-    return _FIRST[k, a] + np.int64(_RANK[shared]) * _PATTERNS[a] + np.int64(_RANK[pattern]), swapped, length
+    number = _FIRST[k, a] + np.int64(_RANK[shared]) * _PATTERNS[a] + np.int64(_RANK[pattern])
+    return number, swapped, length
 
 
 @step
 def _distinct_bids(hand: int, other: int, bids: Array) -> int:
     """List a hand's cards as bits, but only the first of a run with none of the other's: the rest play the same."""
-    count, in_run = 0, False
+    count = 0
+    in_run = False
     for card in range(MAX_CARDS):
         bit = 1 << card
         if hand & bit and (other & bit or not in_run):
@@ -86,17 +100,22 @@ def _distinct_bids(hand: int, other: int, bids: Array) -> int:
 @kernel
 def _expand(hands: Array, k: int, shapes: Array, cells: Array, examples: Array) -> None:
     """Fill each matchup's shape and cells, and note a pair of hands for every child by its number."""
-    rows, columns = np.zeros(MAX_CARDS, np.int64), np.zeros(MAX_CARDS, np.int64)
+    bids = np.zeros(MAX_CARDS, np.int64)
+    replies = np.zeros(MAX_CARDS, np.int64)
     for at in range(len(hands)):
-        mine, theirs = hands[at, 0], hands[at, 1]
-        m, n = _distinct_bids(mine, theirs, rows), _distinct_bids(theirs, mine, columns)
-        shapes[at, 0], shapes[at, 1] = m, n
-        for i in range(m):
-            for j in range(n):
-                bid, reply = rows[i], columns[j]
-                child, swapped, _ = locate(mine ^ bid, theirs ^ reply, k - 1)
-                cells[at, i, j] = child * 8 + 1 + (bid > reply) - (bid < reply) + SWAPPED * swapped
-                examples[child, int(swapped)], examples[child, 1 - swapped] = mine ^ bid, theirs ^ reply
+        mine = hands[at, 0]
+        theirs = hands[at, 1]
+        shapes[at, 0] = _distinct_bids(mine, theirs, bids)
+        shapes[at, 1] = _distinct_bids(theirs, mine, replies)
+        for i in range(shapes[at, 0]):
+            for j in range(shapes[at, 1]):
+                my_rest = mine ^ bids[i]
+                their_rest = theirs ^ replies[j]
+                child, swapped, _ = locate(my_rest, their_rest, k - 1)
+                move = 1 + np.sign(bids[i] - replies[j]) + SWAPPED * swapped
+                cells[at, i, j] = child << MOVE_BITS | move
+                examples[child, int(swapped)] = my_rest
+                examples[child, 1 - swapped] = their_rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,20 +132,27 @@ class Matchups:
 
 def matchup_layers(mine: int, theirs: int) -> list[Matchups]:
     """The layers under a pair of hands, by hand size."""
-    size, length = mine.bit_count(), (mine | theirs).bit_count()
+    length = (mine | theirs).bit_count()
     if mine & ~theirs > theirs & ~mine:
         mine, theirs = theirs, mine
-    hands, numbers, layers = np.array([[mine, theirs]], np.int64), np.zeros(1, np.int64), []
-    for k in range(size, -1, -1):
+    hands = np.array([[mine, theirs]], np.int64)
+    numbers = np.zeros(1, np.int64)
+    layers = []
+    for k in range(mine.bit_count(), -1, -1):
         ties = length - np.bitwise_count(hands[:, 0] | hands[:, 1]).astype(np.int64)
-        shapes, cells = np.zeros((len(hands), 2), np.int64), np.zeros((len(hands), k, k), np.uint32)
+        shapes = np.zeros((len(hands), 2), np.int64)
+        cells = np.zeros((len(hands), k, k), np.uint32)
         layers.append(Matchups(numbers, ties, shapes, cells))
-        if k:
-            examples = np.full((COUNTS[k - 1, : length - k + 2].sum(), 2), -1, np.int64)
-            _expand(hands, k, shapes, cells, examples)
-            reached = examples[:, 0] >= 0
-            numbers = np.flatnonzero(reached)
-            hands = examples[numbers]
-            if not reached.all():
-                cells[:] = (reached.cumsum() - 1).clip(0)[cells >> 3] * 8 + (cells & 7)
+        if k == 0:
+            break
+
+        possible = COUNTS[k - 1, : length - k + 2].sum()
+        examples = np.full((possible, 2), -1, np.int64)
+        _expand(hands, k, shapes, cells, examples)
+        reached = examples[:, 0] >= 0
+        numbers = np.flatnonzero(reached)
+        hands = examples[numbers]
+        if not reached.all():
+            places = (reached.cumsum() - 1).clip(0)
+            cells[:] = places[cells >> MOVE_BITS] << MOVE_BITS | cells & MOVE_MASK
     return layers[::-1]

@@ -1,17 +1,19 @@
 """The matrix games that a shard's stakes give to every matchup, and where each of their moves leads."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.game.rules import Rules
-from gops_solver.game.scoring import settle_duel
-from gops_solver.solver.below import LOST, WON, column_numbers, spans
+from gops_solver.game.arrays import Bools, Ints, card_masks, points_in_masks
+from gops_solver.game.rules import Rules, has_pot
+from gops_solver.game.scoring import OUTCOMES, WON, at_stake, banked, counted_lead, lead_counts, settle_duel
+from gops_solver.matrix.lanes import LANES
+from gops_solver.solver.below import LOSS_COLUMN, WIN_COLUMN, column_numbers
 from gops_solver.solver.matchups import MOVES, SWAPPED
-from gops_solver.solver.stakes import Ints, Stakes, purse_key, reach, rounds_from, worth
+from gops_solver.solver.stakes import UNREACHABLE, Stakes, lead_limit, purse_key, rounds_from
 
-_LEADS = 1 << 12  # room for any lead beside a purse's place, in one sortable number
+_LEAD_ROOM = 1 << 12  # for any lead beside a purse's place, in one sortable number
 
 
 class Rounds(NamedTuple):
@@ -19,65 +21,124 @@ class Rounds(NamedTuple):
 
     starts: Ints
     """Where each round's games begin, and at the end their count."""
-    swings: NDArray[np.int16]
-    """[1 + won, round]: the change in the lead."""
-    purses: NDArray[np.uint32]
-    """[1 + won, round]: the next purse, among those unpacked."""
+    swings: NDArray[np.float32]
+    """[outcome, round]: the change in the counted lead."""
+    purses: NDArray[np.int32]
+    """[outcome, round]: the next purse, among those unpacked."""
     leads: NDArray[np.int16]
     rewards: NDArray[np.float64]
-    """What the round's winner adds to the value of the next position."""
-    columns: NDArray[np.uint32]
-    """[game, move]: the next stakes, as a column of the layer below."""
+    """What each game's winner adds to the value of the next position."""
+    columns: NDArray[np.int32]
+    """[move, game]: the next stakes, as a column of the layer below."""
     owners: Ints
     """The stakes whose mean each game joins, counted from the shard's first."""
+    own_columns: bool
+    """Whether every move of game g reads column FIRST_COLUMN + g."""
+
+
+def _in_solving_order(rules: Rules, here: Stakes, purses: range) -> tuple[Ints, Ints]:
+    """Each round's purse and its prize showing.
+
+    Rounds that are alike go side by side, since they tend to need the same pivots and to share a support. Where leads
+    count, those that need few ties come first: most matchups meet no others.
+    """
+    places, showing = rounds_from(rules, here.prizes[purses.start : purses.stop])
+    purse = purses.start + places
+    points_left = points_in_masks(rules, here.prizes[purse] ^ card_masks(showing))
+    keys = [points_left, at_stake(rules, showing, here.pots[purse])]
+    if lead_counts(rules):
+        fewest_ties = np.array([here.ties[here.of_purse(at)].min(initial=UNREACHABLE) for at in purses])
+        keys.append(fewest_ties[places])
+    order = np.lexsort(keys)
+    return purse[order], showing[order]
+
+
+def _numbered_by_first_use(targets: Ints) -> tuple[Ints, Ints]:
+    """The different purses in `targets[outcome, round]`, and each target's place among them.
+
+    In this order, the stakes that neighbouring lanes read tend to share a cache line.
+    """
+    different, first_use, places = np.unique(targets.T, return_index=True, return_inverse=True)
+    by_first_use = first_use.argsort()
+    new_places = by_first_use.argsort()
+    return different[by_first_use], new_places[places].T
+
+
+class _Columns:
+    """Finds stakes among the purses that are unpacked."""
+
+    def __init__(self, rules: Rules, below: Stakes, unpacked: Ints) -> None:
+        places = np.repeat(np.arange(len(unpacked)), below.sizes[unpacked])
+        self._keys = places * _LEAD_ROOM + below.leads[below.of_purses(unpacked)]
+        self._columns = column_numbers(below, unpacked)
+        self._limits = lead_limit(rules, below.prizes[unpacked], below.pots[unpacked])
+
+    def find(self, places: Ints, leads: Ints) -> Ints:
+        columns = np.where(leads > 0, WIN_COLUMN, LOSS_COLUMN)
+        listed = abs(leads) <= self._limits[places]
+        keys = places[listed] * _LEAD_ROOM + leads[listed]
+        columns[listed] = self._columns[self._keys.searchsorted(keys)]
+        return columns
 
 
 def rounds_of(rules: Rules, here: Stakes, purses: range, below: Stakes) -> tuple[Rounds, Ints]:
-    """The rounds of a range of purses, and the purses of the layer below that they lead to."""
-    purse, showing = rounds_from(rules, here.prizes[purses.start : purses.stop])
-    purse += purses.start
-    left, pot = here.prizes[purse] ^ 1 << (showing - 1), here.pots[purse]
-    # Rounds that are alike go side by side, since they tend to need the same pivots and to share a support.
-    order = np.lexsort((worth(left), showing + pot))
-    purse, showing, left, pot = purse[order], showing[order], left[order], pot[order]
+    """The rounds of a range of purses, and the purses of the layer below that must be unpacked for them."""
+    purse, showing = _in_solving_order(rules, here, purses)
+    left = here.prizes[purse] ^ card_masks(showing)
+    swings, pots = settle_duel(rules, np.array(OUTCOMES)[:, None], showing, here.pots[purse])
+    targets = np.asarray(below.keys.searchsorted(purse_key(left, pots)))
 
-    swings, pots = map(np.array, zip(*(settle_duel(rules, won, showing, pot) for won in (-1, 0, 1)), strict=True))
-    rewards, swings = (0 * pot, swings) if rules.objective == "win" else (swings[2], 0 * swings)
-    targets, limits = below.keys.searchsorted(purse_key(left, pots)), reach(rules, left, pots)
-    # Unpacked in the order of first use, the stakes that neighbouring lanes read tend to share a cache line.
-    needed, first_use, local = np.unique(targets.T, return_index=True, return_inverse=True)
-    needed, local = needed[first_use.argsort()], first_use.argsort().argsort()[local].T
+    # With neither lead nor pot, a game reads a single column. A copy for each game spares the kernel from gathering.
+    own_columns = not lead_counts(rules) and not has_pot(rules)
+    if own_columns:
+        unpacked = targets[0]
+        next_purses = np.broadcast_to(np.arange(len(purse)), targets.shape)
+    else:
+        unpacked, next_purses = _numbered_by_first_use(targets)
 
-    counts = np.diff(here.starts)[purse]
-    owners, game_round = spans(here.starts[purse], counts), np.repeat(np.arange(len(purse)), counts)
-    places, column_of = column_numbers(below, needed)
-    listed = np.repeat(np.arange(len(needed)), np.diff(below.starts)[needed]) * _LEADS + below.leads[places]
-    columns = np.empty((len(owners), MOVES), np.uint32)
-    for move in range(MOVES):
-        outcome = move % SWAPPED
-        lead = (here.leads[owners] + swings[outcome, game_round]) * (-1 if move >= SWAPPED else 1)
-        undecided = abs(lead) <= limits[outcome, game_round]
-        columns[:, move] = np.where(lead > 0, WON, LOST)
-        found = listed.searchsorted((local[outcome, game_round] * _LEADS + lead)[undecided])
-        columns[undecided, move] = column_of[found]
+    stakes = here.of_purses(purse)
+    game_round = np.repeat(np.arange(len(purse)), here.sizes[purse])
+    counted_swings = counted_lead(rules, swings)
+    next_leads = here.leads[stakes] + counted_swings[:, game_round]
+    finder = _Columns(rules, below, unpacked)
+    columns = np.empty((MOVES, len(stakes)), np.int32)
+    columns[:SWAPPED] = finder.find(next_purses[:, game_round], next_leads)
+    columns[SWAPPED:] = finder.find(next_purses[:, game_round], -next_leads)
 
     rounds = Rounds(
-        starts=np.r_[0, counts.cumsum()],
-        swings=swings.astype(np.int16),
-        purses=local.astype(np.uint32, order="C"),
-        leads=here.leads[owners],
-        rewards=rewards[game_round].astype(float),
+        starts=np.r_[0, here.sizes[purse].cumsum()],
+        swings=counted_swings.astype(np.float32),
+        purses=next_purses.astype(np.int32),
+        leads=here.leads[stakes],
+        rewards=banked(rules, swings[OUTCOMES.index(WON), game_round]).astype(float),
         columns=columns,
-        owners=owners - here.starts[purses.start],
+        owners=stakes - here.starts[purses.start],
+        own_columns=own_columns,
     )
-    return rounds, needed
+    return rounds, unpacked
 
 
-def only_stakes(rounds: Rounds, kept: NDArray[np.bool_]) -> Rounds:
-    """The games of the kept stakes, with those numbered anew."""
+def _in_whole_batches(by_round: NDArray[Any]) -> NDArray[Any]:
+    """The kernel reads LANES rounds at a time."""
+    outcomes, count = by_round.shape
+    padded = np.zeros((outcomes, count + -count % LANES), by_round.dtype)
+    padded[:, :count] = by_round
+    return padded
+
+
+def only_stakes(rounds: Rounds, kept: Bools) -> Rounds:
+    """The games of the kept stakes, with those numbered anew, and the rounds that still have a game."""
     games = kept[rounds.owners]
     starts = np.r_[0, games.cumsum()][rounds.starts]
-    owners = (kept.cumsum() - 1)[rounds.owners[games]]
+    played = np.diff(starts) > 0
+    new_owners = kept.cumsum() - 1
     return Rounds(
-        starts, rounds.swings, rounds.purses, rounds.leads[games], rounds.rewards[games], rounds.columns[games], owners
+        starts=np.r_[0, starts[1:][played]],
+        swings=_in_whole_batches(rounds.swings[:, played]),
+        purses=_in_whole_batches(rounds.purses[:, played]),
+        leads=rounds.leads[games],
+        rewards=rounds.rewards[games],
+        columns=np.ascontiguousarray(rounds.columns[:, games]),
+        owners=new_owners[rounds.owners[games]],
+        own_columns=rounds.own_columns and bool(games.all()),
     )

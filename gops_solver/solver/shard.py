@@ -1,23 +1,23 @@
 """Solve one shard: a range of a layer's purses, for every matchup. It reads only the purses that these lead to."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from gops_solver.game.arrays import Ints
 from gops_solver.matrix.certificate import MAX_GAP, ROUNDING
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.games import solve_games
-from gops_solver.matrix.lanes import Array
 from gops_solver.solver.below import Below, unpack
-from gops_solver.solver.blocks import UNIT, Block, final_block, make_block, trim_rows
-from gops_solver.solver.payoffs import new_stage
+from gops_solver.solver.blocks import Block, BlockBuilder, final_block, storage_error
+from gops_solver.solver.kernel import new_scratch, solve_matchups
+from gops_solver.solver.matchups import Matchups
+from gops_solver.solver.payoffs import matrix_of
 from gops_solver.solver.plan import Plan, prizes_showing
-from gops_solver.solver.rounds import only_stakes, rounds_of
-from gops_solver.solver.stakes import UNREACHABLE, Ints, reach
-from gops_solver.solver.sweep import BY_SIMPLEX, BY_SUPPORT, WORST_GAP, new_bench, sweep
+from gops_solver.solver.rounds import Rounds, only_stakes, rounds_of
 
 Reader = Callable[[int, int], tuple[Block, float]]
 """Gives the block of a prize mask and a pot, and its error bound."""
@@ -38,78 +38,96 @@ class Shard:
     """How many matrix games each method settled."""
 
 
-def _read_below(plan: Plan, k: int, purses: Ints, read: Reader, tick: Tick) -> tuple[Below, float]:
-    stakes, bounds = plan.stakes[k - 1], [0.0]
+class _GameSolver:
+    """Solves a shard's matrix games, and keeps count of the methods and of the worst gap."""
+
+    def __init__(self, matchups: Matchups, below: Below, showing: int, tick: Tick) -> None:
+        self._matchups = matchups
+        self._below = below
+        self._showing = showing
+        self._tick = tick
+        self.methods = Counter(decided=0, support=0, simplex=0, retried=0)
+        self.worst_gap = 0.0
+
+    def values(self, rows: range, rounds: Rounds) -> Floats:
+        """[matchup, stakes]: for these matchups, the mean over the prizes that can show."""
+        games = len(rounds.owners)
+        values = np.zeros((len(rows), games // self._showing))
+        at_once = min(len(rows), _GAMES_PER_CALL // games + 1)
+        scratch = new_scratch(rounds, at_once, MAX_GAP)
+        for start in range(0, len(rows), at_once):
+            sums = values[start : start + at_once]
+            some = slice(rows[start], rows[start] + len(sums))
+            shapes = self._matchups.shapes[some]
+            tally = solve_matchups(shapes, self._matchups.cells[some], rounds, self._below, scratch, sums)
+            self._retry(some.start, scratch.missed[: tally.missed], rounds, sums)
+            sums /= self._showing
+
+            self.worst_gap = max(self.worst_gap, tally.worst_gap)
+            self.methods.update(
+                decided=len(sums) * games - tally.by_support - tally.by_simplex,
+                support=tally.by_support,
+                simplex=tally.by_simplex - tally.missed,
+                retried=tally.missed,
+            )
+            self._tick(sums.size)
+        return values
+
+    def _retry(self, first_matchup: int, missed: Ints, rounds: Rounds, sums: Floats) -> None:
+        """Send the games that the kernel could not certify down the chain of more careful solvers."""
+        by_shape = defaultdict(list)
+        for row, number in missed.tolist():
+            m, n = self._matchups.shapes[first_matchup + row]
+            matrix = matrix_of(self._matchups.cells[first_matchup + row, :m, :n], rounds, self._below, number)
+            by_shape[m, n].append((row, rounds.owners[number], matrix))
+        for games in by_shape.values():
+            rows, owners, matrices = zip(*games, strict=True)
+            solved = solve_games(np.array(matrices))
+            np.add.at(sums, (rows, owners), solved.values)
+            self.worst_gap = max(self.worst_gap, solved.gaps.max())
+
+
+def _read_layer(plan: Plan, k: int, purses: Ints, read: Reader, tick: Tick) -> tuple[Below, float]:
+    """These purses of layer k, unpacked, and the largest of their error bounds."""
+    stakes = plan.stakes[k]
+    bounds = [0.0]
 
     def block_of(purse: int) -> Block:
         tick(0)
-        if k == 1:
-            return final_block(plan.rules, stakes.ties[stakes.starts[purse] : stakes.starts[purse + 1]].tolist())
+        if k == 0:
+            return final_block(plan.rules, stakes.ties[stakes.of_purse(purse)].tolist())
         block, bound = read(int(stakes.prizes[purse]), int(stakes.pots[purse]))
         bounds.append(bound)
         return block
 
-    limits = reach(plan.rules, stakes.prizes[purses], stakes.pots[purses]) if plan.rules.objective == "win" else None
-    return unpack(plan.matchups[k - 1], stakes, purses, limits, block_of), max(bounds)
+    below = unpack(plan.rules, plan.matchups[k], stakes, purses, block_of)
+    return below, max(bounds)
 
 
-def _add_leftovers(left: list[tuple[int, int, Floats]], sums: Floats, tally: Floats) -> None:
-    """Send the games that the kernel could not certify down the chain."""
-    by_shape = defaultdict(list)
-    for game in left:
-        by_shape[game[2].shape].append(game)
-    for games in by_shape.values():
-        matchups, owners, matrices = zip(*games, strict=True)
-        solved = solve_games(np.array(matrices))
-        np.add.at(sums, (matchups, owners), solved.values)
-        tally[WORST_GAP] = max(tally[WORST_GAP], solved.gaps.max())
-
-
-def _chance_block(plan: Plan, k: int, purse: int, pieces: list[Array]) -> Block:
-    stakes = plan.stakes[k]
-    own = slice(stakes.starts[purse], stakes.starts[purse + 1])
-    limit = reach(plan.rules, stakes.prizes[purse], stakes.pots[purse])
-    ties = np.full(2 * limit + 1, UNREACHABLE)
-    ties[stakes.leads[own] + limit] = stakes.ties[own]
-    lost, counts, chances = map(np.concatenate, zip(*pieces or [([], [], [])], strict=True))
-    return make_block(starts=np.r_[0, counts.cumsum()], chances=chances, lost=lost, ties=ties)
+def _rows_by_ties(matchups: Matchups) -> Iterator[range]:
+    """Matchups that allow equally many ties lie together, and meet the same stakes."""
+    changes = np.flatnonzero(np.diff(matchups.ties)) + 1
+    return (range(first, end) for first, end in pairwise([0, *changes.tolist(), len(matchups.ties)]))
 
 
 def solve_shard(plan: Plan, k: int, purses: range, read: Reader, tick: Tick) -> Shard:
-    matchups, stakes, to_win = plan.matchups[k], plan.stakes[k], plan.rules.objective == "win"
-    all_rounds, needed = rounds_of(plan.rules, stakes, purses, plan.stakes[k - 1])
-    below, inherited = _read_below(plan, k, needed, read, tick)
+    matchups = plan.matchups[k]
+    stakes = plan.stakes[k]
+    rounds, purses_below = rounds_of(plan.rules, stakes, purses, plan.stakes[k - 1])
+    below, inherited = _read_layer(plan, k - 1, purses_below, read, tick)
+    solver = _GameSolver(matchups, below, prizes_showing(plan, k), tick)
+
+    builders = [BlockBuilder(plan.rules, stakes, purse) for purse in purses]
     starts = stakes.starts[purses.start : purses.stop + 1]
-    pieces: dict[int, list[Array]] = {purse: [] for purse in purses}
-    bench, tally, games, retried = new_bench(), np.array([MAX_GAP, 0, 0, 0]), 0, 0
-
-    # Matchups that allow equally many ties lie together, and meet the same stakes.
-    for first, last in pairwise([0, *(np.flatnonzero(np.diff(matchups.ties)) + 1), len(matchups.ties)]):
-        kept = stakes.ties[starts[0] : starts[-1]] <= matchups.ties[first]
-        if not kept.any():
+    ties_needed = stakes.ties[starts[0] : starts[-1]]
+    for rows in _rows_by_ties(matchups):
+        met = ties_needed <= matchups.ties[rows.start]
+        if not met.any():
             break
-        rounds, values = only_stakes(all_rounds, kept), np.zeros((last - first, kept.sum()))
-        stride, stage = _GAMES_PER_CALL // len(rounds.owners) + 1, None if to_win else new_stage(rounds)
-        for at in range(first, last, stride):
-            some = slice(at, min(at + stride, last))
-            sums = values[at - first : some.stop - first]
-            leftovers = sweep(matchups.shapes[some], matchups.cells[some], rounds, below, stage, sums, tally, bench)
-            _add_leftovers(leftovers, sums, tally)
-            retried += len(leftovers)
-            sums /= prizes_showing(plan, k)
-            tick(sums.size)
-        games += len(values) * len(rounds.owners)
-        for purse, (left, right) in zip(purses, pairwise(np.r_[0, kept.cumsum()][starts - starts[0]]), strict=True):
-            if left < right:
-                pieces[purse].append(trim_rows(values, left, right) if to_win else values[:, left])
+        values = solver.values(rows, only_stakes(rounds, met))
+        first_columns = np.r_[0, met.cumsum()][starts - starts[0]]
+        for builder, (first, end) in zip(builders, pairwise(first_columns.tolist()), strict=True):
+            builder.add_rows(values, first, end)
 
-    blocks = {
-        (int(stakes.prizes[purse]), int(stakes.pots[purse])): (
-            _chance_block(plan, k, purse, parts) if to_win else make_block(margins=np.concatenate(parts or [[]]))
-        )
-        for purse, parts in pieces.items()
-    }
-    by_support, by_simplex = int(tally[BY_SUPPORT]), int(tally[BY_SIMPLEX])
-    methods = {"decided": games - by_support - by_simplex, "support": by_support, "simplex": by_simplex - retried}
-    bound = inherited + tally[WORST_GAP] / 2 + ROUNDING + to_win * 0.5 / UNIT
-    return Shard(blocks, float(bound), methods | {"retried": retried})
+    bound = inherited + solver.worst_gap / 2 + ROUNDING + storage_error(plan.rules)
+    return Shard({builder.purse: builder.block() for builder in builders}, float(bound), dict(solver.methods))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gops_solver.errors import InputError
+from gops_solver.game.arrays import Ints
 from gops_solver.game.cards import MAX_CARDS, from_mask
 from gops_solver.game.position import MAX_LEAD, MAX_POT, Position, check_position
 from gops_solver.game.rules import Rules, can_show, has_pot
@@ -18,7 +19,7 @@ from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.games import solve_games
 from gops_solver.matrix.jit import kernel
 from gops_solver.matrix.lanes import Array
-from gops_solver.solver.stakes import Ints, purse_key
+from gops_solver.solver.stakes import purse_key
 from gops_solver.tablebase.answers import Probes, Strategy
 from gops_solver.tablebase.lookup import MINE, THEIRS, Values, position_columns, read_matrices
 

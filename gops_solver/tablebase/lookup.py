@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from gops_solver.game.arrays import Ints
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import settle_duel
 from gops_solver.matrix.fallback import Floats
@@ -13,7 +14,6 @@ from gops_solver.matrix.jit import kernel
 from gops_solver.matrix.lanes import Array
 from gops_solver.solver.blocks import Block, final_block, look_up
 from gops_solver.solver.matchups import locate
-from gops_solver.solver.stakes import Ints
 
 # The columns of an array of positions. Hands are bit masks, and the stake is what the round's winner gains.
 MINE, THEIRS, LEAD, STAKE, SHOWING, POT = range(6)

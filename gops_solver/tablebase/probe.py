@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from gops_solver.errors import InputError, NotSolved
 from gops_solver.forks import delays_forks
+from gops_solver.game.arrays import Ints
 from gops_solver.game.position import Position, check_position, first_position, require_showing, turn_up
 from gops_solver.game.rules import Rules, as_options, can_show, check_rules, solved_as
 from gops_solver.game.scoring import payoff
@@ -14,7 +15,6 @@ from gops_solver.matrix.fallback import Floats
 from gops_solver.progress import Progress, silent
 from gops_solver.quantities import duration_text
 from gops_solver.resources import job_count
-from gops_solver.solver.stakes import Ints
 from gops_solver.tablebase.answers import Opening, Probes, Source, Strategy
 from gops_solver.tablebase.batch import Batch, as_batch, game_by_game, position_at, probe_batch, with_answers
 from gops_solver.tablebase.cache import CachePath, cache_folder

@@ -9,9 +9,9 @@ from plain_solver import game_value
 
 from gops_solver.errors import GopsError
 from gops_solver.matrix import fallback, games
-from gops_solver.matrix.certificate import COLUMNS, MAX_GAP, ROWS, certify
+from gops_solver.matrix.certificate import MAX_GAP, Weights, certify
 from gops_solver.matrix.jit import kernel
-from gops_solver.matrix.lanes import board, put
+from gops_solver.matrix.lanes import board, line
 from gops_solver.matrix.rational import solve_rational
 
 RNG = np.random.default_rng(1)
@@ -70,18 +70,15 @@ def test_an_answer_does_not_depend_on_the_other_lanes():
 
 
 @kernel
-def certified_gap(matrix, x, y, payoffs, mixes):
-    for i in range(2):
-        put(mixes, ROWS, i, x[i])
-        put(mixes, COLUMNS, i, y[i])
-        for j in range(2):
-            put(payoffs, i, j, matrix[i, j])
-    put(mixes, 2, 0, certify(payoffs, 2, 2, mixes)[1])
-    return mixes[2, 0, 0]
-
-
 def gap_of(matrix, x, y):
-    return certified_gap(matrix, x, y, board(np.float64), board(np.float64))
+    payoffs = board(np.float64)
+    weights = Weights(line(np.float64), line(np.float64))
+    for i in range(2):
+        weights.rows[i] = x[i]
+        weights.columns[i] = y[i]
+        for j in range(2):
+            payoffs[i, j] = matrix[i, j]
+    return certify(payoffs, 2, 2, weights)[1][0]
 
 
 @pytest.mark.parametrize("weights", [[1, 0], [0, 0], [-1, -1], [np.nan, 1], [np.inf, 1], [1, 1.0001]])

@@ -1,3 +1,41 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numba
+import pytest
+
+import gops_solver
+from gops_solver.matrix import jit
+
+DOUBLING = """
+import sys
+import numpy as np
+from gops_solver.matrix.jit import kernel
+
+@kernel
+def doubled(numbers):
+    return 2 * numbers[0]
+
+print(doubled(np.array([3], sys.argv[1])), "compiled" if doubled.stats.cache_misses else "loaded")
+"""
+
+
+@pytest.fixture
+def double(tmp_path):
+    """Run a small kernel in a process of its own, with its compiled code kept under `tmp_path`."""
+    script = tmp_path / "doubling.py"
+    script.write_text(DOUBLING)
+
+    def run(kind):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        return subprocess.check_output([sys.executable, script, kind], env=environment, text=True).strip()
+
+    return run
+
+
 def test_damaged_compiled_code_is_compiled_again(run_gops, tmp_path):
     def dry_run():
         return run_gops("solve", "--cards", 3, "--dry-run", env={"NUMBA_CACHE_DIR": str(tmp_path)}).stderr
@@ -7,3 +45,34 @@ def test_damaged_compiled_code_is_compiled_again(run_gops, tmp_path):
         path.write_bytes(path.read_bytes()[:50])
     assert "Compiling" in dry_run()
     assert "Compiling" not in dry_run()
+
+
+def test_an_index_that_names_other_code_is_not_believed(double, tmp_path):
+    """This is what a disk leaves that fills up after Numba has written its index."""
+    double("int64")
+    (index,) = tmp_path.rglob("*.nbi")
+    (data,) = tmp_path.rglob("*.nbc")
+    for_integers = data.read_bytes()
+    index.unlink()
+    double("float32")
+    assert double("float32") == "6.0 loaded"
+    data.write_bytes(for_integers)
+    assert double("float32") == "6.0 compiled"
+
+
+@pytest.mark.parametrize("changed", ["game/cards.py", "matrix/lanes.py", "solver/blocks.py"])
+def test_code_is_not_kept_across_a_change_of_its_sources(changed, tmp_path, monkeypatch):
+    package = tmp_path / "package"
+    shutil.copytree(Path(gops_solver.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    monkeypatch.setattr(jit, "_PACKAGE", package)
+    digest = jit._build_digest.__wrapped__
+    before = digest()
+    with (package / changed).open("a") as file:
+        file.write("CHANGED = 1\n")
+    assert digest() != before
+
+
+def test_code_is_not_kept_across_an_upgrade_of_numba(monkeypatch):
+    before = jit._build_digest()
+    monkeypatch.setattr(numba, "__version__", "99.0")
+    assert jit._build_digest.__wrapped__() != before

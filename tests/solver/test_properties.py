@@ -9,10 +9,10 @@ import gops_solver as gops
 from gops_solver.game.position import first_position, swap_seats
 from gops_solver.game.rules import can_show
 from gops_solver.matrix.certificate import MAX_GAP
+from gops_solver.matrix.games import solve_games
 from gops_solver.solver import shard
 from gops_solver.solver.matchups import COUNTS, matchup_layers
 from gops_solver.solver.plan import plan_for
-from gops_solver.solver.sweep import GAP_LIMIT
 
 SLACK = 2e-7
 
@@ -62,18 +62,17 @@ def test_a_whole_game_uses_every_matchup_number_once():
 @pytest.mark.parametrize("objective", ["points", "win"])
 def test_games_that_the_kernel_leaves_are_solved_by_the_chain(objective, tmp_path, monkeypatch):
     rules = gops.Rules(5, objective)
-    expected, real = gops.solve(rules, tmp_path / "kernel"), shard.sweep
-    left = []
+    expected = gops.solve(rules, tmp_path / "kernel")
+    retried = []
 
-    def refusing(shapes, cells, rounds, below, stage, sums, tally, bench):
-        tally[GAP_LIMIT] = -1  # a certificate that nothing can pass
-        games = real(shapes, cells, rounds, below, stage, sums, tally, bench)
-        left.extend(games)
-        return games
+    def counting(matrices):
+        retried.extend(matrices)
+        return solve_games(matrices)
 
-    monkeypatch.setattr(shard, "sweep", refusing)
+    monkeypatch.setattr(shard, "MAX_GAP", -1.0)  # a certificate that nothing in the kernel can pass
+    monkeypatch.setattr(shard, "solve_games", counting)
     forced = gops.solve(rules, tmp_path / "chain")
-    assert len(left) > 500
+    assert len(retried) > 500
     assert abs(forced.opening.matrices - expected.opening.matrices).max() < MAX_GAP
 
 

@@ -1,0 +1,162 @@
+"""The kernel's loop: for each matchup, build its matrix games from the layer below, solve them and add them up.
+
+All games of a matchup have one shape and the same children, so they run side by side, one a lane. A game is known by
+its number among the rounds' games. Each method takes the games that are pending, and leaves those that it missed.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gops_solver.matrix.certificate import Weights
+from gops_solver.matrix.jit import lean_kernel, part_of_caller, step
+from gops_solver.matrix.lanes import LANES, SIDE, Array, Board, board, line, read, write
+from gops_solver.matrix.refine import solve_lanes_unrolled
+from gops_solver.matrix.simplex import SINGLE_NOISE, Simplex
+from gops_solver.matrix.support import Support, read_support, try_support
+from gops_solver.solver.below import Below
+from gops_solver.solver.decided import list_undecided
+from gops_solver.solver.payoffs import Games, Sources, find_sources, load_neighbours, load_payoffs, new_sources
+from gops_solver.solver.rounds import Rounds
+
+_FEWEST_FOR_SUPPORT = 3 * LANES  # with fewer games, finding supports costs more than it saves
+
+
+class Tally(NamedTuple):
+    """The games that each method was left with, and the worst gap among those that were certified."""
+
+    by_support: int
+    by_simplex: int
+    missed: int
+    worst_gap: float
+
+
+class Scratch(NamedTuple):
+    """Room for one thread's work on one set of rounds."""
+
+    pending: Array
+    values: Array
+    gaps: Array
+    """These two hold the answers for the pending games, in the same order."""
+    missed: Array
+    """The matchup and the number of each game that no method certified."""
+    samples: Array
+    sure_leads: Array
+    support: Support
+    sources: Sources
+    upcoming: Sources
+    max_gap: float
+
+
+def new_scratch(rounds: Rounds, matchups: int, max_gap: float) -> Scratch:
+    """For up to so many matchups at a time."""
+    games = len(rounds.owners)
+    return Scratch(
+        pending=np.zeros(games + LANES, np.int32),
+        values=np.zeros(games + LANES),
+        gaps=np.zeros(games + LANES),
+        missed=np.empty((matchups * games, 2), np.int64),
+        samples=np.zeros(LANES, np.int32),
+        sure_leads=np.zeros((2, rounds.swings.shape[1]), np.float32),
+        support=Support(rows=np.zeros(SIDE, np.uint32), columns=np.zeros(SIDE, np.uint32)),
+        sources=new_sources(),
+        upcoming=new_sources(),
+        max_gap=max_gap,
+    )
+
+
+@step
+def _accept(owners: Array, count: int, scratch: Scratch, sums: Array) -> tuple[int, float]:
+    """Add the certified values to `sums`, and leave the other games pending. Returns their count, and the worst gap."""
+    missed = 0
+    worst_gap = 0.0
+    for at in range(count):
+        number = np.uint64(scratch.pending[at])
+        certified = scratch.gaps[at] <= scratch.max_gap  # false for NaN
+        sums[np.uint64(owners[number])] += scratch.values[at] if certified else 0.0
+        worst_gap = max(worst_gap, scratch.gaps[at] if certified else 0.0)
+        scratch.pending[np.uint64(missed)] = number
+        missed += not certified
+    return missed, worst_gap
+
+
+@part_of_caller
+def _fill_last_batch(pending: Array, count: int) -> None:
+    """Spare lanes repeat the last game."""
+    write(pending, count, pending[max(count - 1, 0)])
+
+
+@part_of_caller
+def _by_support(games: Games, count: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
+    """Solve the middle game of each batch by the simplex, and try its support on the whole batch.
+
+    Every game is pending, in order. The middle games of LANES batches are solved together.
+    """
+    weights = Weights(line(payoffs), line(payoffs))
+    _fill_last_batch(scratch.pending, count)
+    for start in range(0, count, LANES):
+        lane = start // LANES % LANES
+        if lane == 0:
+            for batch in range(LANES):
+                scratch.samples[batch] = min(start + batch * LANES + LANES // 2, count - 1)
+            load_payoffs(games, read(scratch.samples, 0), payoffs)
+            solve_lanes_unrolled(payoffs, games.m, games.n, simplex, weights)
+        size = read_support(simplex, games.m, games.n, lane, scratch.support)
+
+        if games.rounds.own_columns and start + LANES <= count:
+            load_neighbours(games, start, scratch.upcoming, payoffs)
+        else:
+            load_payoffs(games, read(scratch.pending, start), payoffs)
+        value, gap = try_support(payoffs, games.m, games.n, scratch.support, size)
+        write(scratch.values, start, value)
+        write(scratch.gaps, start, gap)
+
+
+@part_of_caller
+def _by_simplex(games: Games, count: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
+    weights = Weights(line(payoffs), line(payoffs))
+    _fill_last_batch(scratch.pending, count)
+    for start in range(0, count, LANES):
+        load_payoffs(games, read(scratch.pending, start), payoffs)
+        value, gap = solve_lanes_unrolled(payoffs, games.m, games.n, simplex, weights)
+        write(scratch.values, start, value)
+        write(scratch.gaps, start, gap)
+
+
+@lean_kernel
+def solve_matchups(shapes: Array, cells: Array, rounds: Rounds, below: Below, scratch: Scratch, sums: Array) -> Tally:
+    """Add each game's value to `sums[matchup, owner]`, except for those that it lists in `scratch.missed`."""
+    payoffs = board(np.float64)
+    simplex = Simplex(board(np.float32), line(np.int32), line(np.int32), SINGLE_NOISE)
+    by_support = 0
+    by_simplex = 0
+    missed = 0
+    worst_gap = 0.0
+    for matchup in range(len(shapes)):
+        find_sources(cells[matchup], shapes[matchup], below.row_starts, scratch.sources)
+        games = Games(shapes[matchup, 0], shapes[matchup, 1], scratch.sources, rounds, below)
+
+        if len(below.chances):
+            count = list_undecided(games, cells[matchup], scratch.sure_leads, sums[matchup], scratch.pending)
+        else:
+            count = len(rounds.owners)
+            for number in range(count):
+                scratch.pending[number] = number
+            if count > _FEWEST_FOR_SUPPORT:
+                upcoming = min(matchup + 1, len(shapes) - 1)
+                find_sources(cells[upcoming], shapes[upcoming], below.row_starts, scratch.upcoming)
+                _by_support(games, count, scratch, simplex, payoffs)
+                count, gap = _accept(rounds.owners, count, scratch, sums[matchup])
+                by_support += len(rounds.owners) - count
+                worst_gap = max(worst_gap, gap)
+
+        _by_simplex(games, count, scratch, simplex, payoffs)
+        by_simplex += count
+        count, gap = _accept(rounds.owners, count, scratch, sums[matchup])
+        worst_gap = max(worst_gap, gap)
+
+        for at in range(count):
+            scratch.missed[missed, 0] = matchup
+            scratch.missed[missed, 1] = scratch.pending[at]
+            missed += 1
+    return Tally(by_support, by_simplex, missed, worst_gap)
