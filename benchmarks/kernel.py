@@ -1,8 +1,7 @@
-"""Where the time goes on one core: layer by layer, step by step, and against the processor's peak."""
+"""Where the time goes on one core: layer by layer, and step by step in one shard."""
 
 import time
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -10,109 +9,115 @@ from numba import njit
 
 import gops_solver as gops
 from gops_solver.game.position import first_position
-from gops_solver.matrix.lanes import LANES, any_lane, board, get, like, put
-from gops_solver.matrix.refine import solve_lanes
-from gops_solver.matrix.simplex import _pivot, _set_up
-from gops_solver.progress import silent
-from gops_solver.solver.layers import solve_in_memory
-from gops_solver.solver.payoffs import load_payoffs, new_stage, set_stage
-from gops_solver.solver.plan import cut_layer, plan_for, shard_purses
-from gops_solver.solver.rounds import rounds_of
-from gops_solver.solver.shard import _read_below, solve_shard
-from gops_solver.solver.sweep import new_bench
+from gops_solver.matrix.certificate import MAX_GAP, Weights
+from gops_solver.matrix.lanes import LANES, board, line, read, write
+from gops_solver.matrix.refine import solve_lanes_unrolled
+from gops_solver.matrix.simplex import SINGLE_NOISE, Simplex
+from gops_solver.solver.below import unpack
+from gops_solver.solver.blocks import Block
+from gops_solver.solver.decided import list_undecided
+from gops_solver.solver.kernel import new_scratch
+from gops_solver.solver.payoffs import Games, find_sources, load_payoffs
+from gops_solver.solver.plan import Plan, cut_layer, plan_for, shard_purses
+from gops_solver.solver.rounds import only_stakes, rounds_of
+from gops_solver.solver.shard import solve_shard
 
-STEPS = "gathering payoffs", "pivoting", "refining and certifying"
-STEP_LAYER = 8
+Blocks = dict[tuple[int, int], Block]
+
+STEPS = "finding the decided games", "gathering payoffs", "pivoting, refining and certifying"
+FINDING, GATHERING, SOLVING = range(len(STEPS))
+STEP_LAYER = 7
+FEWEST_GAMES = 500_000  # a smaller layer is not reported
 
 
-@njit(error_model="numpy")
-def _up_to(step, shapes, all_cells, rounds, below, stage, bench):
-    """Take every game through the simplex, up to a step. Returns the operations in the pivots' inner loops."""
-    games, operations = np.arange(len(rounds.owners)).astype(np.uint32), 0
+@njit(error_model="numpy", _nrt=False)
+def _up_to(step, shapes, cells, rounds, below, scratch, sums):
+    """The kernel's loop for playing to win, cut off after a step. Returns the count of undecided games."""
+    payoffs = board(np.float64)
+    simplex = Simplex(board(np.float32), line(np.int32), line(np.int32), SINGLE_NOISE)
+    weights = Weights(line(payoffs), line(payoffs))
+    undecided = 0
     for matchup in range(len(shapes)):
-        m, n = shapes[matchup]
-        set_stage(all_cells[matchup], m, n, below, stage)
-        for start in range(0, len(games), LANES):
-            batch = games[start : start + LANES]
-            load_payoffs(all_cells[matchup], m, n, rounds, below, stage, batch, bench.payoffs, bench.offsets)
-            if step == 1:
-                column = _set_up(bench.payoffs, m, n, bench.tableau, bench.notes)[2]
-                for _ in range(64):
-                    column = _pivot(bench.tableau, m, n, bench.notes, column, 2e-7)
-                    operations += 2 * LANES * (m * n + 3 * m * (n + 1))
-                    if not any_lane(like(bench.tableau, -1) < column):
-                        break
-            if step == 2:
-                solve_lanes(bench.payoffs, m, n, bench.tableau, bench.notes, bench.mixes)
-    return operations
+        find_sources(cells[matchup], shapes[matchup], below.row_starts, scratch.sources)
+        games = Games(shapes[matchup, 0], shapes[matchup, 1], scratch.sources, rounds, below)
+        count = list_undecided(games, cells[matchup], scratch.sure_leads, sums, scratch.pending)
+        undecided += count
+        for start in range(0, count if step >= GATHERING else 0, LANES):
+            load_payoffs(games, read(scratch.pending, start), payoffs)
+            if step == SOLVING:
+                value, _ = solve_lanes_unrolled(payoffs, games.m, games.n, simplex, weights)
+                write(scratch.values, start, value)
+    return undecided
 
 
-@njit
-def _multiply_and_add(times, room):
-    a, b, c, d, e, f = (
-        get(room, 0, 0),
-        get(room, 0, 1),
-        get(room, 0, 2),
-        get(room, 0, 3),
-        get(room, 0, 4),
-        get(room, 0, 5),
+def _steps(plan: Plan, blocks: Blocks) -> dict[str, float]:
+    """For the middle shard of one layer, and the matchups that have seen no tie."""
+    here = plan.stakes[STEP_LAYER]
+    lower = plan.stakes[STEP_LAYER - 1]
+    cuts = cut_layer(plan, STEP_LAYER)
+    purses = shard_purses(here, cuts, len(cuts) // 2)
+    rounds, needed = rounds_of(plan.rules, here, purses, lower)
+    rounds = only_stakes(rounds, here.ties[here.starts[purses.start] : here.starts[purses.stop]] == 0)
+
+    def block_of(purse: int) -> Block:
+        return blocks[lower.prizes[purse], lower.pots[purse]]
+
+    below = unpack(plan.rules, plan.matchups[STEP_LAYER - 1], lower, needed, block_of)
+    matchups = plan.matchups[STEP_LAYER]
+    untied = matchups.ties == 0
+    work = partial(
+        _up_to,
+        shapes=matchups.shapes[untied],
+        cells=matchups.cells[untied],
+        rounds=rounds,
+        below=below,
+        scratch=new_scratch(rounds, 1, MAX_GAP),
+        sums=np.zeros(len(rounds.owners)),
     )
-    for _ in range(times):
-        a, b, c, d, e, f = a * a + a, b * b + b, c * c + c, d * d + d, e * e + e, f * f + f
-    put(room, 1, 0, a + b + c + d + e + f)
-    return times * 12 * LANES
+    undecided = work(FINDING)  # compiles
+
+    figures = {}
+    earlier_steps = 0.0
+    for step, name in enumerate(STEPS):
+        began = time.process_time()
+        work(step)
+        seconds = time.process_time() - began
+        figures[f"layer {STEP_LAYER}, {name} (ns an undecided game)"] = (seconds - earlier_steps) / undecided * 1e9
+        earlier_steps = seconds
+    return figures
 
 
-def _timed(work: Callable[[], int]) -> tuple[float, int]:
-    began = time.process_time()
-    result = work()
-    return time.process_time() - began, result
-
-
-def _steps(plan, read) -> dict[str, float]:
-    k, cuts = STEP_LAYER, cut_layer(plan, STEP_LAYER)
-    purses = shard_purses(plan.stakes[k], cuts, len(cuts) // 2)
-    rounds, needed = rounds_of(plan.rules, plan.stakes[k], purses, plan.stakes[k - 1])
-    below, matchups = _read_below(plan, k, needed, read, lambda states: None)[0], plan.matchups[k]
-    work = matchups.cells, rounds, below, new_stage(rounds), new_bench()
-    _up_to(0, matchups.shapes[:1], *work)
-    runs = [_timed(partial(_up_to, step, matchups.shapes, *work)) for step in range(3)]
-    seconds, games = np.diff([0, *(spent for spent, _ in runs)]), len(matchups.shapes) * len(rounds.owners)
-    _multiply_and_add(1, room := board(np.float32))
-    spent, operations = _timed(lambda: _multiply_and_add(10**8, room))
-    return {
-        **{
-            f"layer {k}, all by simplex: {name} (ns a game)": part / games * 1e9
-            for name, part in zip(STEPS, seconds, strict=True)
-        },
-        "pivoting (GFLOP/s, single precision)": runs[1][1] / seconds[1] / 1e9,
-        "peak, multiply-adds in registers (GFLOP/s)": operations / spent / 1e9,
-    }
-
-
-def _layers(rules: gops.Rules) -> dict[str, float]:
-    plan, figures, blocks = plan_for(rules, first_position(rules)), {}, {}
-
-    def read(prizes, pot):
-        return blocks[prizes, pot], 0.0
-
-    for k in rules.deck:
-        cuts, games, began = cut_layer(plan, k), Counter(), time.process_time()
+def _layers(plan: Plan, blocks: Blocks) -> dict[str, float]:
+    """Solve the game into `blocks`."""
+    figures = {}
+    for k in plan.rules.deck:
+        cuts = cut_layer(plan, k)
+        games = Counter()
+        began = time.process_time()
         for index in range(len(cuts)):
-            shard = solve_shard(plan, k, shard_purses(plan.stakes[k], cuts, index), read, lambda states: None)
-            blocks |= shard.blocks
+            purses = shard_purses(plan.stakes[k], cuts, index)
+            shard = solve_shard(plan, k, purses, lambda *purse: (blocks[purse], 0.0), lambda states: None)
+            blocks.update(shard.blocks)
             games.update(shard.games)
-        if (total := games.total()) > 500_000:
+        seconds = time.process_time() - began
+
+        total = games.total()
+        if total > FEWEST_GAMES:
             shares = ", ".join(f"{count / total:.2%} {method}" for method, count in games.items() if count)
-            label = (
-                f"{rules.cards} cards, {rules.objective}, layer {k} (ns a game; {total / 1e6:.1f} million: {shares})"
-            )
-            figures[label] = (time.process_time() - began) / total * 1e9
-    return figures | (_steps(plan, read) if rules.objective == "points" else {})
+            name = f"{plan.rules.cards} cards, {plan.rules.objective}, layer {k}"
+            figures[f"{name} (ns a game; {total / 1e6:.1f} million: {shares})"] = seconds / total * 1e9
+    return figures
+
+
+def _plan(rules: gops.Rules) -> Plan:
+    return plan_for(rules, first_position(rules))
 
 
 def run() -> dict[str, float]:
-    for rules in gops.Rules(8), gops.Rules(8, "win"):  # compiles
-        plan = plan_for(rules, first_position(rules))
-        solve_in_memory(plan, {k: cut_layer(plan, k) for k in rules.deck}, 1, silent)
-    return _layers(gops.Rules(12)) | _layers(gops.Rules(10, "win"))
+    for objective in ("points", "win"):
+        _layers(_plan(gops.Rules(7, objective)), {})  # compiles
+    figures = _layers(_plan(gops.Rules(12)), {})
+    to_win = _plan(gops.Rules(10, "win"))
+    blocks: Blocks = {}
+    figures |= _layers(to_win, blocks)
+    return figures | _steps(to_win, blocks)

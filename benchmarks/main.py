@@ -6,52 +6,83 @@ The parts after `full` read the 13-card table for points from the cache, and sol
 import argparse
 import os
 import platform
-from collections.abc import Callable
-from importlib import import_module
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 import gops_solver as gops
-from benchmarks import solving
+from benchmarks import exploit, games, kernel, probes, signature, solving, tables, web
+from benchmarks.versions import CHECKOUT, Version, checked_out
 from gops_solver.tablebase.cache import cache_folder
+
+Figures = Mapping[str, float | str]
 
 WITH_TABLE = "probes", "games", "web"
 
 
-def main() -> None:
-    def compared(*games: gops.Rules) -> dict[str, float]:
-        return solving.against_yardstick(options.yardstick, list(games), options.rounds)
+def _parts(options: argparse.Namespace, versions: list[Version]) -> dict[str, Callable[[], Figures]]:
+    def compared(*decks: gops.Rules) -> Figures:
+        return solving.compare(decks, versions, options.yardstick, options.rounds)
 
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parts: dict[str, Callable[[], dict[str, float]]] = {
+    return {
+        "signature": lambda: signature.run(versions),
         "compile": solving.compilation,
         "plain": solving.against_plain_recursion,
         "solve": lambda: compared(gops.Rules(12), gops.Rules(10, "win")),
         "win-11": lambda: compared(gops.Rules(11, "win")),
+        "carry": lambda: compared(gops.Rules(10, "win", "carry"), gops.Rules(11, ties="carry")),
         "threads": lambda: solving.thread_scaling(options.rounds),
         "variants": solving.variants,
-        "kernel": lambda: import_module("benchmarks.kernel").run(),
+        "kernel": kernel.run,
         "full": solving.full_game,
+        "probes": lambda: probes.run(cache_folder()),
+        "games": lambda: games.run(cache_folder()),
+        "web": lambda: web.run(cache_folder()),
+        "tables": lambda: tables.run(cache_folder()),
+        "exploit": lambda: exploit.run(cache_folder()),
     }
-    for name in (*WITH_TABLE, "tables", "exploit"):
-        parts[name] = lambda name=name: import_module(f"benchmarks.{name}").run(cache_folder())
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: all of {', '.join(parts)}")
+
+
+def _options() -> argparse.Namespace:
+    names = list(_parts(argparse.Namespace(), []))
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: all of {', '.join(names)}")
+    parser.add_argument("--against", metavar="COMMIT", help="signature, solve, win-11 and carry run this commit too")
     parser.add_argument("--yardstick", type=Path, help="another solver's script, run as: FILE CARDS OBJECTIVE --jobs N")
-    parser.add_argument("--rounds", type=int, default=3, help="solve, win-11 and threads take the fastest of so many")
+    parser.add_argument("--rounds", type=int, default=3, help="timed solves take the fastest of so many")
     options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
-    if unknown := {*options.parts} - {*parts}:
+    if unknown := {*options.parts} - {*names}:
         parser.error(f"no such part: {', '.join(unknown)}")
     if options.yardstick and not options.yardstick.is_file():
         parser.error(f"there is no file {options.yardstick}")
+    options.parts = options.parts or names
+    return options
 
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    for name in options.parts or parts:
-        print(f"\n{name}", flush=True)
-        if name in WITH_TABLE:
-            gops.Tablebase().require(max_seconds=float("inf"))
-        for label, figure in parts[name]().items():
+
+def _show(figures: Figures) -> None:
+    for label, figure in figures.items():
+        if isinstance(figure, str):
+            print(f"  {label:<34} {figure}", flush=True)
+        else:
             print(f"  {figure:>12,.{3 if figure < 10 else 1}f}  {label}", flush=True)
+
+
+def main() -> None:
+    options = _options()
+    with ExitStack() as stack:
+        versions = [CHECKOUT]
+        if options.against:
+            versions.append(stack.enter_context(checked_out(options.against)))
+        parts = _parts(options, versions)
+
+        print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+        for name in options.parts:
+            print(f"\n{name}", flush=True)
+            if name in WITH_TABLE:
+                gops.Tablebase().require(max_seconds=float("inf"))
+            _show(parts[name]())
 
 
 if __name__ == "__main__":

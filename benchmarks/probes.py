@@ -12,8 +12,10 @@ from benchmarks.solving import GOPS
 
 
 def run(cache: Path) -> dict[str, float]:
-    tablebase, positions = gops.Tablebase(cache=cache), list(real_positions(gops.Rules(), 20_000))
-    columns, figures = as_columns(positions), {}
+    tablebase = gops.Tablebase(cache=cache)
+    positions = list(real_positions(gops.Rules(), 20_000))
+    columns = as_columns(positions)
+    figures = {}
     tablebase.probe(*columns[:, :13])
     for label in ("a batch of 260,000, with first checksums (positions/s)", "the same batch again (positions/s)"):
         began = time.perf_counter()
@@ -26,11 +28,9 @@ def run(cache: Path) -> dict[str, float]:
     figures["one probe, mean (microseconds)"] = (time.perf_counter() - began) / 20_000 * 1e6
 
     seconds = []
+    options = ["--mine", "2-13", "--theirs", "1-12", "--prizes", "2-13", "--showing", "9"]
     for _ in range(5):
-        began, options = (
-            time.perf_counter(),
-            ["--mine", "2-13", "--theirs", "1-12", "--prizes", "2-13", "--showing", "9"],
-        )
+        began = time.perf_counter()
         subprocess.run([*GOPS, "strategy", *options, "--cache", cache], capture_output=True, check=True)
         seconds.append(time.perf_counter() - began)
     return figures | {"`gops strategy`, the whole process, median of 5 (s)": statistics.median(seconds)}

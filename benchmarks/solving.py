@@ -1,13 +1,13 @@
 """Whole solves, each from an empty cache and with its writes."""
 
-import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,14 +15,19 @@ import plain_solver
 import psutil
 
 import gops_solver as gops
+from benchmarks.versions import Version
+from gops_solver.game.rules import has_pot
 from gops_solver.resources import job_count
+from gops_solver.tablebase.manifest import table_name
 
 GOPS = sys.executable, "-m", "gops_solver"
+
+_WARM_UP_CARDS = 8  # enough to compile every kernel that a larger deck uses
 
 
 def solve_seconds(rules: gops.Rules, jobs: int | None = None) -> float:
     with tempfile.TemporaryDirectory() as cache:
-        gops.solve(gops.Rules(7, rules.objective), Path(cache, "compiling"))
+        gops.solve(replace(rules, cards=_WARM_UP_CARDS), Path(cache, "compiling"))
         return gops.solve(rules, cache, jobs=jobs).seconds
 
 
@@ -30,51 +35,63 @@ def compilation() -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         figures = {}
         for at, label in enumerate(["first 6-card solve, compiling (s)", "second, from compiled code (s)"]):
-            began, command = time.perf_counter(), [*GOPS, "solve", "--cards", "6", "--cache", f"{folder}/{at}"]
+            command = [*GOPS, "solve", "--cards", "6", "--cache", f"{folder}/{at}"]
+            began = time.perf_counter()
             subprocess.run(command, env=os.environ | {"NUMBA_CACHE_DIR": folder}, capture_output=True, check=True)
             figures[label] = time.perf_counter() - began
         return figures
 
 
 def against_plain_recursion() -> dict[str, float]:
-    deck, began = gops.Rules(5).deck, time.perf_counter()
+    deck = gops.Rules(5).deck
+    began = time.perf_counter()
     plain_solver.value(("points", "split", "random"), deck, deck, deck, 0, 0)
-    plain, ours = time.perf_counter() - began, solve_seconds(gops.Rules(5))
+    plain = time.perf_counter() - began
+    ours = solve_seconds(gops.Rules(5))
     return {"5 cards, plain recursion over SciPy (s)": plain, "5 cards (s)": ours, "times as fast": plain / ours}
 
 
 def _fastest(works: list[Callable[[], float]], rounds: int) -> list[float]:
     """Each work's shortest time. They take turns, so that a slow spell of a shared machine falls on all alike."""
-    return [min(times) for times in zip(*([work() for work in works] for _ in range(rounds)), strict=True)]
+    by_round = [[work() for work in works] for _ in range(rounds)]
+    return [min(times) for times in zip(*by_round, strict=True)]
 
 
 def _yardstick_seconds(yardstick: Path, rules: gops.Rules) -> float:
     command = [sys.executable, yardstick, str(rules.cards), rules.objective, "--jobs", str(job_count(None))]
-    report = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1]
-    return json.loads(report)["seconds"]
+    began = time.perf_counter()
+    subprocess.run(command, capture_output=True, check=True)
+    return time.perf_counter() - began
 
 
-def against_yardstick(yardstick: Path | None, games: list[gops.Rules], rounds: int) -> dict[str, float]:
+def compare(
+    decks: Sequence[gops.Rules], versions: list[Version], yardstick: Path | None, rounds: int
+) -> dict[str, float]:
+    """Whole processes. The first version is the one that the others are held against."""
     figures = {}
-    for rules in games:
-        name, works = f"{rules.cards} cards, {rules.objective}", [partial(solve_seconds, rules)]
-        if yardstick:
-            works.append(partial(_yardstick_seconds, yardstick, rules))
-        ours, *theirs = _fastest(works, rounds)
-        figures[f"{name} (s)"] = ours
-        if theirs:
-            figures |= {f"{name}, yardstick (s)": theirs[0], f"{name}, times as fast": theirs[0] / ours}
+    for rules in decks:
+        works = {version.name: version.seconds for version in versions}
+        if yardstick and not has_pot(rules):
+            works["the yardstick"] = partial(_yardstick_seconds, yardstick)
+        for work in works.values():
+            work(replace(rules, cards=_WARM_UP_CARDS))
+
+        ours, *others = _fastest([partial(work, rules) for work in works.values()], rounds)
+        figures[f"{table_name(rules)} (s)"] = ours
+        for name, seconds in zip(list(works)[1:], others, strict=True):
+            figures[f"{table_name(rules)}, {name} (s)"] = seconds
+            figures[f"{table_name(rules)}, times as fast as {name}"] = seconds / ours
     return figures
 
 
 def thread_scaling(rounds: int) -> dict[str, float]:
-    figures, counts = {}, [2**power for power in range(job_count(None).bit_length())]
+    figures = {}
+    counts = [2**power for power in range(job_count(None).bit_length())]
     for rules in gops.Rules(12), gops.Rules(10, "win"):
-        name = f"{rules.cards} cards, {rules.objective}"
         one, *several = _fastest([partial(solve_seconds, rules, jobs) for jobs in counts], rounds)
-        figures[f"{name}, 1 thread (s)"] = one
+        figures[f"{table_name(rules)}, 1 thread (s)"] = one
         for jobs, seconds in zip(counts[1:], several, strict=True):
-            figures[f"{name}, {jobs} threads, times as fast"] = one / seconds
+            figures[f"{table_name(rules)}, {jobs} threads, times as fast"] = one / seconds
     return figures
 
 
@@ -87,7 +104,8 @@ def variants() -> dict[str, float]:
 def full_game() -> dict[str, float]:
     solve_seconds(gops.Rules(3))
     with tempfile.TemporaryDirectory() as cache:
-        began, peak = time.perf_counter(), 0
+        began = time.perf_counter()
+        peak = 0
         process = psutil.Popen([*GOPS, "solve", "--cache", cache], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):

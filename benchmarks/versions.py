@@ -1,0 +1,55 @@
+"""The solver as a whole process, from this checkout or from any commit."""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import gops_solver as gops
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    folder: Path
+    """It holds the package. Every version runs on this environment's libraries."""
+
+    def solve(self, rules: gops.Rules, cache: Path | str) -> None:
+        options = [f"--{name}={value}" for name, value in vars(rules).items()]
+        command = [sys.executable, "-P", "-m", "gops_solver", "solve", *options, "--cache", cache]
+        done = subprocess.run(
+            command, env=os.environ | {"PYTHONPATH": str(self.folder)}, capture_output=True, text=True
+        )
+        if done.returncode:
+            sys.exit(f"{self.name} could not solve {rules}:\n{done.stderr}")
+
+    def seconds(self, rules: gops.Rules) -> float:
+        """From an empty cache, with start-up and writes."""
+        with tempfile.TemporaryDirectory() as cache:
+            began = time.perf_counter()
+            self.solve(rules, cache)
+            return time.perf_counter() - began
+
+
+CHECKOUT = Version("this checkout", ROOT)
+
+
+@contextmanager
+def checked_out(commit: str) -> Iterator[Version]:
+    command = ["git", "-C", ROOT, "archive", "--end-of-options", commit, "gops_solver"]
+    archive = subprocess.run(command, capture_output=True)
+    if archive.returncode:
+        sys.exit(f"Cannot take the package from commit {commit!r}: {archive.stderr.decode(errors='replace').strip()}")
+    with tempfile.TemporaryDirectory() as folder:
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as package:
+            package.extractall(folder, filter="data")
+        yield Version(commit, Path(folder))
