@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from gops_solver.errors import InputError
@@ -62,9 +63,14 @@ Bot = Callable[[View], Bid]
 
 def bare_view(rules: Rules, mine: Cards, theirs: Cards, prizes: Cards, showing: int, lead: float, pot: int) -> View:
     """A position as a view without history. The scores are the true ones unless tied prizes were discarded."""
-    scored = points_in(rules, rules.deck) - points_in(rules, prizes) - pot
+    scored = _points_gone(rules, prizes) - pot
     scores = ((scored + lead) / 2, (scored - lead) / 2)
     return View(rules, (mine, theirs), prizes, showing, scores, pot)
+
+
+@lru_cache(maxsize=1024)  # a walk makes many views in a row with the same prizes
+def _points_gone(rules: Rules, prizes: Cards) -> int:
+    return points_in(rules, rules.deck) - points_in(rules, prizes)
 
 
 def view_of(position: Position, rules: Rules) -> View:

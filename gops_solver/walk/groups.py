@@ -5,7 +5,7 @@ Paths that lead to one position meet in its cell, so nothing has to be sorted to
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -98,16 +98,21 @@ class Group:
         axes = Axes(leads=zero, pots=zero, my_hands=hands, their_hands=hands)
         return cls(rules.deck, axes, Cells(np.zeros(1, np.uint16), hands, hands))
 
+    @cached_property
+    def prize_mask(self) -> int:
+        return to_mask(self.prizes)
+
     def __len__(self) -> int:
         return len(self.cells.planes)
 
     def positions(self, rows: Ints | slice = slice(None), showing: int = 0) -> Positions:
         planes = self.cells.planes[rows]
+        zeros = np.zeros(len(planes), np.int64)
         return Positions(
             mine=self.cells.mine[rows].astype(np.int64),
             theirs=self.cells.theirs[rows].astype(np.int64),
-            prizes=np.full(len(planes), to_mask(self.prizes)),
-            showing=np.full(len(planes), showing),
+            prizes=zeros + self.prize_mask,
+            showing=zeros + showing,
             lead=self.axes.leads[planes],
             pot=self.axes.pots[planes],
         )

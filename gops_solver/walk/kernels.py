@@ -19,6 +19,19 @@ _Indices = NDArray[np.uint64]
 
 
 @kernel
+def mark_new_hands(hands: Hands, is_known: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Mark every hand as known, and give the first position of each that was not."""
+    firsts = np.empty(min(len(hands), len(is_known)), np.int64)
+    found = 0
+    for position, hand in enumerate(hands):
+        if not is_known[hand]:
+            is_known[hand] = True
+            firsts[found] = position
+            found += 1
+    return firsts[:found]
+
+
+@kernel
 def mark_next_hands(hands: Hands, mixes: MixTable, slots: Slots, is_reached: NDArray[np.bool_]) -> None:
     """Mark every hand that a bid with some probability leaves."""
     for position, hand in enumerate(hands):

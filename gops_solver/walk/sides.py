@@ -10,6 +10,7 @@ from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules
 from gops_solver.players.watching import Reads
 from gops_solver.tablebase.probe import Tablebase
+from gops_solver.walk import kernels
 from gops_solver.walk.batches import MANY_POSITIONS, batches, slices
 from gops_solver.walk.groups import Floats, Group, Hands, MixTable, Turn, slots_of
 from gops_solver.walk.policies import Policy, equilibrium_policy, equilibrium_reads
@@ -64,22 +65,21 @@ class PolicySide:
     def mixes(self, turns: Sequence[Turn]) -> list[MixTable]:
         return self._by_hand(turns) if self.reads == Reads.HAND else self._by_position(turns)
 
+    def remembered(self, turn: Turn) -> MixTable:
+        """For a side that reads only its hand: its mixes in a turn that it has been asked about."""
+        return MixTable(self._own_hands(turn.group).astype(np.int32), self._known_mixes[turn.showing])
+
     def _by_hand(self, turns: Sequence[Turn]) -> list[MixTable]:
         """The answer for a hand and a prize holds in every group, so it is kept for the whole walk."""
         questions = []
         for turn in turns:
-            hands = self._own_hands(turn.group)
-            unknown = np.flatnonzero(~self._is_known[turn.showing].take(hands))
-            if unknown.size:
-                new_hands, firsts = np.unique(hands[unknown], return_index=True)
-                self._is_known[turn.showing, new_hands] = True
-                questions.append(_Question(turn, unknown[firsts]))
+            rows = kernels.mark_new_hands(self._own_hands(turn.group), self._is_known[turn.showing])
+            if rows.size:
+                questions.append(_Question(turn, rows))
         for (turn, rows), answer in zip(questions, self._answers(questions), strict=True):
             hands = self._own_hands(turn.group)[rows]
             self._known_mixes[turn.showing, hands, : answer.shape[1]] = answer
-        return [
-            MixTable(self._own_hands(turn.group).astype(np.int32), self._known_mixes[turn.showing]) for turn in turns
-        ]
+        return [self.remembered(turn) for turn in turns]
 
     def _by_position(self, turns: Sequence[Turn]) -> list[MixTable]:
         questions = []

@@ -17,7 +17,7 @@ from gops_solver.walk.asking import StudiedPolicy, with_policies
 from gops_solver.walk.budget import Budget, Limits
 from gops_solver.walk.forward import Arrival, Walk
 from gops_solver.walk.groups import Floats, Grid, Group, Links, MixTable, Turn, slots_of
-from gops_solver.walk.sides import THEIRS, AnyCard, Side
+from gops_solver.walk.sides import THEIRS, AnyCard, PolicySide
 from gops_solver.walk.studied import StudiedPlayer
 
 BestBids = dict[tuple[Cards, int], tuple[Group, NDArray[np.uint8]]]
@@ -73,7 +73,7 @@ def _respond(policy: StudiedPolicy, limits: Limits, progress: Progress) -> Exact
     return ExactResponse(value, positions, walk.follows_lead, bids)
 
 
-def _keep(arrival: Arrival, opponent: Side, budget: Budget) -> _KeptArrival:
+def _keep(arrival: Arrival, opponent: PolicySide, budget: Budget) -> _KeptArrival:
     steps = []
     for step, links in zip(arrival.steps, arrival.links, strict=True):
         theirs = None
@@ -92,7 +92,7 @@ def _without_repeats(mixes: MixTable) -> MixTable:
 
 
 def _work_back(
-    arrivals: list[_KeptArrival], opponent: Side, rules: Rules, progress: Progress
+    arrivals: list[_KeptArrival], opponent: PolicySide, rules: Rules, progress: Progress
 ) -> tuple[float, BestBids]:
     """The value of the game and the best bids. It empties `arrivals` from the end, to free them as it goes."""
     values: dict[Cards, Floats] = {}
@@ -105,7 +105,7 @@ def _work_back(
         slots = slots_of(rules.cards, len(arrival.group.prizes) + 1)
         for turn, links, kept_mixes in arrival.steps:
             group = turn.group
-            theirs = kept_mixes or opponent.mixes([turn])[0]
+            theirs = kept_mixes or opponent.remembered(turn)
             banked = Links(links.planes, scoring.banked(rules, links.swings))
             best_cards, best_values = kernels.best_bids(group.cells, theirs, slots, banked, grid)
             bids[group.prizes, turn.showing] = group, best_cards
