@@ -1,19 +1,40 @@
-import re
+"""The layers of the package, as `pyproject.toml` states them for import-linter."""
+
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
-import gops_solver
+import pytest
 
-ORDER = ["game", "matrix", "solver", "tablebase", "formats", "players", "walk", "analysis", "openspiel", "web", "cli"]
-PACKAGE = Path(gops_solver.__file__).parent
+ROOT = Path(__file__).parents[1]
+LINT = "import sys; from importlinter.cli import lint_imports; sys.exit(lint_imports(no_cache=True))"
 
 
-def test_each_package_imports_only_from_those_before_it():
-    imports = {
-        (path.relative_to(PACKAGE).parts[0].removesuffix(".py"), used)
-        for path in PACKAGE.rglob("*.py")
-        for used in re.findall(r"(?:from|import) gops_solver\.(\w+)", path.read_text(encoding="utf-8"))
-    }
-    assert ("solver", "matrix") in imports
-    layered = [(user, used) for user, used in imports if user in ORDER and used in ORDER]
-    assert [(user, used) for user, used in layered if ORDER.index(used) > ORDER.index(user)] == []
-    assert ("matrix", "game") not in imports
+def lint(checkout):
+    return subprocess.run([sys.executable, "-c", LINT], cwd=checkout, capture_output=True, encoding="utf-8")
+
+
+def test_the_layers_hold():
+    done = lint(ROOT)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("module", "line", "named"),
+    [
+        ("game/rules.py", "from gops_solver import cli", "gops_solver.game.rules -> gops_solver.cli"),
+        ("resources.py", "from .game import cards", "gops_solver.resources -> gops_solver.game.cards"),
+        ("game/cards.py", "def later(): from . import rules", "No cycles are allowed in gops_solver.game"),
+        ("solver/plan.py", "import gops_solver as gops", "gops_solver.solver.plan -> gops_solver"),
+        ("unplaced.py", "", "gops_solver.unplaced"),
+    ],
+)
+def test_a_breach_is_found(module, line, named, tmp_path):
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    package = shutil.copytree(ROOT / "gops_solver", tmp_path / "gops_solver", ignore=shutil.ignore_patterns("__py*"))
+    with (package / module).open("a") as file:
+        file.write(line + "\n")
+    done = lint(tmp_path)
+    assert done.returncode == 1
+    assert named in " ".join(done.stdout.split())
