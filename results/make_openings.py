@@ -4,6 +4,7 @@ import argparse
 import json
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from real_games import real_positions
 
@@ -14,32 +15,48 @@ from gops_solver.tablebase.manifest import table_name
 
 RESULTS = Path(__file__).parent
 SHIPPED = RESULTS.parent / "gops_solver" / "tablebase" / "openings"
-GAMES = {"points": gops.Rules(), "points-carry": gops.Rules(ties="carry"), "win": gops.Rules(objective="win")}
 
 
-def audit(rules: gops.Rules) -> None:
-    """`gops verify`, and then the 7- and 8-card positions of a few games, each solved again without the table."""
-    report = gops.verify(rules, seed=1)
+class Run(NamedTuple):
+    rules: gops.Rules
+    keep: int | None
+    solved_again: dict[int, int]
+    """By hand size, how many positions are solved again without the table."""
+
+
+RUNS = {
+    "points": Run(gops.Rules(), None, {7: 10, 8: 10}),
+    "points-carry": Run(gops.Rules(ties="carry"), None, {7: 10, 8: 10}),
+    "win": Run(gops.Rules(objective="win"), None, {7: 10, 8: 10}),
+    "win-carry": Run(gops.Rules(objective="win", ties="carry"), 8, {8: 10, 9: 4, 10: 2}),
+}
+
+
+def compare_on_demand(rules: gops.Rules, position: gops.Position) -> float:
+    """How far a position's stored matrix is from the one that an empty cache gives."""
+    stored = gops.Tablebase(rules).strategy(position)
+    with tempfile.TemporaryDirectory() as empty:
+        tablebase = gops.Tablebase(rules, empty)
+        solved = tablebase.strategy(position)
+        tablebase.close()
+    difference = abs(stored.matrix - solved.matrix).max()
+    assert (stored.source, solved.source) == ("table", "solved"), position
+    assert difference <= stored.error_bound + solved.error_bound, position
+    return difference
+
+
+def audit(run: Run) -> None:
+    report = gops.verify(run.rules, seed=1)
     assert report.ok, report
     for check in report.checks:
-        print(f"  {check.name}: {check.count} checked, worst difference {check.worst_difference:.1e}")
-    with tempfile.TemporaryDirectory() as empty:
-        stored, on_demand, differences = gops.Tablebase(rules), gops.Tablebase(rules, empty), []
-        for position in real_positions(rules, 10):
-            if len(position.prizes) in (7, 8):
-                first, second = stored.strategy(position), on_demand.strategy(position)
-                differences.append(abs(first.matrix - second.matrix).max())
-                assert first.source == "table" != second.source
-                assert differences[-1] <= first.error_bound + second.error_bound, position
-    print(f"  on demand: {len(differences)} checked, worst difference {max(differences):.1e}")
+        print(f"  {check.name}: {check.count} checked, worst difference {check.worst_difference:.1e}", flush=True)
+    for size, games in run.solved_again.items():
+        positions = [position for position in real_positions(run.rules, games) if len(position.prizes) == size]
+        worst = max(compare_on_demand(run.rules, position) for position in positions)
+        print(f"  {size} cards on demand: {len(positions)} checked, worst difference {worst:.1e}", flush=True)
 
 
-def write_opening(name: str, rules: gops.Rules) -> None:
-    with progress_bar(str(rules)) as progress:
-        solution = gops.solve(rules, progress=progress)
-    print(f"{rules}: {solution.seconds:.0f} s, error bound {bound_text(solution.error_bound)}")
-    audit(rules)
-    opening = solution.opening
+def write_opening(name: str, rules: gops.Rules, solution: gops.Solution) -> None:
     document = {
         "format": "gops-opening-matrices",
         "version": 1,
@@ -48,8 +65,8 @@ def write_opening(name: str, rules: gops.Rules) -> None:
         "states": solution.states,
         "matrix_games": solution.matrix_games,
         "disk_bytes": next(table.disk_bytes for table in gops.list_tables() if table.rules == rules),
-        "prizes": opening.prizes,
-        "matrices": opening.matrices.tolist(),
+        "prizes": solution.opening.prizes,
+        "matrices": solution.opening.matrices.tolist(),
     }
     for path in (RESULTS / f"opening-13-{name}-matrices.json", SHIPPED / f"{table_name(rules)}.json"):
         path.write_text(json.dumps(document) + "\n")
@@ -57,9 +74,18 @@ def write_opening(name: str, rules: gops.Rules) -> None:
         gops.export(RESULTS / f"opening-13-{name}.{ending}", "opening", rules)
 
 
+def remake(name: str) -> None:
+    run = RUNS[name]
+    with progress_bar(str(run.rules)) as progress:
+        solution = gops.solve(run.rules, keep=run.keep, progress=progress)
+    print(f"{run.rules}: {solution.seconds:.0f} s, error bound {bound_text(solution.error_bound)}", flush=True)
+    audit(run)
+    write_opening(name, run.rules, solution)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/openings", description=__doc__)
-    parser.add_argument("--only", choices=GAMES, help="one game; by default all three, which takes over an hour")
+    parser.add_argument("--only", choices=RUNS, help="one game; by default all four, which takes hours")
     only = parser.parse_args().only
-    for name in [only] if only else GAMES:
-        write_opening(name, GAMES[name])
+    for name in [only] if only else RUNS:
+        remake(name)
