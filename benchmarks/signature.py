@@ -49,7 +49,7 @@ def signature(rules: gops.Rules, cache: Path) -> Signature:
     table = Table(folder, read_manifest(folder, rules))
     games = Counter()
     for shard in table.manifest.shards():
-        games.update(table.check(*shard)["games"])
+        games.update(table.check(*shard).header["games"])
 
     digest = xxh3_64()
     values = []

@@ -19,9 +19,9 @@ from .analysis.tournament.files import write_tournament as write_tournament
 from .analysis.tournament.result import Standing as Standing
 from .analysis.tournament.result import TournamentResult as TournamentResult
 from .analysis.tournament.round_robin import tournament as tournament
-from .analysis.verify import Audit as Audit
-from .analysis.verify import Check as Check
-from .analysis.verify import verify as verify
+from .analysis.verify.audit import verify as verify
+from .analysis.verify.result import Audit as Audit
+from .analysis.verify.result import Check as Check
 from .errors import Cancelled as Cancelled
 from .errors import DamagedTable as DamagedTable
 from .errors import GopsError as GopsError

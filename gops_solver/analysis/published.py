@@ -26,7 +26,20 @@ _FIVE_CARDS = (
     (0.1123, 0.0241, 0, 0, 0.8636),
 )
 FIGURES = (
-    *(Figure(Rules(5), first_position(Rules(5), prize), mix, 1e-4) for prize, mix in enumerate(_FIVE_CARDS, 1)),
-    Figure(Rules(13), Position([2, 4], [1, 3], [12, 13], 13), (12 / 25, 13 / 25), 1e-7),
-    Figure(Rules(9, "win"), first_position(Rules(9), 1), (0.338, 0.175, 0.487, 0, 0, 0, 0, 0, 0), 1e-3),
+    *(
+        Figure(Rules(5), first_position(Rules(5), showing=prize), mix, tolerance=1e-4)
+        for prize, mix in enumerate(_FIVE_CARDS, start=1)
+    ),
+    Figure(
+        Rules(13),
+        Position(mine=[2, 4], theirs=[1, 3], prizes=[12, 13], showing=13),
+        mix=(12 / 25, 13 / 25),
+        tolerance=1e-7,
+    ),
+    Figure(
+        Rules(9, "win"),
+        first_position(Rules(9), showing=1),
+        mix=(0.338, 0.175, 0.487, 0, 0, 0, 0, 0, 0),
+        tolerance=1e-3,
+    ),
 )

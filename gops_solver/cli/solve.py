@@ -12,6 +12,7 @@ from gops_solver.cli.options import (
     JsonOption,
 )
 from gops_solver.cli.output import counted, grid, note, progress_bar, show, show_json
+from gops_solver.cli.wording import worded
 from gops_solver.game.cards import card_name
 from gops_solver.game.rules import Rules
 from gops_solver.quantities import bound_text, duration_text, parse_size, size_text
@@ -93,7 +94,7 @@ def solve(
     say(_describe(rules, needs, keep))
     if dry_run:
         if needs.disk_bytes and (lack := lack_of_disk(needs.disk_bytes, cache)):
-            note(lack)
+            note(worded(lack))
         if as_json:
             show_json({"opening": None, "error_bound": None} | asdict(needs))
         return

@@ -1,6 +1,6 @@
 """`gops verify`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 import typer
@@ -12,6 +12,7 @@ from gops_solver.cli.options import (
     SeedOption,
 )
 from gops_solver.cli.output import grid, progress_bar, show, show_json
+from gops_solver.cli.wording import worded
 from gops_solver.errors import DamagedTable
 from gops_solver.game.rules import Rules
 from gops_solver.remedies import Phrase
@@ -41,7 +42,8 @@ def verify(
     with progress_bar("Verifying") as progress:
         audit = gops.verify(rules, cache, samples=samples, seed=seed, max_seconds=max_seconds, progress=progress)
     if as_json:
-        show_json(asdict(audit))
+        checks = [replace(check, problems=tuple(map(worded, check.problems))) for check in audit.checks]
+        show_json(asdict(replace(audit, checks=tuple(checks))))
     else:
         _show_checks(audit, rules)
     for check in audit.checks:

@@ -1,16 +1,18 @@
 """Run a layer's shards on a Dask cluster. Only paths and numbers travel; values go through the shared folder."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from gops_solver.errors import GopsError, InputError, quoted
 from gops_solver.forks import forks_allowed
-from gops_solver.solver.threads import BEAT, Task
+from gops_solver.remedies import Option, Phrase
+from gops_solver.solver.threads import Report, Task, TaskDone
 
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 60
+_POLL_SECONDS = 0.05
 _RETRIES = 2
 
 
@@ -19,7 +21,9 @@ def connect(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise InputError('--scheduler needs Dask. In the checkout, run: pip install ".[cluster]"') from error
+        raise InputError(
+            Phrase("{} needs Dask.", Option("scheduler")), 'In the checkout, run: pip install ".[cluster]"'
+        ) from error
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -30,13 +34,14 @@ def connect(address: str) -> Iterator[Any]:
         yield client
 
 
-def _work(task: Task) -> int:
+def _run_and_count(task: Task) -> int:
+    """Runs on a worker, whose ticks cannot reach us. It returns the states that they told of."""
     ticks: list[int] = []
     task(ticks.append)
     return sum(ticks)
 
 
-def _result(future: Any) -> int:
+def _states_of(future: Any) -> int:
     from distributed import KilledWorker
 
     remedy = "The finished shards are kept: see the workers' logs, then run the same command again."
@@ -50,27 +55,32 @@ def _result(future: Any) -> int:
         raise GopsError(f"A shard failed on the cluster ({error!r}). {remedy}") from error
 
 
-def run_on_cluster(
-    client: Any, tasks: Sequence[Task], report: Callable[[int], None], task_done: Callable[[int], None]
-) -> None:
+def _has_workers(client: Any) -> bool:
+    try:
+        return bool(client.nthreads())
+    except Exception as error:
+        raise GopsError("The scheduler went away. Start it again, and run the same command to go on.") from error
+
+
+def run_on_cluster(client: Any, tasks: Sequence[Task], report: Report, task_done: TaskDone) -> None:
     """As `run_on_threads`. The scheduler gives a dead worker's shard to another."""
     # Earlier shards go first, as on threads, since the order decides how soon the layer below can be freed.
     pending = {
-        at: client.submit(_work, task, pure=False, retries=_RETRIES, priority=-at) for at, task in enumerate(tasks)
+        place: client.submit(_run_and_count, task, pure=False, retries=_RETRIES, priority=-place)
+        for place, task in enumerate(tasks)
     }
-    done, worker_seen = 0, time.monotonic()
+    states_done = 0
+    worker_seen = time.monotonic()
     while pending:
         with forks_allowed():
-            time.sleep(BEAT / 4)
-        for at in [at for at, future in pending.items() if future.done()]:
-            done += _result(pending.pop(at))
-            task_done(at)
-        report(done)
-        try:
-            if client.nthreads():
-                worker_seen = time.monotonic()
-        except Exception as error:
-            raise GopsError("The scheduler went away. Start it again, and run the same command to go on.") from error
+            time.sleep(_POLL_SECONDS)
+        finished = [place for place, future in pending.items() if future.done()]
+        for place in finished:
+            states_done += _states_of(pending.pop(place))
+            task_done(place)
+        report(states_done)
+        if _has_workers(client):
+            worker_seen = time.monotonic()
         if time.monotonic() - worker_seen > NO_WORKER_SECONDS:
             raise GopsError(
                 f"The cluster has had no worker for {NO_WORKER_SECONDS} seconds. "

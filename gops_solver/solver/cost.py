@@ -1,76 +1,177 @@
 """What a solve will take. States and games are counted; time, disk and memory come from models of measured runs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from gops_solver.errors import InputError
+from gops_solver.game.arrays import Ints
 from gops_solver.game.rules import has_pot
+from gops_solver.game.scoring import lead_counts
 from gops_solver.integers import whole_number
-from gops_solver.matrix.lanes import Array
+from gops_solver.matrix.fallback import Floats
 from gops_solver.quantities import size_text
+from gops_solver.remedies import Command, Option, Phrase
 from gops_solver.resources import usable_memory
 from gops_solver.solver.plan import Plan, matchups_meeting, prizes_showing, shard_purses, states_before, values_held
 from gops_solver.solver.stakes import lead_limit
 
+
+class CostModel(NamedTuple):
+    """The fitted constants. Times are nanoseconds on one core, and a game with k cards a hand has k * k cells."""
+
+    points_game_ns: float
+    points_cell_ns: float
+    win_game_ns: float
+    """For every game when playing to win, also one that is found to be won or lost without solving it."""
+    undecided_game_ns: float
+    undecided_cell_ns: float
+    halfway_cards: float
+    """With k cards a hand, half of the matchups are decided at a lead of k / this of the largest open lead."""
+    halfway_cards_with_pot: float
+    falloff: float
+    """The width of the logistic curve by which the undecided share falls, as a share of the largest open lead."""
+
+
+# `scripts/refit` measures these anew. docs/performance.md says on which machine, and how well they fit.
+FITTED = CostModel(
+    points_game_ns=30,
+    points_cell_ns=1.9,
+    win_game_ns=10,
+    undecided_game_ns=30,
+    undecided_cell_ns=3.5,
+    halfway_cards=19,
+    halfway_cards_with_pot=17,
+    falloff=0.14,
+)
+
+# On disk, as the table format has them.
+_MARGIN_BYTES = 8
+_CHANCE_BYTES = 4
+_ROW_BYTES = 6  # a row's start, and its count of losses
 _INDEX_BYTES = 56  # a block's entry and padding
 _HEADER_BYTES = 400  # a shard's own
-_MEMORY_SHARE = 0.6
+
+# In memory.
 _PROCESS_BYTES = 300_000_000  # Python, NumPy and the compiler
+_MATCHUP_BYTES = 40  # its number, ties and shape, without its cells
+_CELL_BYTES = 4
+_UNPACKED_VALUE_BYTES = 8
+_MEMORY_SHARE = 0.6  # of the machine's, when no budget is given
+
+_SECONDS_PER_NS = 1e-9
 
 
 @dataclass(frozen=True)
 class LayerCost:
     states: int
+    undecided_states: float
+    """Those whose value is stored. For points that is all of them."""
     matrix_games: int
     disk_bytes: float
     core_seconds: float
 
 
-def _undecided_share(plan: Plan, k: int) -> Array:
-    """For each of the stakes, the share of matchups in which it is neither won nor lost. Fitted to solved tables."""
+def _undecided_shares(plan: Plan, k: int, model: CostModel) -> Floats:
+    """For each lead of each purse, the share of matchups in which it is neither won nor lost."""
     stakes = plan.stakes[k]
-    stretch = abs(stakes.leads) / np.repeat(lead_limit(plan.rules, stakes.prizes, stakes.pots) + 1, stakes.sizes)
-    halfway = k / (17 if has_pot(plan.rules) else 19)
-    return 1 / (1 + np.exp((stretch - halfway) / 0.14))
+    open_leads = lead_limit(plan.rules, stakes.prizes, stakes.pots)
+    relative_leads = abs(stakes.leads) / np.repeat(open_leads + 1, stakes.sizes)
+    halfway = k / (model.halfway_cards_with_pot if has_pot(plan.rules) else model.halfway_cards)
+    shares: Floats = 1 / (1 + np.exp((relative_leads - halfway) / model.falloff))
+    return shares
 
 
-def layer_cost(plan: Plan, k: int) -> LayerCost:
-    stakes, showing = plan.stakes[k], prizes_showing(plan, k)
-    each, indexes = matchups_meeting(plan, k)[stakes.ties], _INDEX_BYTES * len(stakes.prizes)
-    states = int(each.sum())
-    if plan.rules.objective == "points":
-        disk, nanoseconds = 8.0 * states, states * (30 + 1.9 * k * k)
+def _row_count(plan: Plan, k: int, matchups_per_lead: Ints) -> int:
+    """A purse's block has a row for each matchup that meets any of its leads."""
+    stakes = plan.stakes[k]
+    starts_of_purses_with_leads = stakes.starts[:-1][stakes.sizes > 0]
+    if not len(starts_of_purses_with_leads):
+        return 0
+    return int(np.maximum.reduceat(matchups_per_lead, starts_of_purses_with_leads).sum())
+
+
+def layer_cost(plan: Plan, k: int, model: CostModel = FITTED) -> LayerCost:
+    stakes = plan.stakes[k]
+    matchups_per_lead = matchups_meeting(plan, k)[stakes.ties]
+    states = int(matchups_per_lead.sum())
+    if lead_counts(plan.rules):
+        undecided = float(matchups_per_lead @ _undecided_shares(plan, k, model))
+        block_bytes = _CHANCE_BYTES * undecided + _ROW_BYTES * _row_count(plan, k, matchups_per_lead)
+        solving_ns = undecided * (model.undecided_game_ns + model.undecided_cell_ns * k * k)
+        ns_per_prize = solving_ns + states * model.win_game_ns
     else:
-        undecided = float(each @ _undecided_share(plan, k))
-        rows = float(np.maximum.reduceat(each, stakes.starts[:-1][np.diff(stakes.starts) > 0]).sum()) if states else 0
-        disk, nanoseconds = 4 * undecided + 6 * rows, undecided * (30 + 3.5 * k * k) + states * 10
-    return LayerCost(states, states * showing, disk + indexes, nanoseconds * showing * 1e-9)
+        undecided = float(states)
+        block_bytes = _MARGIN_BYTES * undecided
+        ns_per_prize = states * (model.points_game_ns + model.points_cell_ns * k * k)
+    games_per_state = prizes_showing(plan, k)
+    return LayerCost(
+        states=states,
+        undecided_states=undecided,
+        matrix_games=states * games_per_state,
+        disk_bytes=block_bytes + _INDEX_BYTES * len(stakes.prizes),
+        core_seconds=ns_per_prize * games_per_state * _SECONDS_PER_NS,
+    )
+
+
+def _states_by_shard(plan: Plan, k: int, cuts: Sequence[int]) -> list[int]:
+    before = states_before(plan, k)
+    purses_by_shard = (shard_purses(plan.stakes[k], cuts, index) for index in range(len(cuts)))
+    return [int(before[purses.stop] - before[purses.start]) for purses in purses_by_shard]
 
 
 def shard_bytes(plan: Plan, k: int, cuts: Sequence[int]) -> list[int]:
     """The size of each of a layer's shards, taken to go by its share of the states."""
-    before = states_before(plan, k)
-    bytes_per_state = layer_cost(plan, k).disk_bytes / max(before[-1], 1)
-    ranges = (shard_purses(plan.stakes[k], cuts, index) for index in range(len(cuts)))
-    return [int((before[purses.stop] - before[purses.start]) * bytes_per_state) + _HEADER_BYTES for purses in ranges]
+    cost = layer_cost(plan, k)
+    bytes_per_state = cost.disk_bytes / max(cost.states, 1)
+    return [int(states * bytes_per_state) + _HEADER_BYTES for states in _states_by_shard(plan, k, cuts)]
 
 
-def fit_in_memory(
-    plan: Plan, shards: dict[int, int], jobs: int, budget: int | None, kept: float = 0
-) -> tuple[int, int]:
-    """How many shards can run at once, and the bytes that they and `kept` take. `shards` counts them by layer."""
+def core_seconds_of_shards(plan: Plan, k: int, cuts: Sequence[int], indexes: Sequence[int]) -> float:
+    """The time for some of a layer's shards, taken to go by their share of the states."""
+    cost = layer_cost(plan, k)
+    states = _states_by_shard(plan, k, cuts)
+    share = sum(states[index] for index in indexes) / max(cost.states, 1)
+    return cost.core_seconds * share
+
+
+@dataclass(frozen=True)
+class MemoryNeeds:
+    shared_bytes: float
+    bytes_per_job: float
+    useful_jobs: int
+    """No layer has more shards than this."""
+
+    def total(self, jobs: int) -> int:
+        return int(self.shared_bytes + jobs * self.bytes_per_job)
+
+
+def memory_needs(plan: Plan, cuts: Mapping[int, Sequence[int]], results_held: float = 0) -> MemoryNeeds:
+    """For solving the layers in `cuts`, with `results_held` bytes of finished values beside them."""
+    matchup_bytes = sum(matchups_meeting(plan, k)[0] * (_MATCHUP_BYTES + _CELL_BYTES * k * k) for k in cuts)
+    most_values_in_a_shard = max((values_held(plan, k) / len(cuts[k]) for k in cuts), default=0)
+    return MemoryNeeds(
+        shared_bytes=_PROCESS_BYTES + results_held + matchup_bytes,
+        bytes_per_job=_UNPACKED_VALUE_BYTES * most_values_in_a_shard + 1,  # never 0, since a budget is divided by it
+        useful_jobs=max(map(len, cuts.values()), default=1),
+    )
+
+
+def fit_in_memory(needs: MemoryNeeds, jobs: int, budget: int | None) -> int:
+    """How many of these jobs can run at once within a budget of bytes. If not even one can, the work is refused."""
     if budget is None:
-        budget, source = int(usable_memory() * _MEMORY_SHARE), "a safe share of this machine's"
+        budget = int(usable_memory() * _MEMORY_SHARE)
+        origin = "a safe share of this machine's"
     else:
-        budget, source = whole_number(budget, "The memory budget, in bytes,"), "as given by --memory"
-    fixed = _PROCESS_BYTES + kept + sum(matchups_meeting(plan, k)[0] * (4 * k * k + 40) for k in shards)
-    each = 1 + max((8 * values_held(plan, k) / count for k, count in shards.items()), default=0)
-    if fixed + each > budget:
+        budget = whole_number(budget, "The memory budget, in bytes,")
+        origin = Phrase("as given by {}", Option("memory"))
+    jobs_that_fit = int((budget - needs.shared_bytes) // needs.bytes_per_job)
+    if jobs_that_fit < 1:
+        needed = size_text(needs.total(jobs=1))
         raise InputError(
-            f"This needs {size_text(fixed + each)} of memory, and the budget is {size_text(max(budget, 0))} "
-            f"({source}). Use fewer cards, or more memory: `gops solve` takes a budget as --memory."
+            Phrase("This needs {} of memory, and the budget is {} ({}).", needed, size_text(max(budget, 0)), origin),
+            Phrase("Use fewer cards, or more memory: {} takes a budget as {}.", Command("solve"), Option("memory")),
         )
-    jobs = min(jobs, int((budget - fixed) // each), max(shards.values(), default=1))
-    return jobs, int(fixed + jobs * each)
+    return min(jobs, jobs_that_fit, needs.useful_jobs)

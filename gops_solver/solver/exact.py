@@ -7,15 +7,16 @@ from typing import Any
 
 from gops_solver.errors import InputError
 from gops_solver.game.cards import to_mask
-from gops_solver.game.position import Position, after_bids, check_position, require_showing, turn_up
+from gops_solver.game.position import Position, after_bids, check_position, decided_value, require_showing, turn_up
 from gops_solver.game.rules import Rules, can_show
-from gops_solver.game.scoring import payoff
+from gops_solver.game.scoring import banked, counted_lead
 from gops_solver.matrix.rational import solve_rational
 from gops_solver.progress import Progress, silent
+from gops_solver.remedies import Option, Phrase
 
 MAX_EXACT_CARDS = 6
 
-_Memo = dict[tuple[object, ...], Fraction]
+_Matrix = list[list[Fraction]]
 
 
 @dataclass(frozen=True)
@@ -48,33 +49,59 @@ def _as_text(fraction: Fraction) -> str:
     return numerator if fraction.denominator == 1 else f"{numerator}/{Decimal(fraction.denominator)}"
 
 
-def _value(position: Position, rules: Rules, memo: _Memo) -> Fraction:
-    """The expected payoff of the whole game, the lead included, from a position between rounds."""
-    banked = position.lead if rules.objective == "points" else 0
-    if abs(position.lead - banked) > sum(position.prizes) + position.pot or not position.prizes:
-        return Fraction(payoff(rules, position.lead))
+def _hands_by_order(position: Position) -> tuple[int, int]:
+    """Both hands as bit masks of their cards' places among all cards held, since only the order of bids matters."""
     cards = sorted({*position.mine, *position.theirs})
-    mine, theirs = (to_mask(cards.index(card) + 1 for card in hand) for hand in (position.mine, position.theirs))
-    side = 1 if mine <= theirs else -1
-    key = min(mine, theirs), max(mine, theirs), position.prizes, position.pot, side * (position.lead - banked)
-    if key not in memo:
-        games = [_matrix(turn_up(position, prize), rules, memo) for prize in can_show(rules, position.prizes)]
-        memo[key] = side * sum((_game_value(matrix) for matrix in games), Fraction()) / len(games)
-    return banked + side * memo[key]
+    mine = to_mask(cards.index(card) + 1 for card in position.mine)
+    theirs = to_mask(cards.index(card) + 1 for card in position.theirs)
+    return mine, theirs
 
 
-def _matrix(position: Position, rules: Rules, memo: _Memo, progress: Progress = silent) -> list[list[Fraction]]:
-    banked, matrix = position.lead if rules.objective == "points" else 0, list[list[Fraction]]()
-    for bid in position.mine:
-        progress(len(matrix), len(position.mine))
-        children = (after_bids(position, rules, bid, reply) for reply in position.theirs)
-        matrix.append([_value(child, rules, memo) - banked for child in children])
-    return matrix
-
-
-def _game_value(matrix: list[list[Fraction]]) -> Fraction:
+def _game_value(matrix: _Matrix) -> Fraction:
     maximin = max(map(min, matrix))
-    return maximin if maximin == min(map(max, zip(*matrix, strict=True))) else solve_rational(matrix)[0]
+    minimax = min(map(max, zip(*matrix, strict=True)))
+    if maximin == minimax:
+        return maximin
+    value, _, _ = solve_rational(matrix)
+    return value
+
+
+class _Recursion:
+    """Backward induction from one position, which solves each state once for both seats."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._values: dict[tuple[object, ...], Fraction] = {}
+
+    def matrix(self, position: Position, progress: Progress = silent) -> _Matrix:
+        rows = []
+        for done, bid in enumerate(position.mine):
+            progress(done, len(position.mine))
+            rows.append([self._payoff(position, bid, reply) for reply in position.theirs])
+        return rows
+
+    def _payoff(self, position: Position, bid: int, reply: int) -> Fraction:
+        child = after_bids(position, self._rules, bid, reply)
+        banked_swing: int = banked(self._rules, child.lead - position.lead)
+        return self._value(child) + banked_swing
+
+    def _value(self, position: Position) -> Fraction:
+        """The value of a position between rounds."""
+        if (decided := decided_value(position, self._rules)) is not None:
+            return Fraction(decided)
+        mine, theirs = _hands_by_order(position)
+        side = 1 if mine <= theirs else -1
+        lead = side * counted_lead(self._rules, position.lead)
+        state = min(mine, theirs), max(mine, theirs), position.prizes, position.pot, lead
+        if state not in self._values:
+            prizes = can_show(self._rules, position.prizes)
+            values = [_game_value(self.matrix(turn_up(position, prize))) for prize in prizes]
+            self._values[state] = side * sum(values, Fraction()) / len(values)
+        return side * self._values[state]
+
+
+def _expected(payoffs: list[Fraction], mix: list[Fraction]) -> Fraction:
+    return sum((payoff * share for payoff, share in zip(payoffs, mix, strict=True)), Fraction())
 
 
 def exact_strategy(position: Position, rules: Rules = Rules(), *, progress: Progress = silent) -> ExactStrategy:
@@ -83,17 +110,20 @@ def exact_strategy(position: Position, rules: Rules = Rules(), *, progress: Prog
     require_showing(position)
     if len(position.prizes) > MAX_EXACT_CARDS:
         raise InputError(
-            f"Fractions are limited to {MAX_EXACT_CARDS} cards a hand, and this position has {len(position.prizes)}. "
-            "Leave out --exact for an answer with an error bound."
+            f"Fractions are limited to {MAX_EXACT_CARDS} cards a hand, and this position has {len(position.prizes)}.",
+            Phrase(
+                "Leave out {} for an answer with an error bound.",
+                Option("exact"),
+                python="Use `Tablebase.strategy` for an answer with an error bound.",
+            ),
         )
-    matrix = _matrix(position, rules, {}, progress)
-    value, x, y = solve_rational(matrix)
-    earned = [sum((cell * weight for cell, weight in zip(row, y, strict=True)), Fraction()) for row in matrix]
+    matrix = _Recursion(rules).matrix(position, progress)
+    value, my_mix, their_mix = solve_rational(matrix)
     return ExactStrategy(
         position,
         value,
-        mine=dict(zip(position.mine, x, strict=True)),
-        theirs=dict(zip(position.theirs, y, strict=True)),
-        bid_values=dict(zip(position.mine, earned, strict=True)),
+        mine=dict(zip(position.mine, my_mix, strict=True)),
+        theirs=dict(zip(position.theirs, their_mix, strict=True)),
+        bid_values={bid: _expected(row, their_mix) for bid, row in zip(position.mine, matrix, strict=True)},
         matrix=tuple(map(tuple, matrix)),
     )

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import Protocol
 
 from gops_solver.progress import Progress
 from gops_solver.solver.blocks import Block
-from gops_solver.solver.cost import layer_cost
-from gops_solver.solver.plan import Plan, shard_purses, states_before
+from gops_solver.solver.cost import core_seconds_of_shards, layer_cost
+from gops_solver.solver.plan import Plan, shard_purses
 from gops_solver.solver.shard import Tick, solve_shard
-from gops_solver.solver.threads import Task, run_on_threads
+from gops_solver.solver.threads import Report, Task, TaskDone, run_on_threads
 
 Cuts = Mapping[int, Sequence[int]]
 """By layer, the prize mask with which each shard begins."""
@@ -16,73 +17,89 @@ Cuts = Mapping[int, Sequence[int]]
 Layer = dict[tuple[int, int], tuple[Block, float]]
 """By prize mask and pot, a block and its error bound."""
 
-Runner = Callable[[Sequence[Task], Callable[[int], None], Callable[[int], None]], None]
-"""Runs tasks. It tells one callback the states finished so far, and the other the place of each finished task."""
+Runner = Callable[[Sequence[Task], Report, TaskDone], None]
+"""Runs one layer's tasks to their end: `run_on_threads` or `run_on_cluster`, with its first argument given."""
 
-_BLOCK_BYTES = 1000  # Python's own objects for a block and its arrays
-
-
-def share_of_layer(plan: Plan, k: int, cuts: Sequence[int], shards: Sequence[int]) -> float:
-    before = states_before(plan, k)
-    ranges = (shard_purses(plan.stakes[k], cuts, index) for index in shards)
-    return float(sum(before[purses.stop] - before[purses.start] for purses in ranges) / max(before[-1], 1))
+_BLOCK_OBJECT_BYTES = 1000  # Python's own objects for a block and its arrays
 
 
-def on_threads(jobs: int) -> Runner:
-    return lambda tasks, report, task_done: run_on_threads(tasks, jobs, report, task_done)
+class Destination(Protocol):
+    """Where solved shards go, and where the next layer reads them: a table on disk, or memory."""
+
+    cuts: Cuts
+
+    def task(self, k: int, index: int) -> Task:
+        """The work of solving and storing a shard. For a cluster it must be small to pickle."""
+
+    def shard_done(self, k: int, index: int) -> None:
+        """Follows each finished task, in this process and one call at a time."""
 
 
 def run_layers(
-    plan: Plan,
-    cuts: Cuts,
-    wanted: Mapping[int, Sequence[int]],
-    work: Callable[[int, int, Tick], None],
-    run: Runner,
-    progress: Progress,
-    shard_done: Callable[[int, int], None],
+    plan: Plan, to_solve: Mapping[int, Sequence[int]], destination: Destination, run: Runner, progress: Progress
 ) -> None:
-    """Call `work(layer, index, tick)` for the wanted shards of each layer, the lowest layer first.
+    """Solve the shards whose indexes `to_solve` gives by layer, the lowest layer first.
 
-    `shard_done(layer, index)` follows each one, in this process and one call at a time.
+    Progress is told in estimated seconds, since a state takes longer in a higher layer.
     """
-    costs = {k: layer_cost(plan, k) for k in wanted}
-    seconds = {k: costs[k].core_seconds * share_of_layer(plan, k, cuts[k], wanted[k]) for k in wanted}
-    total = sum(seconds.values()) or 1.0
+    costs = {k: layer_cost(plan, k) for k in to_solve}
+    seconds = {k: core_seconds_of_shards(plan, k, destination.cuts[k], to_solve[k]) for k in to_solve}
+    total_seconds = sum(seconds.values()) or 1.0
 
-    def report(k: int, states: int) -> None:
-        here = min(seconds[k], costs[k].core_seconds * states / max(costs[k].states, 1))
-        progress(sum(seconds[lower] for lower in wanted if lower < k) + here, total)
+    def report(k: int, states_done: int) -> None:
+        in_lower_layers = sum(seconds[lower] for lower in to_solve if lower < k)
+        in_this_layer = costs[k].core_seconds * states_done / max(costs[k].states, 1)
+        progress(in_lower_layers + min(in_this_layer, seconds[k]), total_seconds)
 
-    def task_done(k: int, at: int) -> None:
-        shard_done(k, wanted[k][at])
+    def task_done(k: int, place: int) -> None:
+        destination.shard_done(k, to_solve[k][place])
 
-    for k in sorted(wanted):
-        run([partial(work, k, index) for index in wanted[k]], partial(report, k), partial(task_done, k))
+    for k in sorted(to_solve):
+        tasks = [destination.task(k, index) for index in to_solve[k]]
+        run(tasks, partial(report, k), partial(task_done, k))
 
 
-def _size(layer: Layer) -> int:
-    return sum(_BLOCK_BYTES + sum(array.nbytes for array in block) for block, _ in layer.values())
+class _InMemory:
+    """A `Destination` that drops its lowest layers whenever the finished ones take more than `room` bytes."""
+
+    def __init__(self, plan: Plan, cuts: Cuts, room: int) -> None:
+        self.cuts = cuts
+        self.layers: dict[int, Layer] = {k: {} for k in cuts}
+        self._plan = plan
+        self._room = room
+        self._shards_left = {k: len(cuts[k]) for k in cuts}
+        self._finished_bytes: dict[int, int] = {}
+
+    @property
+    def size(self) -> int:
+        return sum(self._finished_bytes.values())
+
+    def task(self, k: int, index: int) -> Task:
+        return partial(self._solve, k, index)
+
+    def shard_done(self, k: int, index: int) -> None:
+        self._shards_left[k] -= 1
+        if self._shards_left[k]:
+            return
+        self._finished_bytes[k] = self._bytes_of(k)
+        while self.size > self._room and (lowest := min(self.layers)) < k:  # the next layer reads layer k
+            del self.layers[lowest]
+            del self._finished_bytes[lowest]
+
+    def _solve(self, k: int, index: int, tick: Tick) -> None:
+        purses = shard_purses(self._plan.stakes[k], self.cuts[k], index)
+        shard = solve_shard(self._plan, k, purses, lambda prizes, pot: self.layers[k - 1][prizes, pot], tick)
+        self.layers[k].update({purse: (block, shard.error_bound) for purse, block in shard.blocks.items()})
+
+    def _bytes_of(self, k: int) -> int:
+        layer = self.layers[k]
+        array_bytes = sum(array.nbytes for block, _ in layer.values() for array in block)
+        return array_bytes + _BLOCK_OBJECT_BYTES * len(layer) + self._plan.matchups[k].numbers.nbytes
 
 
 def solve_in_memory(plan: Plan, cuts: Cuts, jobs: int, room: int, progress: Progress) -> tuple[dict[int, Layer], int]:
     """The highest of these layers, with as many under it as fit in `room` bytes; and the bytes that they take."""
-    layers: dict[int, Layer] = {k: {} for k in cuts}
-    shards_left = {k: len(cuts[k]) for k in cuts}
-    sizes: dict[int, int] = {}
-
-    def work(k: int, index: int, tick: Tick) -> None:
-        purses = shard_purses(plan.stakes[k], cuts[k], index)
-        shard = solve_shard(plan, k, purses, lambda prizes, pot: layers[k - 1][prizes, pot], tick)
-        layers[k].update({purse: (block, shard.error_bound) for purse, block in shard.blocks.items()})
-
-    def shard_done(k: int, index: int) -> None:
-        shards_left[k] -= 1
-        if shards_left[k]:
-            return
-        sizes[k] = _size(layers[k]) + plan.matchups[k].numbers.nbytes
-        while len(sizes) > 1 and sum(sizes.values()) > room:
-            lowest = min(sizes)
-            del layers[lowest], sizes[lowest]
-
-    run_layers(plan, cuts, {k: range(len(cuts[k])) for k in cuts}, work, on_threads(jobs), progress, shard_done)
-    return layers, sum(sizes.values())
+    memory = _InMemory(plan, cuts, room)
+    every_shard = {k: range(len(cuts[k])) for k in cuts}
+    run_layers(plan, every_shard, memory, partial(run_on_threads, jobs), progress)
+    return memory.layers, memory.size

@@ -11,8 +11,14 @@ from gops_solver.solver.shard import Tick
 
 Task = Callable[[Tick], None]
 
-BEAT = 0.2  # seconds between reports
-_PATIENCE = 1.0  # for threads to stop; one that is still compiling ends at its first tick
+Report = Callable[[int], None]
+"""Told how many states the tasks have finished so far."""
+
+TaskDone = Callable[[int], None]
+"""Told the place of a task that has finished, one call at a time."""
+
+REPORT_SECONDS = 0.2
+_PATIENCE_SECONDS = 1.0  # for threads to stop; one that is still compiling ends at its first tick
 
 
 def _in_background(work: Callable[[], None]) -> Future[None]:
@@ -27,51 +33,59 @@ def _in_background(work: Callable[[], None]) -> Future[None]:
     return ended
 
 
-def run_on_threads(
-    tasks: Sequence[Task], jobs: int, report: Callable[[int], None], task_done: Callable[[int], None]
-) -> None:
-    """`report` gets the states finished so far, and `task_done` the place of each finished task, one call at a time.
+class _TaskQueue:
+    """The tasks that the threads share, and what has come of them."""
 
-    The first exception, from a task or from either of these, stops every task.
-    """
-    stop = threading.Event()
-    one_at_a_time = threading.Lock()
-    waiting = iter(range(len(tasks)))
-    done = [0] * len(tasks)
-    errors: list[BaseException] = []
+    def __init__(self, tasks: Sequence[Task], task_done: TaskDone) -> None:
+        self.stop = threading.Event()
+        self.errors: list[BaseException] = []
+        self._tasks = tasks
+        self._task_done = task_done
+        self._one_at_a_time = threading.Lock()
+        self._waiting = iter(range(len(tasks)))
+        self._states_by_task = [0] * len(tasks)  # so that no two threads add to one number
 
-    def tick(at: int, states: int) -> None:
-        let_forks_pass()
-        if stop.is_set():
-            raise Cancelled("The solve was stopped.")
-        done[at] += states
-
-    def next_task() -> int | None:
-        with one_at_a_time:
-            return None if stop.is_set() else next(waiting, None)
+    @property
+    def states_done(self) -> int:
+        return sum(self._states_by_task)
 
     @delays_forks
-    def take_tasks() -> None:
+    def work(self) -> None:
+        """Run tasks until none is left, or until any thread has failed."""
         try:
-            while (at := next_task()) is not None:
-                tasks[at](partial(tick, at))
-                with one_at_a_time:
-                    if not stop.is_set():
-                        task_done(at)
+            while (place := self._next_place()) is not None:
+                self._tasks[place](partial(self._tick, place))
+                with self._one_at_a_time:
+                    if not self.stop.is_set():
+                        self._task_done(place)
         except BaseException as error:
-            errors.append(error)
-            stop.set()
+            self.errors.append(error)
+            self.stop.set()
 
+    def _next_place(self) -> int | None:
+        with self._one_at_a_time:
+            return None if self.stop.is_set() else next(self._waiting, None)
+
+    def _tick(self, place: int, states: int) -> None:
+        let_forks_pass()
+        if self.stop.is_set():
+            raise Cancelled("The solve was stopped.")
+        self._states_by_task[place] += states
+
+
+def run_on_threads(jobs: int, tasks: Sequence[Task], report: Report, task_done: TaskDone) -> None:
+    """The first exception, from a task or from either callback, stops every task."""
+    queue = _TaskQueue(tasks, task_done)
     workers = []
     with forks_allowed():
         try:
             for _ in range(min(jobs, len(tasks))):
-                workers.append(_in_background(take_tasks))
-            while wait(workers, BEAT).not_done:
-                report(sum(done))
+                workers.append(_in_background(queue.work))
+            while wait(workers, REPORT_SECONDS).not_done:
+                report(queue.states_done)
         finally:
-            stop.set()
-            wait(workers, _PATIENCE)
-        if errors:
-            raise errors[0]
-        report(sum(done))
+            queue.stop.set()
+            wait(workers, _PATIENCE_SECONDS)
+        if queue.errors:
+            raise queue.errors[0]
+        report(queue.states_done)

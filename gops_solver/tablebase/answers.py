@@ -5,7 +5,7 @@ won, without the lead; to win they are P(win) - P(loss).
 """
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,13 @@ from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
 
 Source = Literal["table", "memo", "solved", "precomputed"]
+
+
+class PayoffMatrix(NamedTuple):
+    """What each pair of bids is worth in one position, before it is solved."""
+
+    cells: NDArray[np.float64]
+    error_bound: float
 
 
 @dataclass(frozen=True, eq=False)

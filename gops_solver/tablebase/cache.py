@@ -14,6 +14,7 @@ from gops_solver.forks import forks_allowed
 from gops_solver.game.rules import Rules
 from gops_solver.leftovers import is_unfinished
 from gops_solver.progress import Progress
+from gops_solver.remedies import Option, Phrase
 from gops_solver.tablebase.manifest import (
     MANIFEST,
     WHOLE,
@@ -22,6 +23,7 @@ from gops_solver.tablebase.manifest import (
     read_manifest,
     rules_named,
     shard_name,
+    table_name,
 )
 
 CachePath = str | os.PathLike[str] | None
@@ -32,6 +34,7 @@ MEMO_DATABASE = "cache.db"
 
 _SQLITE_SUFFIXES = "", "-wal", "-shm", "-journal"
 _MEMO_TABLES = {"Cache", "Settings"}
+_LOCK_POLL_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,12 @@ def cache_folder(cache: CachePath = None) -> Path:
         chosen = user_cache_path("gops", appauthor=False)
     folder = Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 (Path's own raises on an unknown user)
     if folder.exists() and not folder.is_dir():
-        raise InputError(f"The cache {folder} is a file. Give --cache a folder.")
+        raise InputError(f"The cache {folder} is a file.", Phrase("Give {} a folder.", Option("cache")))
     return folder
+
+
+def table_folder(rules: Rules, cache: CachePath) -> Path:
+    return cache_folder(cache) / table_name(rules)
 
 
 def tables_in(folder: Path) -> dict[str, Rules]:
@@ -66,12 +73,15 @@ def tables_in(folder: Path) -> dict[str, Rules]:
 def _state_and_keep(folder: Path, rules: Rules) -> tuple[State, int]:
     try:
         manifest = read_manifest(folder, rules)
-    except GopsError as error:
-        return "damaged" if isinstance(error, DamagedTable) else "newer format", WHOLE
+    except DamagedTable:
+        return "damaged", WHOLE
+    except GopsError:
+        return "newer format", WHOLE
     if manifest is None:
         return "unfinished", WHOLE
     finished = all((folder / shard_name(*shard)).exists() for shard in manifest.kept_shards())
-    return "finished" if finished else "unfinished", manifest.keep
+    state: State = "finished" if finished else "unfinished"
+    return state, manifest.keep
 
 
 def has_foreign_manifest(folder: Path) -> bool:
@@ -106,7 +116,7 @@ def is_foreign_database(database: Path) -> bool:
 
 
 def _memo_files(folder: Path) -> list[Path]:
-    """A user's own folder may have so plain a name."""
+    """There are none if the folder is a user's own, as one with so plain a name may be."""
     if is_foreign_database(folder / MEMO_DATABASE):
         return []
     paths = [folder / f"{MEMO_DATABASE}{suffix}" for suffix in _SQLITE_SUFFIXES]
@@ -142,10 +152,11 @@ def writing(table: Path, waiting: Progress | None) -> Iterator[None]:
     """Be a table's only writer. The system frees the lock of a process that dies. Without `waiting`, do not wait."""
     from filelock import FileLock, Timeout
 
-    lock, told = FileLock(table.with_name(f".{table.name}.lock")), False
+    lock = FileLock(table.with_name(f".{table.name}.lock"))
+    told = False
     while not lock.is_locked:
         try:
-            lock.acquire(timeout=0.2)
+            lock.acquire(timeout=_LOCK_POLL_SECONDS)
         except Timeout:
             if waiting is None:
                 raise GopsError(f"Another process is solving {table}. Stop it, or wait until it is done.") from None
@@ -179,7 +190,7 @@ def remove_table(name: str, cache: CachePath = None) -> None:
         raise InputError(f"The cache has no table {quoted(name)}. It holds: {', '.join(names) or 'nothing'}.")
     folder = cache_folder(cache) / name
     try:
-        with writing(folder, None):
+        with writing(folder, waiting=None):
             # A table's manifest goes first, so that readers see no table and not a damaged one.
             _delete(folder, _memo_files(folder) if name == MEMO else _table_files(folder))
     except OSError as error:
@@ -188,6 +199,6 @@ def remove_table(name: str, cache: CachePath = None) -> None:
         ) from error
 
 
-def forget_positions(memo: Path) -> None:
+def delete_memo(memo: Path) -> None:
     for path in _memo_files(memo):
         path.unlink(missing_ok=True)

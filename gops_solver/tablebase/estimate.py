@@ -2,23 +2,18 @@
 
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
-import numpy as np
-
-from gops_solver.errors import DamagedTable
-from gops_solver.game.position import first_position
-from gops_solver.game.rules import Rules, check_rules, solved_as
+from gops_solver.game.rules import Rules, solved_as
 from gops_solver.quantities import size_text
+from gops_solver.remedies import Option, Phrase
 from gops_solver.resources import job_count
-from gops_solver.solver.cost import fit_in_memory, layer_cost, shard_bytes
-from gops_solver.solver.layers import share_of_layer
-from gops_solver.solver.plan import Plan, cut_layer, plan_for
-from gops_solver.tablebase.cache import CachePath, cache_folder
-from gops_solver.tablebase.manifest import WHOLE, Manifest, ShardId, checked_keep, read_manifest, table_name
+from gops_solver.solver.cost import core_seconds_of_shards, fit_in_memory, layer_cost, memory_needs, shard_bytes
+from gops_solver.solver.plan import Plan
+from gops_solver.tablebase.cache import CachePath, cache_folder, table_folder
+from gops_solver.tablebase.manifest import WHOLE, ShardId, checked_keep, sound_manifest
 from gops_solver.tablebase.table import Table
-from gops_solver.tablebase.work import Readers, Work, work_left
+from gops_solver.tablebase.work import UnsolvedReaders, Work, intended_table, plan_of, work_left
 
 _DISK_MARGIN = 1.1
 
@@ -43,29 +38,10 @@ class Estimate:
     """What is stored now and will not be kept."""
 
 
-def plan_of(rules: Rules) -> Plan:
-    check_rules(rules)
-    return plan_for(solved_as(rules), first_position(rules))
-
-
-def sound_manifest(folder: Path, rules: Rules) -> Manifest | None:
-    """To a solve, a damaged manifest is as good as none."""
-    with suppress(DamagedTable):
-        return read_manifest(folder, rules)
-    return None
-
-
 def stored_keep(rules: Rules, cache: CachePath) -> int:
     """What the table for these rules keeps, finished or not. With no table it is `WHOLE`."""
-    manifest = sound_manifest(cache_folder(cache) / table_name(rules), solved_as(rules))
+    manifest = sound_manifest(table_folder(rules, cache), solved_as(rules))
     return manifest.keep if manifest else WHOLE
-
-
-def intended_table(plan: Plan, folder: Path, keep: int) -> Table:
-    """The table as a solve would leave it. A stored one keeps its cuts."""
-    if stored := sound_manifest(folder, plan.rules):
-        return Table(folder, replace(stored, keep=keep))
-    return Table(folder, Manifest(plan.rules, {k: cut_layer(plan, k) for k in plan.rules.deck}, keep))
 
 
 def _stored_sizes(table: Table) -> dict[ShardId, int]:
@@ -76,24 +52,44 @@ def _stored_sizes(table: Table) -> dict[ShardId, int]:
     return sizes
 
 
-def _peak_and_final_size(
-    plan: Plan, table: Table, work: Work, stored: dict[ShardId, int], jobs: int
-) -> tuple[int, int]:
-    """Go through the solve on paper. Shards that run together are all written before any frees what it read."""
-    sizes = dict(stored)
-    peak = total = sum(sizes.values())
-    total -= sum(sizes.pop(shard, 0) for shard in work.spare)
-    readers = Readers(work)
+class _PaperDisk:
+    """A disk on which a solve is gone through on paper."""
+
+    def __init__(self, sizes: dict[ShardId, int]) -> None:
+        self._sizes = dict(sizes)
+        self.used = sum(sizes.values())
+        self.peak = self.used
+
+    def write(self, shard: ShardId, size: int) -> None:
+        self.free([shard])  # a damaged one is replaced
+        self._sizes[shard] = size
+        self.used += size
+        self.peak = max(self.peak, self.used)
+
+    def free(self, shards: list[ShardId]) -> None:
+        self.used -= sum(self._sizes.pop(shard, 0) for shard in shards)
+
+
+def _solve_on_paper(plan: Plan, table: Table, work: Work, jobs: int, disk: _PaperDisk) -> None:
+    """Shards that run together are all written before any frees what it read."""
+    disk.free(work.spare)
+    readers = UnsolvedReaders(work)
     for k, indexes in work.to_solve.items():
-        expected = shard_bytes(plan, k, table.cuts[k])
-        for together in np.split(indexes, range(jobs, len(indexes), jobs)):
-            for index in together.tolist():
-                total += expected[index] - sizes.get((k, index), 0)
-                sizes[k, index] = expected[index]
-            peak = max(peak, total)
-            for index in together.tolist():
-                total -= sum(sizes.pop(shard, 0) for shard in readers.freed_by((k, index)))
-    return peak, total
+        expected_bytes = shard_bytes(plan, k, table.cuts[k])
+        for start in range(0, len(indexes), jobs):
+            together = indexes[start : start + jobs]
+            for index in together:
+                disk.write((k, index), expected_bytes[index])
+            for index in together:
+                disk.free(readers.freed_by((k, index)))
+
+
+def _seconds(plan: Plan, table: Table, work: Work, jobs: int) -> float:
+    seconds = 0.0
+    for k, indexes in work.to_solve.items():
+        busy_cores = min(jobs, len(indexes))
+        seconds += core_seconds_of_shards(plan, k, table.cuts[k], indexes) / busy_cores
+    return seconds
 
 
 def _given_up(table: Table, work: Work) -> set[ShardId]:
@@ -104,23 +100,22 @@ def _given_up(table: Table, work: Work) -> set[ShardId]:
 
 
 def estimate_work(plan: Plan, table: Table, work: Work, jobs: int | None, memory: int | None) -> Estimate:
-    costs = {k: layer_cost(plan, k) for k in table.cuts}
-    jobs, memory = fit_in_memory(plan, {k: len(table.cuts[k]) for k in work.to_solve}, job_count(jobs), memory)
-    seconds = 0.0
-    for k, indexes in work.to_solve.items():
-        seconds += costs[k].core_seconds * share_of_layer(plan, k, table.cuts[k], indexes) / min(jobs, len(indexes))
+    costs = [layer_cost(plan, k) for k in table.cuts]
+    needs = memory_needs(plan, {k: table.cuts[k] for k in work.to_solve})
+    jobs = fit_in_memory(needs, job_count(jobs), memory)
     stored = _stored_sizes(table)
-    peak, final = _peak_and_final_size(plan, table, work, stored, jobs)
+    disk = _PaperDisk(stored)
+    _solve_on_paper(plan, table, work, jobs, disk)
     return Estimate(
-        states=sum(cost.states for cost in costs.values()),
-        matrix_games=sum(cost.matrix_games for cost in costs.values()),
-        disk_bytes=peak - sum(stored.values()),
-        memory_bytes=memory,
-        seconds=seconds,
+        states=sum(cost.states for cost in costs),
+        matrix_games=sum(cost.matrix_games for cost in costs),
+        disk_bytes=disk.peak - sum(stored.values()),
+        memory_bytes=needs.total(jobs),
+        seconds=_seconds(plan, table, work, jobs),
         jobs=jobs,
-        shards_to_solve=sum(map(len, work.to_solve.values())),
-        peak_disk_bytes=peak,
-        final_disk_bytes=final,
+        shards_to_solve=len(work.shards()),
+        peak_disk_bytes=disk.peak,
+        final_disk_bytes=disk.used,
         removed_bytes=sum(stored.get(shard, 0) for shard in _given_up(table, work)),
     )
 
@@ -135,20 +130,27 @@ def estimate(
 ) -> Estimate:
     """What `solve` would take. `memory` is a budget in bytes; a game that cannot be solved within it is refused."""
     plan = plan_of(rules)
-    table = intended_table(plan, cache_folder(cache) / table_name(rules), checked_keep(keep, rules))
-    work = work_left(plan, table, lambda k, index: table.path(k, index).exists())
+    table = intended_table(plan, table_folder(rules, cache), checked_keep(keep, rules))
+    work = work_left(plan, table, is_sound=table.has_file)
     return estimate_work(plan, table, work, jobs, memory)
 
 
-def lack_of_disk(needed: int, cache: CachePath) -> str | None:
+def lack_of_disk(needed: int, cache: CachePath) -> Phrase | None:
     """Why so many bytes will not fit in the cache, if they will not."""
     folder = cache_folder(cache)
-    free = shutil.disk_usage(next(path for path in (folder, *folder.parents) if path.exists())).free
+    nearest_existing = next(path for path in (folder, *folder.parents) if path.exists())
+    free = shutil.disk_usage(nearest_existing).free
     wanted = needed * _DISK_MARGIN
     if wanted <= free:
         return None
-    return (
+    cause = (
         f"This needs {size_text(wanted)} of disk (an estimated {size_text(needed)}, and a tenth more to be safe), "
-        f"and {folder} has {size_text(free)} free. Make room for another {size_text(wanted - free)}, "
-        "use another --cache, keep less with --keep, or use fewer cards."
+        f"and {folder} has {size_text(free)} free."
+    )
+    return Phrase(
+        "{} Make room for another {}, use another {}, keep less with {}, or use fewer cards.",
+        cause,
+        size_text(wanted - free),
+        Option("cache"),
+        Option("keep"),
     )

@@ -4,10 +4,12 @@ from functools import cached_property
 
 from gops_solver.forks import delays_forks
 from gops_solver.game.position import Position, check_position, first_position
-from gops_solver.tablebase.answers import Strategy
-from gops_solver.tablebase.mixes import solved_strategy
-from gops_solver.tablebase.probe import BRIEF_SECONDS, UNASKED_SECONDS, Tablebase
-from gops_solver.tablebase.subgame import read_matrix, seconds_to_solve
+from gops_solver.tablebase.answers import PayoffMatrix, Strategy
+from gops_solver.tablebase.equilibria import solved_strategy
+from gops_solver.tablebase.lookup import read_matrix
+from gops_solver.tablebase.probe import BRIEF_SECONDS, Tablebase
+from gops_solver.tablebase.solve import UNASKED_SECONDS
+from gops_solver.tablebase.subgame import seconds_to_solve
 
 
 class TablebaseInPlay(Tablebase):
@@ -18,6 +20,7 @@ class TablebaseInPlay(Tablebase):
     """
 
     _root: Position | None = None
+    """The root of the subgame that the game in progress is played from."""
 
     def note_hand(self, size: int) -> None:
         """Call this for every position, also one that is not asked about: a larger hand begins another game."""
@@ -27,19 +30,28 @@ class TablebaseInPlay(Tablebase):
     @delays_forks
     def next_strategy(self, position: Position) -> Strategy:
         check_position(position, self.rules)
+        if payoffs := self._from_this_games_root(position):
+            return solved_strategy(position, payoffs, "solved")
+        if found := self._stored_or_shipped(position):
+            return solved_strategy(position, found.payoffs, found.source)
+        return solved_strategy(position, self._from_a_new_root(position), "solved")
+
+    def _from_this_games_root(self, position: Position) -> PayoffMatrix | None:
         subgame = self._subgames.under(self._root) if self._root else None
-        if subgame and (found := read_matrix(subgame.values, self.rules, position)):
-            return solved_strategy(position, *found, "solved")
-        if known := self._stored_or_shipped(position):
-            return solved_strategy(position, *known)
-        roots = [first_position(self.rules), position] if self._is_brief else [position]
-        for root in roots:
-            if found := read_matrix(self._subgame(root, UNASKED_SECONDS).values, self.rules, position):
-                self._root = root
-                return solved_strategy(position, *found, "solved")
-        raise AssertionError("a root's own children are always solved")
+        return read_matrix(subgame.values, self.rules, position) if subgame else None
+
+    def _from_a_new_root(self, position: Position) -> PayoffMatrix:
+        if self._is_brief:
+            start = first_position(self.rules)
+            whole_game = self._subgame(start, UNASKED_SECONDS)
+            if payoffs := read_matrix(whole_game.values, self.rules, position):
+                self._root = start
+                return payoffs
+        subgame = self._subgame(position, UNASKED_SECONDS)
+        self._root = position
+        return subgame.root_matrix(position, self.rules)
 
     @cached_property
     def _is_brief(self) -> bool:
         """Whether to solve the whole game in memory, once for all games. It goes by one core, to be alike anywhere."""
-        return seconds_to_solve(first_position(self.rules), self._solved_as, 1) <= BRIEF_SECONDS
+        return seconds_to_solve(first_position(self.rules), self._solved_as, jobs=1) <= BRIEF_SECONDS

@@ -12,8 +12,9 @@ from xxhash import xxh3_64_hexdigest
 from gops_solver.errors import DamagedTable, GopsError, InputError
 from gops_solver.files import replacing
 from gops_solver.game.cards import MAX_CARDS
-from gops_solver.game.rules import Rules, Ties, as_options, solved_as
+from gops_solver.game.rules import Rules, Ties, solved_as
 from gops_solver.integers import whole_number
+from gops_solver.remedies import Command, Option, Phrase
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
@@ -27,6 +28,7 @@ _FORMAT = "gops-table"
 _WHOLE_VERSION = 1  # a whole table is written as before there were trimmed ones, so that every release reads it
 _HEAD_BYTES = 100
 _MAX_BYTES = 4_000_000
+_LARGEST_WHOLE_KEEP = 2  # two cards a hand read layer 1, the lowest
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,34 +73,38 @@ def checked_keep(keep: int | None, rules: Rules) -> int:
             f"Cannot keep the positions with {keep} or more cards a hand. "
             f"Choose from 1, which is the whole table, to {rules.cards}."
         )
-    return keep if keep > 2 else WHOLE  # two cards a hand read layer 1, the lowest
+    return keep if keep > _LARGEST_WHOLE_KEEP else WHOLE
 
 
 def table_name(rules: Rules) -> str:
     """Such as `points-13` or `win-9-carry-descending`."""
-    usual, rules = Rules(), solved_as(rules)
+    usual = Rules()
+    rules = solved_as(rules)
     variants = [choice for choice in (rules.ties, rules.order) if choice not in (usual.ties, usual.order)]
     return "-".join([rules.objective, str(rules.cards), *variants])
 
 
 def rules_named(name: str) -> Rules | None:
     """The rules of the table with this name, if it is one."""
-    objective, *words = name.split("-")
-    choices: dict[str, Any] = {"ties" if word in get_args(Ties) else "order": word for word in words[1:]}
-    choices["objective"] = objective
     try:
-        rules = Rules(int(words[0]), **choices)
-    except (ValueError, IndexError):
+        objective, cards, *variants = name.split("-")
+        choices: dict[str, Any] = {"objective": objective}
+        for variant in variants:
+            choices["ties" if variant in get_args(Ties) else "order"] = variant
+        rules = Rules(int(cards), **choices)
+    except ValueError:
         return None
     return rules if table_name(rules) == name else None
 
 
-def solve_command(rules: Rules, keep: int = WHOLE) -> str:
-    return f"gops solve{as_options(rules)}" + ("" if keep == WHOLE else f" --keep {keep}")
+def solve_command(rules: Rules, keep: int = WHOLE) -> Command:
+    """What to run to finish or mend a table as it was begun."""
+    return Command("solve", rules) if keep == WHOLE else Command("solve", rules, keep=keep)
 
 
 def damage(folder: Path, rules: Rules, part: str, cause: str, keep: int = WHOLE) -> DamagedTable:
-    return DamagedTable(f"{part} of {folder} is damaged ({cause}). Run `{solve_command(rules, keep)}` to rebuild it.")
+    remedy = Phrase("Run {} to rebuild it.", solve_command(rules, keep))
+    return DamagedTable(f"{part} of {folder} is damaged ({cause}).", remedy)
 
 
 def _document(manifest: Manifest) -> dict[str, Any]:
@@ -115,7 +121,21 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 
 
 def _are_cuts(cuts: Any) -> bool:
-    return bool(cuts) and all(type(cut) is int and 0 < cut < 1 << MAX_CARDS for cut in cuts) and cuts == sorted({*cuts})
+    """Whether these are prize masks, at least one, in rising order."""
+    are_masks = all(type(cut) is int and 0 < cut < 1 << MAX_CARDS for cut in cuts)
+    return bool(cuts) and are_masks and cuts == sorted(set(cuts))
+
+
+def _refuse_a_newer_format(folder: Path, document: Any) -> None:
+    if document["format"] != _FORMAT:
+        return
+    version = document["version"]
+    if type(version) is int and version > FORMAT_VERSION:
+        removal = Phrase("{0}", Command("cache", remove=folder.name), folder.name, python="`remove_table({1!r})`")
+        raise GopsError(
+            f"{folder} is in table format {version}, and this release reads up to {FORMAT_VERSION}.",
+            Phrase("Upgrade gops, use another {}, or delete it with {}.", Option("cache"), removal),
+        )
 
 
 def read_manifest(folder: Path, rules: Rules) -> Manifest | None:
@@ -123,12 +143,10 @@ def read_manifest(folder: Path, rules: Rules) -> Manifest | None:
     try:
         with (folder / MANIFEST).open("rb") as file:
             document = json.loads(file.read(_MAX_BYTES))
-        if document["format"] == _FORMAT and type(version := document["version"]) is int and version > FORMAT_VERSION:
-            raise GopsError(
-                f"{folder} is in table format {version}, and this release reads up to {FORMAT_VERSION}. "
-                f"Upgrade gops, use another --cache, or delete it with `gops cache --remove {folder.name}`."
-            )
-        manifest = Manifest(rules, dict(enumerate(document["layers"], 1)), checked_keep(document.get("keep"), rules))
+        _refuse_a_newer_format(folder, document)
+        cuts = dict(enumerate(document["layers"], start=1))
+        manifest = Manifest(rules, cuts, checked_keep(document.get("keep"), rules))
+        # What we would write for this manifest has the rules, the version and the checksum that the file must have.
         if document == _document(manifest) and all(map(_are_cuts, manifest.cuts.values())):
             return manifest
     except (FileNotFoundError, NotADirectoryError):
@@ -136,3 +154,11 @@ def read_manifest(folder: Path, rules: Rules) -> Manifest | None:
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise damage(folder, rules, "The manifest", "unreadable") from error
     raise damage(folder, rules, "The manifest", "checksum")
+
+
+def sound_manifest(folder: Path, rules: Rules) -> Manifest | None:
+    """To a solve, a damaged manifest is as good as none."""
+    try:
+        return read_manifest(folder, rules)
+    except DamagedTable:
+        return None

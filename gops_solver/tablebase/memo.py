@@ -16,11 +16,15 @@ from xxhash import xxh3_64_digest
 from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
-from gops_solver.matrix.fallback import Floats
-from gops_solver.tablebase.cache import MEMO, MEMO_DATABASE, forget_positions, is_foreign_database
+from gops_solver.game.scoring import counted_lead
+from gops_solver.tablebase.answers import PayoffMatrix
+from gops_solver.tablebase.cache import MEMO, MEMO_DATABASE, delete_memo, is_foreign_database
 
 _VERSION = 1
 _MAX_BYTES = 200_000_000
+_PATIENCE_SECONDS = 2  # with another process that is writing
+_CHECKSUM_BYTES = 8
+_DOUBLE = np.dtype("<f8")
 _NOT_DAMAGE = "SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_CANTOPEN", "SQLITE_FULL"
 
 
@@ -48,35 +52,47 @@ def _opened(cache: Path) -> Iterator[Any]:
     if is_foreign_database(cache / MEMO / MEMO_DATABASE):
         raise FileExistsError("Another program's database is in the memo's place.")
     try:
-        with diskcache.Cache(cache / MEMO, timeout=2, disk=_BytesOnly, size_limit=_MAX_BYTES) as memo:
+        with diskcache.Cache(cache / MEMO, timeout=_PATIENCE_SECONDS, disk=_BytesOnly, size_limit=_MAX_BYTES) as memo:
             yield memo
     except (sqlite3.DatabaseError, ValueError, TypeError, KeyError) as error:
         if not getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
-            forget_positions(cache / MEMO)
+            delete_memo(cache / MEMO)
         raise
 
 
 def _key(position: Position, rules: Rules) -> str:
     masks = map(to_mask, (position.mine, position.theirs, position.prizes))
-    stakes = position.showing, position.lead * (rules.objective == "win"), position.pot
-    return " ".join(map(str, (_VERSION, rules.objective, rules.ties, rules.order, *masks, *stakes)))
+    lead = counted_lead(rules, position.lead)
+    parts = _VERSION, rules.objective, rules.ties, rules.order, *masks, position.showing, lead, position.pot
+    return " ".join(map(str, parts))
 
 
-def recall(cache: Path, position: Position, rules: Rules) -> tuple[Floats, float] | None:
-    """A position's payoff matrix and the error bound of its cells."""
-    key, stored = _key(position, rules), None
+def _checksum(key: str, data: bytes) -> bytes:
+    return xxh3_64_digest(key.encode() + data)
+
+
+def _stored_bytes(cache: Path, key: str) -> bytes:
+    """Empty on a miss. Asking makes no memo where there is none."""
     with suppress(Exception):
         if (cache / MEMO).is_dir():
             with _opened(cache) as memo:
-                stored = memo.get(key)
-    size = len(position.prizes)
-    if not stored or len(stored) != 16 + 8 * size * size or stored[:8] != xxh3_64_digest(key.encode() + stored[8:]):
+                return memo.get(key) or b""
+    return b""
+
+
+def recall(cache: Path, position: Position, rules: Rules) -> PayoffMatrix | None:
+    key = _key(position, rules)
+    stored = _stored_bytes(cache, key)
+    checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    k = len(position.prizes)
+    if len(data) != (1 + k * k) * _DOUBLE.itemsize or checksum != _checksum(key, data):
         return None
-    numbers = np.frombuffer(stored, "<f8", offset=8).astype(float)
-    return numbers[1:].reshape(size, size), float(numbers[0])
+    numbers = np.frombuffer(data, _DOUBLE).astype(float)
+    return PayoffMatrix(cells=numbers[1:].reshape(k, k), error_bound=float(numbers[0]))
 
 
-def remember(cache: Path, position: Position, rules: Rules, matrix: Floats, error_bound: float) -> None:
-    key, data = _key(position, rules), np.r_[error_bound, matrix.ravel()].astype("<f8").tobytes()
+def remember(cache: Path, position: Position, rules: Rules, payoffs: PayoffMatrix) -> None:
+    key = _key(position, rules)
+    data = np.append(payoffs.error_bound, payoffs.cells).astype(_DOUBLE).tobytes()
     with suppress(Exception), _opened(cache) as memo:
-        memo.set(key, xxh3_64_digest(key.encode() + data) + data)
+        memo.set(key, _checksum(key, data) + data)

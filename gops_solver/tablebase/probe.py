@@ -1,47 +1,54 @@
 """The tablebase: answers for any position, from wherever they come cheapest."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gops_solver.errors import InputError, NotSolved
 from gops_solver.forks import delays_forks
-from gops_solver.game.arrays import Ints
+from gops_solver.game.arrays import Ints, Positions
 from gops_solver.game.position import Position, check_position, first_position, require_showing, turn_up
-from gops_solver.game.rules import Rules, as_options, can_show, check_rules, solved_as
-from gops_solver.game.scoring import payoff
-from gops_solver.matrix.fallback import Floats
+from gops_solver.game.rules import Rules, can_show, check_rules, solved_as
+from gops_solver.game.scoring import counted_lead, payoff
 from gops_solver.progress import Progress, silent
 from gops_solver.quantities import duration_text
+from gops_solver.remedies import Phrase
 from gops_solver.resources import job_count
-from gops_solver.tablebase.answers import Opening, Probes, Source, Strategy
-from gops_solver.tablebase.batch import Batch, as_batch, game_by_game, position_at, probe_batch, with_answers
+from gops_solver.tablebase.answers import Opening, PayoffMatrix, Probes, Source, Strategy
+from gops_solver.tablebase.batch import game_by_game, hand_sizes, probe_batch, with_strategies
 from gops_solver.tablebase.cache import CachePath, cache_folder
+from gops_solver.tablebase.equilibria import first_moves, opening_of, solved_strategy
 from gops_solver.tablebase.estimate import estimate, stored_keep
+from gops_solver.tablebase.given_arrays import as_positions
 from gops_solver.tablebase.kept import KeptSubgames
+from gops_solver.tablebase.lookup import read_matrix
 from gops_solver.tablebase.manifest import WHOLE, solve_command
 from gops_solver.tablebase.memo import recall, remember
-from gops_solver.tablebase.mixes import opening_of, solved_strategy
 from gops_solver.tablebase.precomputed import precomputed_matrix
-from gops_solver.tablebase.solve import UNASKED_SECONDS as UNASKED_SECONDS
-from gops_solver.tablebase.solve import solve
+from gops_solver.tablebase.solve import UNASKED_SECONDS, solve
 from gops_solver.tablebase.stored import StoredTables, values_of
-from gops_solver.tablebase.subgame import (
-    Subgame,
-    can_keep_whole,
-    read_matrix,
-    refuse_long_solve,
-    seconds_to_solve,
-    solve_subgame,
-)
+from gops_solver.tablebase.subgame import Subgame, can_keep_whole, refuse_long_solve, seconds_to_solve, solve_subgame
+from gops_solver.tablebase.table import Table
 from gops_solver.tablebase.trimmed import check_endgames, how_to_fill, what_it_lacks
 
 BRIEF_SECONDS = 2.0  # not worth storing a table for
 
 _SETUP_SECONDS = 0.02  # for any position that is solved on demand
 
-_Found = tuple[Floats, float, Source]  # a payoff matrix, the error bound of its cells, and where it came from
+
+class _Found(NamedTuple):
+    payoffs: PayoffMatrix
+    source: Source
+
+
+class _AtHand(NamedTuple):
+    """What can be said of a batch without solving any position on demand."""
+
+    probes: Probes
+    missing_rows: Ints
+    seconds_for_missing: float
 
 
 class Tablebase:
@@ -61,18 +68,13 @@ class Tablebase:
         self._jobs = None if jobs is None else job_count(jobs)
         self._tables = StoredTables(self._cache, self._solved_as)
         self._subgames = KeptSubgames(self._cache, self._solved_as)
-        self._seconds_of_batches = 0.0
+        self._seconds_of_batches = 0.0  # as estimated, for all that earlier batches solved on demand
 
     @property
     @delays_forks
     def stored(self) -> bool:
         """Whether a finished table holds the whole game. A larger deck's table may, and a trimmed one does not."""
-        first_moves = self._first_moves()
-        return any(
-            table.finished and all(read_matrix(values_of(table), self.rules, position) for position in first_moves)
-            for table in self._tables.find()
-            if table.rules.cards >= self.rules.cards and table.keep == WHOLE
-        )
+        return any(self._holds_whole_game(table) for table in self._tables.find())
 
     @delays_forks
     def require(self, *, max_seconds: float = UNASKED_SECONDS) -> None:
@@ -91,9 +93,8 @@ class Tablebase:
         """Both mixes, the value and what each bid is worth, for a position with a prize showing."""
         check_position(position, self.rules)
         require_showing(position)
-        found = self._known(position) or self._answer_from(self._subgame(position, max_seconds), position)
-        assert found is not None, "a root's own children are always solved"
-        return solved_strategy(position, *found)
+        found = self._known(position) or self._from_root(self._subgame(position, max_seconds), position)
+        return solved_strategy(position, found.payoffs, found.source)
 
     @delays_forks
     def value(self, position: Position, *, max_seconds: float = UNASKED_SECONDS) -> float:
@@ -102,25 +103,24 @@ class Tablebase:
         if position.showing:
             return self.strategy(position, max_seconds=max_seconds).value
         if not position.prizes:
-            return float(payoff(self.rules, position.lead * (self.rules.objective == "win")))
+            return float(payoff(self.rules, counted_lead(self.rules, position.lead)))
         values = []
         subgame = None
         for prize in can_show(self.rules, position.prizes):
             shown = turn_up(position, prize)
             if (found := self._known(shown)) is None:
                 subgame = subgame or self._subgame(position, max_seconds)
-                found = self._answer_from(subgame, shown)
-            assert found is not None, "a root's own children are always solved"
-            values.append(solved_strategy(shown, *found).value)
+                found = self._from_root(subgame, shown)
+            values.append(solved_strategy(shown, found.payoffs, found.source).value)
         return sum(values) / len(values)
 
     @delays_forks
     def opening(self, *, max_seconds: float = UNASKED_SECONDS) -> Opening:
         """The first move. Unless it is stored or ships with the package, this solves and stores the game."""
-        first_moves = self._first_moves()
-        if not precomputed_matrix(first_moves[0], self._solved_as) and not self.stored:
+        positions = first_moves(self.rules)
+        if not precomputed_matrix(positions[0], self._solved_as) and not self.stored:
             self._finish_table(max_seconds)
-        return opening_of(self.rules, [self.strategy(position) for position in first_moves])
+        return opening_of(self.rules, [self.strategy(position) for position in positions])
 
     @delays_forks
     def probe(
@@ -138,20 +138,19 @@ class Tablebase:
 
         Positions that no table holds are solved game by game, or else the whole game is, if that is quicker.
         """
-        batch = as_batch(self.rules, (mine, theirs, prizes), (showing, lead, pot))
-        probes, missing, seconds = self._at_hand(batch)
-        if seconds:
-            with suppress(InputError):
-                if self._solve_whole_game(seconds, max_seconds):
-                    probes, missing, seconds = self._at_hand(batch)
-        if seconds > max_seconds:
-            raise self._too_many(missing, seconds)
-        self._seconds_of_batches += seconds
+        positions = as_positions((mine, theirs, prizes, showing, lead, pot), self.rules)
+        at_hand = self._at_hand(positions)
+        if at_hand.seconds_for_missing:
+            with suppress(InputError):  # the whole game takes too long, or does not fit
+                if self._solve_whole_game(at_hand.seconds_for_missing, max_seconds):
+                    at_hand = self._at_hand(positions)
+        if at_hand.seconds_for_missing > max_seconds:
+            raise self._too_many(at_hand)
+        self._seconds_of_batches += at_hand.seconds_for_missing
 
-        def answer(row: int) -> Strategy:
-            return self.strategy(position_at(batch, row), max_seconds=max_seconds)
-
-        return with_answers(probes, game_by_game(batch, missing), answer)
+        rows = game_by_game(positions, at_hand.missing_rows)
+        strategies = ((row, self.strategy(positions.at(row), max_seconds=max_seconds)) for row in rows)
+        return with_strategies(at_hand.probes, strategies)
 
     @delays_forks
     def close(self) -> None:
@@ -162,8 +161,10 @@ class Tablebase:
         self._tables.close()
         self._subgames.clear()
 
-    def _first_moves(self) -> list[Position]:
-        return [first_position(self.rules, prize) for prize in can_show(self.rules, self.rules.deck)]
+    def _holds_whole_game(self, table: Table) -> bool:
+        if table.rules.cards < self.rules.cards or table.keep != WHOLE or not table.finished:
+            return False
+        return all(read_matrix(values_of(table), self.rules, position) for position in first_moves(self.rules))
 
     def _finish_table(self, max_seconds: float) -> None:
         """Solve this deck's table, or go on with it as it was begun."""
@@ -173,8 +174,8 @@ class Tablebase:
         seconds = estimate(self.rules, self._cache, jobs=self._jobs, keep=keep).seconds
         if seconds > max_seconds:
             raise NotSolved(
-                f"The game of {self.rules} is not solved yet, which takes about {duration_text(seconds)}. "
-                f"Run `{solve_command(self.rules, keep)}` first."
+                f"The game of {self.rules} is not solved yet, which takes about {duration_text(seconds)}.",
+                Phrase("Run {} first.", solve_command(self.rules, keep)),
             )
         solve(self.rules, self._cache, jobs=self._jobs, keep=keep, progress=self._progress)
         self._tables.find()
@@ -193,53 +194,63 @@ class Tablebase:
         self._subgame(root, min(self._seconds_of_batches + seconds_saved, max_seconds))
         return True
 
-    def _at_hand(self, batch: Batch) -> tuple[Probes, Ints, float]:
-        """What is solved already, the rows that it lacks, and the time to solve those, by the first of each size."""
-        solved = [values_of(table) for table in self._tables.find()]
-        solved += [subgame.values for subgame in self._subgames.latest_first()]
-        probes = probe_batch(batch, self.rules, solved)
-        rows = np.flatnonzero(np.isnan(probes.values))
-        _, firsts, counts = np.unique(np.bitwise_count(batch.prizes[rows]), return_index=True, return_counts=True)
-        samples = [position_at(batch, row) for row in rows[firsts]]
-        seconds = sum(
-            count * (_SETUP_SECONDS + seconds_to_solve(position, self._solved_as, self._jobs))
-            for position, count in zip(samples, counts.tolist(), strict=True)
-            if len(position.prizes) > 1 and not precomputed_matrix(position, self._solved_as)
-        )
-        return probes, rows, seconds
+    def _at_hand(self, positions: Positions) -> _AtHand:
+        sources = [values_of(table) for table in self._tables.find()]
+        sources += [subgame.values for subgame in self._subgames.latest_first()]
+        probes = probe_batch(positions, self.rules, sources)
+        missing_rows = np.flatnonzero(np.isnan(probes.values))
+        return _AtHand(probes, missing_rows, self._seconds_on_demand(positions.take(missing_rows)))
 
-    def _too_many(self, missing: Ints, seconds: float) -> NotSolved:
-        remedy = f"`gops solve{as_options(self.rules)}` stores all that real games reach. For others, give"
-        if (keep := stored_keep(self.rules, self._cache)) != WHOLE:
-            remedy = f"{what_it_lacks(self.rules, keep)} {how_to_fill(self.rules)} Or give"
-        return NotSolved(
-            f"No stored table holds {len(missing):,} of these positions, the first in row {missing[0]}, and "
-            f"solving them takes about {duration_text(seconds)}. {remedy} a larger max_seconds."
+    def _seconds_on_demand(self, positions: Positions) -> float:
+        """The time to solve these one by one. The first position of each hand size stands for all of that size."""
+        _, first_rows, counts = np.unique(hand_sizes(positions), return_index=True, return_counts=True)
+        seconds = 0.0
+        for row, count in zip(first_rows.tolist(), counts.tolist(), strict=True):
+            sample = positions.at(row)
+            if len(sample.prizes) > 1 and not precomputed_matrix(sample, self._solved_as):
+                seconds += count * (_SETUP_SECONDS + seconds_to_solve(sample, self._solved_as, self._jobs))
+        return seconds
+
+    def _too_many(self, at_hand: _AtHand) -> NotSolved:
+        rows = at_hand.missing_rows
+        cause = (
+            f"No stored table holds {len(rows):,} of these positions, the first in row {rows[0]}, and "
+            f"solving them takes about {duration_text(at_hand.seconds_for_missing)}."
         )
+        keep = stored_keep(self.rules, self._cache)
+        if keep == WHOLE:
+            remedy = Phrase(
+                "{} stores all that real games reach. For others, give a larger max_seconds.", solve_command(self.rules)
+            )
+        else:
+            lack = what_it_lacks(self.rules, keep)
+            remedy = Phrase("{} {} Or give a larger max_seconds.", lack, how_to_fill(self.rules))
+        return NotSolved(cause, remedy)
 
     def _stored_or_shipped(self, position: Position) -> _Found | None:
-        if found := self._tables.matrix(position):
-            return *found, "table"
-        if found := precomputed_matrix(position, self._solved_as):
-            return *found, "precomputed"
+        if payoffs := self._tables.matrix(position):
+            return _Found(payoffs, "table")
+        if payoffs := precomputed_matrix(position, self._solved_as):
+            return _Found(payoffs, "precomputed")
         return None
 
     def _known(self, position: Position) -> _Found | None:
-        if known := self._stored_or_shipped(position):
-            return known
-        if found := recall(self._cache, position, self._solved_as):
-            return *found, "memo"
+        """The matrix from the cheapest place that has it without a solve."""
+        if found := self._stored_or_shipped(position):
+            return found
+        if payoffs := recall(self._cache, position, self._solved_as):
+            return _Found(payoffs, "memo")
         for subgame in self._subgames.latest_first():
-            if known := self._answer_from(subgame, position):
-                return known
+            if payoffs := read_matrix(subgame.values, self.rules, position):
+                return self._remembered(position, payoffs)
         return None
 
-    def _answer_from(self, subgame: Subgame, position: Position) -> _Found | None:
-        found = read_matrix(subgame.values, self.rules, position)
-        if found is None:
-            return None
-        remember(self._cache, position, self._solved_as, *found)
-        return *found, "solved"
+    def _from_root(self, subgame: Subgame, position: Position) -> _Found:
+        return self._remembered(position, subgame.root_matrix(position, self.rules))
+
+    def _remembered(self, position: Position, payoffs: PayoffMatrix) -> _Found:
+        remember(self._cache, position, self._solved_as, payoffs)
+        return _Found(payoffs, "solved")
 
     def _subgame(self, root: Position, max_seconds: float) -> Subgame:
         if subgame := self._subgames.under(root):

@@ -16,7 +16,7 @@ import os
 import struct
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,8 +30,23 @@ from gops_solver.solver.stakes import purse_key
 _MAGIC = b"GOPSSHRD"
 _VERSION = 1
 _PREFIX = struct.Struct("<8sIIIIQ")
-_ENTRY = np.dtype([("purse", "<u4"), ("counts", "<u4", 5), ("offset", "<u8"), ("size", "<u8"), ("checksum", "<u8")])
-_EMPTY = make_block()
+_ENTRY = np.dtype(
+    [("purse", "<u4"), ("lengths", "<u4", len(FIELD_TYPES)), ("offset", "<u8"), ("size", "<u8"), ("checksum", "<u8")]
+)
+_ALIGNMENT = 8
+_EMPTY_ARRAYS: tuple[NDArray[Any], ...] = make_block()
+
+
+class _Entry(NamedTuple):
+    """A row of the index."""
+
+    purse: int
+    lengths: Any
+    """The length of each of the block's arrays."""
+    offset: int
+    """From the start of the first block."""
+    size: int
+    checksum: int
 
 
 class BadShard(Exception):
@@ -45,35 +60,67 @@ class Contents:
     header: dict[str, Any]
     index: NDArray[Any]
     purses: NDArray[np.int64]
+    """The index's own column, copied so that searching it is quick."""
     checksum: int
     body_start: int
 
+    @property
+    def error_bound(self) -> float:
+        return float(self.header["error_bound"])
+
     def place_of(self, prizes: int, pot: int) -> int | None:
-        at = int(self.purses.searchsorted(key := purse_key(prizes, pot)))
+        """The place of a purse's block in the index, if it is there."""
+        key = purse_key(prizes, pot)
+        at = int(self.purses.searchsorted(key))
         return at if at < len(self.purses) and self.purses[at] == key else None
+
+    def entry(self, at: int) -> _Entry:
+        return _Entry._make(self.index.item(at))
 
     def span(self, at: int) -> slice:
         """Where a block lies in the file."""
-        _, _, offset, size, _ = self.index[at].item()
-        return slice(self.body_start + offset, self.body_start + offset + size)
+        entry = self.entry(at)
+        start = self.body_start + entry.offset
+        return slice(start, start + entry.size)
+
+
+def _padding_after(size: int) -> int:
+    return -size % _ALIGNMENT
+
+
+def _parts_of(block: Block) -> list[memoryview]:
+    """A block's bytes in the file, without a copy of its arrays."""
+    padding = bytes(_padding_after(sum(array.nbytes for array in block)))
+    return [*(array.data for array in block), memoryview(padding)]
+
+
+def _checksum_of(parts: list[memoryview]) -> int:
+    checksum = xxh3_64()
+    for part in parts:
+        checksum.update(part)
+    return checksum.intdigest()
 
 
 def write_shard(path: Path, identity: dict[str, Any], shard: Shard) -> None:
     """`identity` says which part of which table this is, so that a misplaced file is never believed."""
     header = json.dumps(identity | {"error_bound": shard.error_bound, "games": shard.games}).encode()
-    header += b" " * (-len(header) % 8)
-    index, body, offset = np.zeros(len(shard.blocks), _ENTRY), list[Any](), 0
+    header += b" " * _padding_after(len(header))
+
+    index = np.zeros(len(shard.blocks), _ENTRY)
+    body = []
+    offset = 0
     for at, ((prizes, pot), block) in enumerate(shard.blocks.items()):
-        size, checksum = sum(array.nbytes for array in block), xxh3_64()
-        for part in [array.data for array in block] + [memoryview(bytes(-size % 8))]:
-            checksum.update(part)
-            body.append(part)
-        size += -size % 8
-        index[at] = purse_key(prizes, pot), [len(array) for array in block], offset, size, checksum.intdigest()
+        parts = _parts_of(block)
+        size = sum(part.nbytes for part in parts)
+        lengths = [len(array) for array in block]
+        index[at] = _Entry(purse_key(prizes, pot), lengths, offset, size, _checksum_of(parts))
+        body += parts
         offset += size
+
     front = header + index.tobytes()
+    prefix = _PREFIX.pack(_MAGIC, _VERSION, len(header), index.nbytes, 0, xxh3_64_intdigest(front))
     with replacing(path) as scratch, scratch.open("wb") as file:
-        file.write(_PREFIX.pack(_MAGIC, _VERSION, len(header), index.nbytes, 0, xxh3_64_intdigest(front)) + front)
+        file.write(prefix + front)
         file.writelines(body)
 
 
@@ -115,21 +162,27 @@ def copy_block(file: BinaryIO, contents: Contents, at: int) -> Block:
     return as_block(data, contents, at)
 
 
+def _rows_fit(block: Block) -> bool:
+    """Whether the rows of a block for playing to win lie within its values, in order."""
+    has_a_middle_lead = len(block.ties) % 2 == 1
+    return bool(
+        has_a_middle_lead
+        and len(block.starts) == len(block.lost) + 1
+        and block.starts[-1] == len(block.chances)
+        and (block.starts[:-1] <= block.starts[1:]).all()
+    )
+
+
 def check_block(data: memoryview, contents: Contents, at: int) -> None:
-    _, counts, _, _, checksum = contents.index[at].item()
-    if xxh3_64_intdigest(data) != checksum:
+    entry = contents.entry(at)
+    if xxh3_64_intdigest(data) != entry.checksum:
         raise BadShard("checksum")
     # Kernels do not check their bounds, so a file with true checksums must still not send them astray.
-    used = sum(count * np.dtype(kind).itemsize for count, kind in zip(counts.tolist(), FIELD_TYPES, strict=True))
+    used = sum(length * empty.itemsize for length, empty in zip(entry.lengths.tolist(), _EMPTY_ARRAYS, strict=True))
     if used > len(data):
         raise BadShard("inconsistent")
-    _, starts, chances, lost, ties = as_block(data, contents, at)
-    if len(ties) and not (
-        len(ties) % 2
-        and len(starts) == len(lost) + 1
-        and starts[-1] == len(chances)
-        and (starts[:-1] <= starts[1:]).all()
-    ):
+    block = as_block(data, contents, at)
+    if len(block.ties) and not _rows_fit(block):
         raise BadShard("inconsistent")
 
 
@@ -137,7 +190,8 @@ def as_block(data: memoryview, contents: Contents, at: int) -> Block:
     """The arrays in a block's bytes, which `check_block` has passed."""
     arrays: list[Any] = []
     offset = 0
-    for count, kind, empty in zip(contents.index["counts"][at].tolist(), FIELD_TYPES, _EMPTY, strict=True):
-        arrays.append(np.frombuffer(data, kind, count, offset) if count else empty)
-        offset += arrays[-1].nbytes
+    for length, empty in zip(contents.index["lengths"][at].tolist(), _EMPTY_ARRAYS, strict=True):
+        array = np.frombuffer(data, empty.dtype, length, offset) if length else empty
+        arrays.append(array)
+        offset += array.nbytes
     return Block(*arrays)

@@ -1,25 +1,25 @@
 """The stored tables that can answer under one set of rules."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from gops_solver.errors import GopsError
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
-from gops_solver.matrix.fallback import Floats
+from gops_solver.tablebase.answers import PayoffMatrix
 from gops_solver.tablebase.cache import has_foreign_manifest, tables_in
-from gops_solver.tablebase.lookup import Values
+from gops_solver.tablebase.lookup import SolvedValues, read_matrix
 from gops_solver.tablebase.manifest import read_manifest
-from gops_solver.tablebase.subgame import read_matrix
 from gops_solver.tablebase.table import Table
 
 
-def values_of(table: Table) -> Values:
-    return Values(table.block, table.rules.cards)
+def values_of(table: Table) -> SolvedValues:
+    return SolvedValues(table.block, table.rules.cards)
 
 
 class StoredTables:
-    """The tables of any deck for these rules otherwise. A copy in another process opens them anew."""
+    """The tables whose rules differ from these in the deck at most. A copy in another process opens them anew."""
 
     def __init__(self, cache: Path, rules: Rules) -> None:
         self._cache = cache
@@ -39,16 +39,18 @@ class StoredTables:
         self._by_cards = {cards: tables[cards] for cards in order}
         return [tables[cards] for cards in order]
 
-    def matrix(self, position: Position) -> tuple[Floats, float] | None:
-        """A position's payoff matrix and the error bound of its cells, if a table holds them."""
-        for tables in (self._by_cards.values, self.find):  # look again on a miss: a solve may have ended since
-            for table in tables():
-                if found := read_matrix(values_of(table), self._rules, position):
-                    return found
-        return None
+    def matrix(self, position: Position) -> PayoffMatrix | None:
+        """Look in the cache again on a miss, since a solve may have ended meanwhile."""
+        return self._first_matrix(self._by_cards.values(), position) or self._first_matrix(self.find(), position)
 
     def close(self) -> None:
         self._by_cards = {}
+
+    def _first_matrix(self, tables: Iterable[Table], position: Position) -> PayoffMatrix | None:
+        for table in tables:
+            if payoffs := read_matrix(values_of(table), self._rules, position):
+                return payoffs
+        return None
 
     def _open(self, folder: Path, rules: Rules) -> Table | None:
         try:

@@ -5,6 +5,7 @@ import threading
 from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakSet
@@ -36,14 +37,35 @@ def _most_open_shards() -> int:
     return min(_OPEN_SHARDS, allowed // 2) if allowed > 1 else _OPEN_SHARDS
 
 
-class _OpenShard(NamedTuple):
+class _Stamp(NamedTuple):
+    """What tells a file from the one that was at its path before."""
+
+    inode: int
+    size: int
+    modified_ns: int
+
+
+@dataclass(frozen=True, eq=False)
+class _OpenShard:
+    path: Path
+    stamp: _Stamp
     contents: Contents
     data: memoryview
     checked: set[int]
-    """The blocks that have passed. It outlives the map, so that opening the same file again is cheap."""
-    blocks: dict[tuple[int, int], Block]
-    path: Path
-    stamp: tuple[int, ...]
+    """The places of the blocks that have passed. It outlives the map, so that opening the same file again is cheap."""
+    blocks: dict[tuple[int, int], Block] = field(default_factory=dict)
+
+    def block(self, prizes: int, pot: int) -> Block | None:
+        if (prizes, pot) not in self.blocks:
+            at = self.contents.place_of(prizes, pot)
+            if at is None:
+                return None
+            data = self.data[self.contents.span(at)]
+            if at not in self.checked:
+                check_block(data, self.contents, at)
+                self.checked.add(at)
+            self.blocks[prizes, pot] = as_block(data, self.contents, at)
+        return self.blocks[prizes, pot]
 
 
 class Table:
@@ -55,8 +77,8 @@ class Table:
         self.rules = manifest.rules
         self.cuts = manifest.cuts
         self.keep = manifest.keep
-        self._open: dict[ShardId, _OpenShard] = {}
-        self._checked: dict[tuple[int, ...], set[int]] = {}
+        self._open: dict[ShardId, _OpenShard] = {}  # the one that was used last comes last
+        self._checked: dict[tuple[int, _Stamp], set[int]] = {}  # by a file's checksum and stamp
 
     def shard_of(self, prizes: int) -> ShardId:
         """Where a prize mask belongs. The index is -1 if it comes before every shard."""
@@ -66,10 +88,13 @@ class Table:
     def path(self, k: int, index: int) -> Path:
         return self.folder / shard_name(k, index)
 
+    def has_file(self, k: int, index: int) -> bool:
+        return self.path(k, index).exists()
+
     @property
     def finished(self) -> bool:
         """Whether a solve got to the end: the top layer is written last."""
-        return self.path(self.rules.cards, 0).exists() and (self.folder / MANIFEST).exists()
+        return self.has_file(self.rules.cards, 0) and (self.folder / MANIFEST).exists()
 
     def write(self, k: int, index: int, shard: Shard) -> None:
         write_shard(self.path(k, index), self.identity(k, index), shard)
@@ -80,8 +105,8 @@ class Table:
         for shard in shards:
             self.path(*shard).unlink(missing_ok=True)
 
-    def check(self, k: int, index: int) -> dict[str, Any]:
-        """Check a whole shard as it is on disk now, and return its header."""
+    def check(self, k: int, index: int) -> Contents:
+        """Check a whole shard as it is on disk now."""
         try:
             with self.path(k, index).open("rb") as file:
                 contents = read_contents(file, self.identity(k, index))
@@ -89,7 +114,7 @@ class Table:
                     copy_block(file, contents, at)
         except (BadShard, FileNotFoundError) as error:
             raise self.damage(k, error) from error
-        return contents.header
+        return contents
 
     def block(self, prizes: int, pot: int) -> tuple[Block, float] | None:
         """A purse's block and its error bound. None if no game gets there, or it is not kept or still to come."""
@@ -97,23 +122,18 @@ class Table:
         if index < 0 or not self.manifest.keeps(k):
             return None
         try:
-            contents, data, checked, blocks, _, _ = self._shard(k, index)
-            if (prizes, pot) not in blocks:
-                if (at := contents.place_of(prizes, pot)) is None:
-                    return None
-                if at not in checked:
-                    check_block(data[contents.span(at)], contents, at)
-                    checked.add(at)
-                blocks[prizes, pot] = as_block(data[contents.span(at)], contents, at)
+            shard = self._shard(k, index)
+            block = shard.block(prizes, pot)
         except (BadShard, FileNotFoundError) as error:
             with _lock:
                 self._open.pop((k, index), None)  # some systems cannot rebuild a file that is mapped
             if isinstance(error, FileNotFoundError) and not self._promises(k):
                 return None
             raise self.damage(k, error) from error
-        return blocks[prizes, pot], contents.header["error_bound"]
+        return None if block is None else (block, shard.contents.error_bound)
 
     def identity(self, k: int, index: int) -> dict[str, Any]:
+        """What a shard's header must say. Its prizes run from its own cut to the next, if there is one."""
         return {"rules": vars(self.rules), "layer": k, "prizes": list(self.cuts[k][index : index + 2])}
 
     def damage(self, k: int, error: Exception) -> DamagedTable:
@@ -128,27 +148,29 @@ class Table:
     def _shard(self, k: int, index: int) -> _OpenShard:
         """A map shows whatever is done to its file, so a file that has changed is opened and checked anew."""
         with _lock:
-            found = self._open.pop((k, index), None)
-            path = found.path if found else self.path(k, index)
+            shard = self._open.pop((k, index), None)
+            path = shard.path if shard else self.path(k, index)
             status = path.stat()
-            stamp = status.st_ino, status.st_size, status.st_mtime_ns
-            if found is None or found.stamp != stamp:
+            stamp = _Stamp(status.st_ino, status.st_size, status.st_mtime_ns)
+            if shard is None or shard.stamp != stamp:
                 self._make_room()
                 with path.open("rb") as file:
                     contents = read_contents(file, self.identity(k, index))
                     data = map_file(file)
-                checked = self._checked.setdefault((contents.checksum, *stamp), set())
-                found = _OpenShard(contents, data, checked, {}, path, stamp)
-            self._open[k, index] = found
-            return found
+                checked = self._checked.setdefault((contents.checksum, stamp), set())
+                shard = _OpenShard(path, stamp, contents, data, checked)
+            self._open[k, index] = shard
+            return shard
 
     def _make_room(self) -> None:
-        """Close the shards that were used longest ago, of whichever table has the most open."""
+        """Close the shards that were used longest ago, of whichever table has the most open, until one more fits."""
         _tables.add(self)
-        opened = [table._open for table in _tables]
-        for _ in range(sum(map(len, opened)) + 1 - _most_open_shards()):
-            fullest = max(opened, key=len)
-            del fullest[next(iter(fullest))]
+        open_by_table = [table._open for table in _tables]
+        excess = sum(map(len, open_by_table)) + 1 - _most_open_shards()
+        for _ in range(excess):
+            fullest = max(open_by_table, key=len)
+            unused_for_longest = next(iter(fullest))
+            del fullest[unused_for_longest]
 
 
 class CopyingReader:
@@ -170,7 +192,7 @@ class CopyingReader:
                 contents = self._contents[shard]
                 if (at := contents.place_of(prizes, pot)) is None:
                     raise BadShard("a block is missing")
-                return copy_block(file, contents, at), contents.header["error_bound"]
+                return copy_block(file, contents, at), contents.error_bound
         except (BadShard, FileNotFoundError) as error:
             raise self._table.damage(prizes.bit_count(), error) from error
 

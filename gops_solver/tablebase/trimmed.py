@@ -5,8 +5,9 @@ from functools import lru_cache
 
 from gops_solver.errors import NotSolved
 from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules, as_options, can_show, solved_as
+from gops_solver.game.rules import Rules, can_show, solved_as
 from gops_solver.quantities import duration_text
+from gops_solver.remedies import Command, Option, Phrase
 from gops_solver.tablebase.manifest import WHOLE
 from gops_solver.tablebase.subgame import seconds_to_solve
 
@@ -17,16 +18,19 @@ def what_it_lacks(rules: Rules, keep: int) -> str:
     return f"The table for {rules} keeps only positions with {keep} or more cards a hand."
 
 
-def how_to_fill(rules: Rules) -> str:
-    return f"`gops solve{as_options(rules)} --keep {WHOLE}` makes it whole, and a --keep in between gives it more."
+def how_to_fill(rules: Rules) -> Phrase:
+    fill = Command("solve", rules, keep=WHOLE)
+    return Phrase("{} makes it whole, and a {} in between gives it more.", fill, Option("keep"))
 
 
 @lru_cache(maxsize=16)
 def _endgame_seconds(rules: Rules, keep: int, jobs: int | None) -> float:
     """The time for a dear position just under the table: high prizes, unlike hands, and an odd lead in the balance."""
     size = keep - 1
-    prizes = rules.deck[-size:]
-    root = Position(rules.deck[:size], rules.deck[-size:], prizes, can_show(rules, prizes)[0], lead=rules.cards | 1)
+    low_cards = rules.deck[:size]
+    high_cards = rules.deck[-size:]
+    odd_lead = rules.cards | 1
+    root = Position(low_cards, high_cards, high_cards, showing=can_show(rules, high_cards)[0], lead=odd_lead)
     return seconds_to_solve(root, solved_as(rules), jobs)
 
 
@@ -40,6 +44,6 @@ def check_endgames(rules: Rules, keep: int, jobs: int | None, max_seconds: float
     seconds = _endgame_seconds(rules, keep, jobs)
     cost = f"{what_it_lacks(rules, keep)} Solving the rest takes about {duration_text(seconds)} for each game."
     if seconds > max_seconds:
-        raise NotSolved(f"{cost} {how_to_fill(rules)}")
+        raise NotSolved(cost, how_to_fill(rules))
     if seconds > _WORTH_A_NOTE_SECONDS:
         _note_once(cost)

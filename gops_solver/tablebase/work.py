@@ -7,14 +7,16 @@ neither.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from gops_solver.game.cards import from_mask, to_mask, without
-from gops_solver.game.rules import can_show
-from gops_solver.solver.plan import Plan, shard_purses
-from gops_solver.tablebase.manifest import ShardId
+from gops_solver.game.position import first_position
+from gops_solver.game.rules import Rules, can_show, check_rules, solved_as
+from gops_solver.solver.plan import Plan, cut_layer, plan_for, shard_purses
+from gops_solver.tablebase.manifest import Manifest, ShardId, sound_manifest
 from gops_solver.tablebase.table import Table
 
 
@@ -27,8 +29,11 @@ class Work:
     spare: list[ShardId]
     """Stored shards that the table does not keep and that nothing needs."""
 
+    def shards(self) -> list[ShardId]:
+        return [(k, index) for k, indexes in self.to_solve.items() for index in indexes]
 
-class Readers:
+
+class UnsolvedReaders:
     """Counts the unsolved shards that still read each shard that is not kept."""
 
     def __init__(self, work: Work) -> None:
@@ -39,6 +44,20 @@ class Readers:
         """Note that a shard is solved, and return those of which it was the last reader."""
         self._waiting.subtract(self._borrowed[solved])
         return [lower for lower in self._borrowed[solved] if not self._waiting[lower]]
+
+
+def plan_of(rules: Rules) -> Plan:
+    """The plan of the whole game."""
+    check_rules(rules)
+    return plan_for(solved_as(rules), first_position(rules))
+
+
+def intended_table(plan: Plan, folder: Path, keep: int) -> Table:
+    """The table as a solve would leave it. A stored one keeps its cuts."""
+    if stored := sound_manifest(folder, plan.rules):
+        return Table(folder, replace(stored, keep=keep))
+    cuts = {k: cut_layer(plan, k) for k in plan.rules.deck}
+    return Table(folder, Manifest(plan.rules, cuts, keep))
 
 
 def _prizes_after_a_round(plan: Plan, masks: list[int]) -> Iterator[int]:
@@ -59,11 +78,11 @@ def work_left(plan: Plan, table: Table, is_sound: Callable[[int, int], bool]) ->
     borrowed: dict[ShardId, list[ShardId]] = {}
     needed = set(table.manifest.kept_shards())
     spare = []
-    for k in sorted(table.cuts, reverse=True):
+    for k in sorted(table.cuts, reverse=True):  # from the top, since what a layer lacks decides what is needed below
         reads_kept_shards = k == 1 or table.manifest.keeps(k - 1)
         for index in range(len(table.cuts[k])):
             if (k, index) not in needed:
-                if table.path(k, index).exists():
+                if table.has_file(k, index):
                     spare.append((k, index))
             elif not is_sound(k, index):
                 to_solve[k].append(index)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import gops_solver as gops
+from gops_solver.cli.wording import worded
 from gops_solver.solver.shard import Shard
 from gops_solver.tablebase.manifest import read_manifest, table_name
 from gops_solver.tablebase.table import Table
@@ -48,6 +49,10 @@ def test_the_command_says_what_is_wrong(run_gops, tmp_path):
     forge(tmp_path, gops.Rules(4), 3, 0.5)
     done = run_gops("verify", *options, code=1)
     assert json.loads(done.stdout)["ok"] is False and "gops cache --remove points-4" in done.stderr
+    (tmp_path / "points-4" / "02-00000.shard").write_bytes(b"")
+    done = run_gops("verify", *options, code=1)
+    (problem,) = json.loads(done.stdout)["checks"][0]["problems"]
+    assert problem.endswith("Run `gops solve --cards 4` to rebuild it.") and problem in done.stderr
 
 
 @pytest.mark.parametrize("rules", [gops.Rules(5), gops.Rules(6, "win", "carry")], ids=str)
@@ -69,7 +74,8 @@ def test_a_wrong_value_in_a_trimmed_tables_lowest_layer_is_caught(tmp_path):
 
 def test_a_lowest_layer_that_takes_too_long_is_left_out_only_on_request(tmp_path):
     gops.solve(rules := gops.Rules(4), tmp_path, keep=4)
-    with pytest.raises(gops.NotSolved, match="--max-seconds"):
+    with pytest.raises(gops.NotSolved, match="`max_seconds=1`") as refusal:
         gops.verify(rules, tmp_path, max_seconds=0.001)
+    assert "--max-seconds 1" in worded(refusal.value)
     checks = {check.name: check.count for check in gops.verify(rules, tmp_path, max_seconds=0).checks}
     assert checks["lowest_layer"] == 0 < checks["checksums"]

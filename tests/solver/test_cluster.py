@@ -42,9 +42,9 @@ def on_workers(client, replacement):
 
     def install():
         from gops_solver.solver.shard import solve_shard
-        from gops_solver.tablebase import solve
+        from gops_solver.tablebase import building
 
-        solve.solve_shard = partial(replacement, solve_shard)
+        building.solve_shard = partial(replacement, solve_shard)
 
     client.wait_for_workers(2)
     client.run(install)
@@ -81,9 +81,9 @@ def test_a_shard_that_keeps_failing_is_an_error(client, tmp_path):
 
 def test_a_worker_that_cannot_see_the_folder_is_an_error(client, tmp_path):
     def elsewhere(real, plan, k, purses, *rest):
-        from gops_solver.tablebase.solve import _solve_to_disk
+        from gops_solver.tablebase.building import solve_to_disk
 
-        _solve_to_disk(tmp_path / "not mounted here", plan.rules, k, 0, None)
+        solve_to_disk(tmp_path / "not mounted here", plan.rules, k, 0, None)
 
     on_workers(client, elsewhere)
     with pytest.raises(gops.GopsError, match="cannot see"):

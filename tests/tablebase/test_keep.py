@@ -1,11 +1,13 @@
 """Solving, trimming and filling tables that keep only their upper layers."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 import gops_solver as gops
+from gops_solver.cli.wording import worded
 from gops_solver.solver import plan
 from gops_solver.tablebase import solve as solving
 from gops_solver.tablebase.table import Table
@@ -124,8 +126,9 @@ def test_a_table_stays_sound_while_it_is_being_filled(tmp_path):
 def test_a_long_refill_must_be_asked_for(whole, tmp_path, monkeypatch):
     gops.solve(RULES, tmp_path, keep=5)
     monkeypatch.setattr(solving, "UNASKED_SECONDS", 0)
-    with pytest.raises(gops.NotSolved, match=r"--keep 1` to do that, or .* --keep 5` to leave it small"):
+    with pytest.raises(gops.NotSolved) as refusal:
         gops.solve(RULES, tmp_path)
+    assert re.search(r"--keep 1` to do that, or .* --keep 5` to leave it small", worded(refusal.value))
     gops.solve(RULES, tmp_path, keep=1)
     assert files_of(tmp_path) == whole
 

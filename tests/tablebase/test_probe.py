@@ -8,6 +8,7 @@ import pytest
 from real_games import as_columns, real_positions
 
 import gops_solver as gops
+from gops_solver.cli.wording import worded
 from gops_solver.game.position import first_position
 
 ENDGAME = gops.Position([2, 4, 9], [1, 4, 7], [5, 12, 13], 13, lead=-3)
@@ -43,8 +44,9 @@ def test_nothing_in_the_memo_is_unpickled(tmp_path):
 def test_long_work_is_not_started_unasked(tmp_path):
     tablebase = gops.Tablebase(gops.Rules(14, "win"), tmp_path, jobs=2)
     for ask in (tablebase.require, tablebase.opening, lambda: tablebase.strategy(first_position(tablebase.rules, 1))):
-        with pytest.raises(gops.NotSolved, match="`gops solve --cards 14 --objective win`"):
+        with pytest.raises(gops.NotSolved, match=r"`solve\(Rules\(cards=14, objective='win'\)\)`") as refusal:
             ask()
+        assert "`gops solve --cards 14 --objective win`" in worded(refusal.value)
     assert not list(tmp_path.iterdir())
 
 

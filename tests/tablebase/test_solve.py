@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from real_games import real_positions
 
 import gops_solver as gops
+from gops_solver.cli.wording import worded
 from gops_solver.solver import plan
 from gops_solver.tablebase import table
 from gops_solver.tablebase.cache import writing
@@ -72,8 +73,9 @@ def test_a_shard_of_another_table_is_not_believed(tmp_path):
     for ties in ("split", "carry"):
         gops.solve(gops.Rules(4, ties=ties), tmp_path)
     shutil.copy(tmp_path / "points-4-carry" / "03-00000.shard", tmp_path / "points-4")
-    with pytest.raises(gops.DamagedTable, match=r"Layer 3 .* Run `gops solve --cards 4`"):
+    with pytest.raises(gops.DamagedTable, match="Layer 3") as refusal:
         gops.Tablebase(gops.Rules(4), tmp_path).opening()
+    assert "Run `gops solve --cards 4`" in worded(refusal.value)
 
 
 def test_a_table_serves_no_other_rules_even_when_renamed(tmp_path):

@@ -8,11 +8,13 @@ import pytest
 from real_games import as_columns, real_positions
 
 import gops_solver as gops
+from gops_solver.cli.wording import worded
 from gops_solver.game.position import swap_seats
 from gops_solver.game.rules import can_show
 from gops_solver.progress import silent
 from gops_solver.tablebase import in_play, kept, probe, subgame
-from gops_solver.tablebase.subgame import read_matrix, solve_subgame
+from gops_solver.tablebase.lookup import read_matrix
+from gops_solver.tablebase.subgame import solve_subgame
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v2" / "cache"
 VARIANTS = [gops.Rules(7), gops.Rules(7, "win"), gops.Rules(7, "win", "carry"), gops.Rules(7, "win", order="ascending")]
@@ -104,6 +106,14 @@ def test_a_large_batch_under_a_trimmed_table_is_solved_in_memory(roots, tmp_path
     assert len(roots) == 1 and files_in(tmp_path) == before
 
 
+def test_a_review_from_a_later_round_solves_once(roots, tmp_path):
+    bids = (1, 2, 3, 4, 5, 6), (2, 1, 4, 3, 6, 5)
+    record = gops.Record(gops.Rules(6), ("me", "you"), (3, 1, 6, 2, 5, 4), bids)
+    reviewed = gops.review(record, tmp_path, from_round=3)
+    assert len(reviewed.rounds) == 4
+    assert [len(root.prizes) for root in roots if len(root.prizes) > 1] == [4]
+
+
 def test_a_match_solves_once_a_game_whatever_was_played_before(roots, tmp_path, monkeypatch):
     rules = gops.Rules(7, "win")
     monkeypatch.setattr(in_play, "BRIEF_SECONDS", 0)
@@ -129,8 +139,9 @@ def test_a_table_too_small_to_play_from_says_so_and_still_opens(tmp_path):
     rules = gops.Rules(7, "win")
     gops.solve(rules, tmp_path, keep=7)
     tablebase = gops.Tablebase(rules, tmp_path)
-    with pytest.raises(gops.NotSolved, match=r"keeps only positions with 7 or more .* --keep 1` makes it whole"):
+    with pytest.raises(gops.NotSolved, match="keeps only positions with 7 or more") as refusal:
         tablebase.require(max_seconds=0)
+    assert "--keep 1` makes it whole" in worded(refusal.value)
     with pytest.raises(gops.NotSolved, match="keeps only positions with 7 or more"):
         tablebase.probe(*as_columns(list(real_positions(rules, 1))), max_seconds=0)
     assert not tablebase.stored and tablebase.opening(max_seconds=0).source == "table"

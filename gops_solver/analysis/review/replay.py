@@ -15,7 +15,8 @@ from gops_solver.progress import Progress, silent
 from gops_solver.remedies import Command, Option, Phrase
 from gops_solver.tablebase.answers import Strategy
 from gops_solver.tablebase.cache import CachePath
-from gops_solver.tablebase.probe import UNASKED_SECONDS, Tablebase
+from gops_solver.tablebase.probe import Tablebase
+from gops_solver.tablebase.solve import UNASKED_SECONDS
 
 _QUICK_ENDGAME = 7  # cards a hand: such a position is solved at once, with no table
 
@@ -94,16 +95,15 @@ def _played_rounds(record: Record, seat: int, rules: Rules) -> list[PlayedRound]
 
 def _solved(played: list[PlayedRound], tablebase: Tablebase, max_seconds: float) -> tuple[float, list[Strategy]]:
     """The value before the first of these rounds, and the equilibrium in each."""
-    whole_game = played[0].number == 1
-    if whole_game:
+    if played[0].number == 1:
         with suppress(NotSolved):  # the rounds may still be had one by one
             tablebase.require(max_seconds=max_seconds)  # one solve serves every round, and the next review too
-    strategies = [tablebase.strategy(one_round.position, max_seconds=max_seconds) for one_round in played]
-    if whole_game:
-        return 0.0, strategies  # before the first prize the two seats are alike
-    before_prize = replace(played[0].position, showing=None)
-    value = tablebase.value(before_prize, max_seconds=max_seconds)
-    return banked(tablebase.rules, before_prize.lead) + value, strategies
+        start = 0.0  # before the first prize the two seats are alike
+    else:
+        # This is asked first because its subgame holds every round that follows, so that one solve serves them all.
+        before_prize = replace(played[0].position, showing=None)
+        start = banked(tablebase.rules, before_prize.lead) + tablebase.value(before_prize, max_seconds=max_seconds)
+    return start, [tablebase.strategy(one_round.position, max_seconds=max_seconds) for one_round in played]
 
 
 def _needs_table(rules: Rules, from_round: int) -> NotSolved:

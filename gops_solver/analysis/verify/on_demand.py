@@ -8,7 +8,8 @@ from gops_solver.game.rules import Rules, can_show
 from gops_solver.matrix.fallback import solve_carefully
 from gops_solver.progress import Progress
 from gops_solver.quantities import duration_text
-from gops_solver.tablebase.subgame import read_matrix, seconds_to_solve, solve_subgame
+from gops_solver.remedies import Phrase
+from gops_solver.tablebase.subgame import ample_limit, seconds_to_solve, solve_subgame
 
 _SETUP_SECONDS = 0.05  # for each position, with HiGHS
 
@@ -19,7 +20,7 @@ def affordable(positions: Sequence[Position], rules: Rules, max_seconds: float) 
     left = max_seconds
     cheapest = float("inf")
     for position in positions:
-        seconds = _SETUP_SECONDS + seconds_to_solve(position, rules, 1)
+        seconds = _SETUP_SECONDS + seconds_to_solve(position, rules, jobs=1)
         cheapest = min(cheapest, seconds)
         if seconds <= left:
             chosen.append(position)
@@ -29,20 +30,19 @@ def affordable(positions: Sequence[Position], rules: Rules, max_seconds: float) 
     if positions and max_seconds and not chosen:
         raise NotSolved(
             f"The lowest layer of this trimmed table is checked by solving positions of {len(positions[0].prizes)} "
-            f"cards a hand, and the quickest takes about {duration_text(cheapest)} on one core. "
-            f"Give --max-seconds {cheapest * 1.1 + 1:.0f} or more, or 0 to leave that check out."
+            f"cards a hand, and the quickest takes about {duration_text(cheapest)} on one core.",
+            Phrase("Give {} or more, or 0 to leave that check out.", ample_limit(cheapest)),
         )
     return chosen
 
 
 def value_on_demand(position: Position, rules: Rules, progress: Progress) -> tuple[float, float]:
     """The value of a position between rounds, and the error bound of the matrices behind it."""
-    subgame = solve_subgame(position, rules, None, progress)
+    subgame = solve_subgame(position, rules, jobs=None, progress=progress)
     values = []
     bounds = []
     for prize in can_show(rules, position.prizes):
-        found = read_matrix(subgame.values, rules, turn_up(position, prize))
-        assert found is not None, "a root's own children are always solved"
-        values.append(solve_carefully(found[0])[0])
-        bounds.append(found[1])
+        payoffs = subgame.root_matrix(turn_up(position, prize), rules)
+        values.append(solve_carefully(payoffs.cells)[0])
+        bounds.append(payoffs.error_bound)
     return sum(values) / len(values), max(bounds)

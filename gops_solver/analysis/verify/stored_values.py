@@ -1,16 +1,26 @@
 """A second reader of a table's values, in plain Python and from the format's description, for the audit alone.
 
-It shares no code with the kernel or the probe, so that a fault in their numbering cannot hide itself.
+It is independent on purpose. It numbers matchups, finds a lead in a row and says when a game is decided by itself, with
+no code of the kernel, the probe or `game/scoring.py`, so that a fault in those cannot hide itself. Do not merge it with
+them: a change to the rules or the format must be made here a second time.
 """
 
 from math import comb
+from typing import NamedTuple
 
 from gops_solver.errors import DamagedTable
 from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position
-from gops_solver.game.scoring import payoff
-from gops_solver.solver.blocks import UNIT
+from gops_solver.solver.blocks import UNIT, Block
 from gops_solver.tablebase.table import Table
+
+
+class Matchup(NamedTuple):
+    number: int
+    length: int
+    """The number of different cards in the two hands."""
+    side: int
+    """-1 if it is stored with the seats swapped, or else 1."""
 
 
 def _rank(places: list[int]) -> int:
@@ -18,32 +28,55 @@ def _rank(places: list[int]) -> int:
     return sum(comb(place, count) for count, place in enumerate(places, 1))
 
 
-def matchup_of(position: Position) -> tuple[int, int, int]:
-    """The matchup's number, its length, and -1 if it is stored with the seats swapped or else 1."""
+def _pattern_count(own_cards: int) -> int:
+    """The ways in which two hands' own cards can interleave, not counting a swap of seats."""
+    return (comb(2 * own_cards, own_cards) + 1) // 2
+
+
+def matchup_of(position: Position) -> Matchup:
     mine, theirs = set(position.mine), set(position.theirs)
-    side = -1 if max(mine ^ theirs, default=0) in mine else 1
-    first = mine if side == 1 else theirs
-    shared = [place for place, card in enumerate(sorted(mine | theirs)) if card in mine & theirs]
-    pattern = [place for place, card in enumerate(sorted(mine ^ theirs)) if card in first]
-    k, a = len(mine), len(pattern)
-    patterns = [(comb(2 * fewer, fewer) + 1) // 2 for fewer in range(a + 1)]
-    before = sum(comb(k + fewer, 2 * fewer) * patterns[fewer] for fewer in range(a))
-    return before + _rank(shared) * patterns[a] + _rank(pattern), k + a, side
+    shared = mine & theirs
+    unshared = mine ^ theirs
+    swapped = max(unshared, default=0) in mine
+    first_hand = theirs if swapped else mine
+    shared_places = [place for place, card in enumerate(sorted(mine | theirs)) if card in shared]
+    pattern = [place for place, card in enumerate(sorted(unshared)) if card in first_hand]
+
+    k = len(mine)
+    own_cards = len(pattern)
+    with_fewer_own_cards = sum(comb(k + fewer, 2 * fewer) * _pattern_count(fewer) for fewer in range(own_cards))
+    number = with_fewer_own_cards + _rank(shared_places) * _pattern_count(own_cards) + _rank(pattern)
+    return Matchup(number, length=k + own_cards, side=-1 if swapped else 1)
+
+
+def _chance(block: Block, row: int, lead: int, most_ties: int) -> float:
+    """A row has a place for each lead that its matchup can meet: first the losses, then the kept values, then wins."""
+    place_of_lead_0 = len(block.ties) // 2
+    ties_for_lower_leads = block.ties[: place_of_lead_0 + lead]
+    place = int((ties_for_lower_leads <= most_ties).sum())
+    place_among_kept = place - int(block.lost[row])
+    kept = block.chances[block.starts[row] : block.starts[row + 1]]
+    if place_among_kept < 0:
+        return -1.0
+    if place_among_kept >= len(kept):
+        return 1.0
+    return int(kept[place_among_kept]) / UNIT
 
 
 def stored_value(table: Table, position: Position) -> float:
     """The value that the table gives to a position between rounds of a real game."""
     to_win = table.rules.objective == "win"
-    if not position.prizes or (to_win and abs(position.lead) > sum(position.prizes) + position.pot):
-        return payoff(table.rules, position.lead) * to_win
+    is_over = not position.prizes
+    if to_win and (is_over or abs(position.lead) > sum(position.prizes) + position.pot):
+        return (position.lead > 0) - (position.lead < 0)
+    if is_over:
+        return 0.0
+
     row, length, side = matchup_of(position)
     found = table.block(to_mask(position.prizes), position.pot)
-    if found is None or row >= len(found[0].lost if to_win else found[0].margins):
+    block = found[0] if found else None
+    if block is None or row >= len(block.lost if to_win else block.margins):
         raise DamagedTable(f"{table.folder} has no value for {position}.")
-    block = found[0]
-    if not to_win:
-        return side * float(block.margins[row])
-    lower_leads = block.ties[: side * position.lead + len(block.ties) // 2]
-    place = int((lower_leads <= table.rules.cards - length).sum()) - int(block.lost[row])
-    kept = block.chances[block.starts[row] : block.starts[row + 1]]
-    return side * (-1.0 if place < 0 else int(kept[place]) / UNIT if place < len(kept) else 1.0)
+    if to_win:
+        return side * _chance(block, row, side * position.lead, most_ties=table.rules.cards - length)
+    return side * float(block.margins[row])
