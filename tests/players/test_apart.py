@@ -88,6 +88,19 @@ def test_a_helper_in_the_callers_folder_hides_no_other(monkeypatch):
     assert "helper" not in sys.modules
 
 
+def test_a_helper_on_pythonpath_hides_no_other(monkeypatch):
+    here, there = with_helper(".", 0), with_helper("other", -1)
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()), prepend=os.pathsep)
+    assert bids_of(here, there) == bids_of("lowest", "highest")
+
+
+def test_a_neighbour_hides_no_installed_package(monkeypatch):
+    saved("other/colorsys.py", "raise SystemExit")
+    bot = saved("other/bot.py", "import colorsys\ndef bot(view): return view.mine[0]")
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()), prepend=os.pathsep)
+    assert bids_of(bot, "lowest") == bids_of("lowest", "lowest")
+
+
 def test_a_file_can_import_what_its_caller_can(monkeypatch):
     saved("library/tools.py", "CARD = -1")
     monkeypatch.syspath_prepend(Path("library").resolve())

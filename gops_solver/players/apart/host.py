@@ -39,8 +39,7 @@ def serve(installed: list[str]) -> None:
     if os.name != "posix":
         end_with(request["parent"])  # elsewhere a guard sees to that
     path = Path(request["path"])
-    # Its neighbours must not hide installed packages, nor be hidden by another bot's in the caller's folder.
-    sys.path[:] = dict.fromkeys([*installed, str(path.resolve().parent), *sys.path])
+    _let_import_from(str(path.resolve().parent), installed)
     sys.argv[:] = [str(path)]
     if request["seed"] is not None:
         _seed(request["seed"])
@@ -74,6 +73,38 @@ def _take_over_streams() -> tuple[BinaryIO, BinaryIO]:
         # A fork that held the answers open would hide the end of this process.
         os.register_at_fork(after_in_child=lambda: os.dup2(nothing, answers.fileno()))
     return questions, answers
+
+
+def _let_import_from(folder: str, installed: list[str]) -> None:
+    """A bot's neighbours must not hide installed packages, nor be hidden by another bot's in the caller's folders."""
+    sys.path[:] = dict.fromkeys([*installed, folder, *sys.path])
+    if added := os.environ.get("PYTHONPATH"):
+        added_folders = {os.path.realpath(entry) for entry in added.split(os.pathsep)}
+        packages = [entry for entry in installed if os.path.realpath(entry) not in added_folders]
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), _NeighbourFinder(folder, packages))
+
+
+class _NeighbourFinder:
+    """Puts a bot's neighbours ahead of PYTHONPATH, where editors add the project's folder.
+
+    No order of `sys.path` would do, since PYTHONPATH has to stay ahead of the installed packages.
+    """
+
+    def __init__(self, folder: str, packages: list[str]) -> None:
+        self._folder = folder
+        self._packages = packages
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        is_submodule = path is not None
+        if is_submodule or _module_in(self._packages, name):
+            return None
+        return _module_in([self._folder], name)
+
+
+def _module_in(folders: list[str], name: str) -> ModuleSpec | None:
+    """A folder of that name without `__init__.py` does not count: it may only hold data."""
+    spec = PathFinder.find_spec(name, folders)
+    return spec if spec and spec.loader else None
 
 
 def _seed(seed: str) -> None:
