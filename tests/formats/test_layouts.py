@@ -51,6 +51,16 @@ UPRIGHT = [
     ",bid 1,bid 2,bid 3\n{}",
     ",bid,,\n,1,2,3\n{}",
     "bid,1,2,3\nprize,,,\n{}",
+    "myprizecard,1,2,3\n{}",
+    ",bid →,,\n,1,2,3\n{}",
+    ",bid ↓,,\n,1,2,3\n{}",
+    "bid ->\n,1,2,3\n{}",
+    ",bid card (across),,\n,1,2,3\n{}",
+    '"My table (rows: prizes, columns: bids)"\n,1,2,3\n{}',
+    "Rows are prizes and columns are bids.\n\n,1,2,3\n{}",
+    "Ann's table: bids as columns\n,1,2,3\n{}",
+    "bids across\n,1,2,3\n{}",
+    ",1,2,3\n{}# one row for each prize\n",
 ]
 
 
@@ -71,10 +81,38 @@ def test_a_table_is_read_the_way_that_its_headings_say(layout):
         "Bid probabilities,1,2,3\n" + labelled("Prize ", DOWN),
         ",1,2,3,bid\n1,1,0,0,1\n2,0.2,0.5,0.3,2\n3,0.125,0,0.875,3\n",
         "Bids\ncard/prize,1,2,3\n" + DOWN,
+        ",,1,2,3\nBid ↓" + labelled(",", ACROSS),
+        "Bid down\nEach row is a bid distribution\nEach row gives the bids\n,1,2,3\n" + DOWN,
     ],
 )
 def test_the_rows_labels_count_and_a_title_does_not(text):
     assert read(text).rows == ROWS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"Bid 1": [1, 0.2, 0.125], "Bid 2": [0, 0.5, 0], "Bid 3": [0, 0.3, 0.875]}',
+        '[{"prize A": 1, "prize 2": 0.2, "prize 3": 0.125}, {"prize 2": 0.5}, {"2": 0.3, "3": 0.875}]',
+        '{"prize 1": {"bid 1": 1}, "prize 2": [0.2, 0.5, 0.3], "prize 3": [0.125, 0, 0.875]}',
+    ],
+)
+def test_json_is_read_the_way_that_its_keys_say(text):
+    assert read(text, ".json").rows == ROWS
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ('{"bid 1": {"bid 1": 1}}', "contradict"),
+        ('{"bid 1": [1, 1, 1], "bid 2": [1, 1]}', "'bid 2' is not a list of 3"),
+        ('{"bid 1": [1, 1, 1], "bid A": [1, 1, 0]}', "stands twice"),
+        ('{"bid 1": {"1": 1, "2": 1}}', "prize 3"),
+    ],
+)
+def test_faults_in_json_whose_rows_are_bids_are_named(text, complaint):
+    with pytest.raises(InputError, match=complaint):
+        read(text, ".json")
 
 
 def test_one_column_is_a_whole_opening_in_a_fixed_order():
@@ -89,6 +127,8 @@ def test_one_column_is_a_whole_opening_in_a_fixed_order():
         (",Bid 1,Prize 2,Bid 3\n" + DOWN, "contradict"),
         ("bid \\ prize,1,2,3\n" + labelled("Prize ", DOWN), "contradict"),
         ("bid \\ bid,1,2,3\n" + DOWN, "contradict"),
+        ("Rows are bids\nprize,1,2,3\n" + DOWN, "contradict.*'Rows are bids'"),
+        ("Bidding,1,2,3\n" + DOWN, "rows may be bids"),
         ("bid,1,2,3\n" + ACROSS.replace("0.3", "-1"), r"column 3 \(prize 2\), row 4 \(bid 3\): '-1' is negative"),
         ("bid,1,2,3\n" + ACROSS.replace("2,0,0.5,0\n", ""), "no row for bid 2"),
         ("bid,1,2,3\n" + ACROSS + "2,1,1,1", "rows 3 and 5 are both for bid 2"),
@@ -113,6 +153,9 @@ def test_contradictions_and_faults_are_named_where_they_stand(text, complaint):
         (".json", "[[1, 0, 0], {}, [0, 0, 1]]", (0, 0, 0), "row 2 (prize 2) has no weight"),
         (".csv", "prize,1,2,3\n1\n2,,,\n3", (0, 0, 0), "blank: there is no weight in row 2, row 3, row 4"),
         (".csv", "P(bid),1,2,3\n" + DOWN, ROWS[2], "rows may be bids"),
+        (".csv", "My card / prize,1,2,3\n" + DOWN, ROWS[2], "rows may be bids"),
+        (".csv", ",Prize on the table\n,1,2,3\n" + DOWN, ROWS[2], "(row 1, column 2) the rows may be bids"),
+        (".csv", "Bid,,1,2,3\n" + labelled(",", DOWN), ROWS[2], "(row 1, column 1) the rows may be bids"),
     ],
 )
 def test_a_doubtful_table_plays_with_one_warning(tmp_path, caplog, suffix, text, second_row, warning):
