@@ -124,15 +124,26 @@ def split_responses(text: str) -> tuple[int, str]:
 
 
 def player_files(specs: Iterable[str]) -> list[Path]:
-    """The files that these players would be read from, if they are files at all. Nothing is opened."""
+    """The files that these players would be read from, if they are files at all. Nothing is opened.
+
+    The modules beside a bot's file count too, since it may import them.
+    """
     files = []
     for spec in specs:
         _, text = split_responses(spec)
         if bot := _bot_in(text):
-            files.append(bot[0])
+            path, _ = bot
+            files += [path, *_modules_beside(path)]
         elif "." in text:
             files.append(Path(text))
     return files
+
+
+def _modules_beside(path: Path) -> list[Path]:
+    try:
+        return list(path.resolve().parent.glob("*.py"))
+    except (OSError, RuntimeError, ValueError):  # loading the bot will say what is wrong with its path
+        return []
 
 
 def _bot_in(text: str) -> tuple[Path, str] | None:

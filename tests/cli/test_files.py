@@ -23,6 +23,7 @@ def run(tmp_path, monkeypatch):
     [
         ("review games.svg --plot ./games.svg", "games.svg"),
         ("play mine.csv --cards 3 --records mine.csv", "mine.csv"),
+        ("match bot.py:bot random --cards 3 --records helper.py", "helper.py"),
         ("export --cards 3 --cache cache -o cache/points-3/manifest.json", "cache/points-3/manifest.json"),
     ],
 )
@@ -30,6 +31,8 @@ def test_no_command_overwrites_what_it_reads(run, command, kept):
     shutil.copytree(FIXTURES / "cache", "cache")
     shutil.copy(FIXTURES / "record.jsonl", "games.svg")
     shutil.copy(FIXTURES / "export-opening.csv", "mine.csv")
+    Path("bot.py").write_text("from helper import bot")
+    Path("helper.py").write_text("def bot(view): return view.mine[0]")
     before = Path(kept).read_bytes()
     with pytest.raises(gops.InputError, match="would overwrite"):
         run(command)
