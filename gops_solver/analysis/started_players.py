@@ -70,7 +70,6 @@ def start_players(
     loaded = named_apart([load_player(spec, rules, cache, seats=seats) for spec in players])
     require_tables(loaded, cache, None, jobs, progress)
     prepare_players(loaded, progress)
-    prepare_players(loaded, progress)
     draws = chance_for_draws(seed)
     with seated(loaded, seed) as bots:
         yield [StartedPlayer(player.name, rules, seats, bot, draws) for player, bot in zip(loaded, bots, strict=True)]
