@@ -16,6 +16,12 @@ class Option:
     name: str
     value: object = None
 
+    @property
+    def as_typed(self) -> str:
+        """As a flag on the command line."""
+        flag = "--" + self.name.replace("_", "-")
+        return flag if self.value is None or self.value is True else f"{flag} {self.value}"
+
 
 class RuleOption(Option):
     """A field of `Rules`."""
@@ -36,6 +42,12 @@ class Command:
             return []
         given = [(field, getattr(self.rules, field.name)) for field in fields(self.rules)]
         return [RuleOption(field.name, value) for field, value in given if value != field.default]
+
+    @property
+    def as_typed(self) -> str:
+        """As it can be pasted into a terminal."""
+        flags = [option.as_typed for option in (*self.rule_options, *self.options)]
+        return " ".join(["gops", self.name, *flags])
 
 
 class Wording:

@@ -90,7 +90,7 @@ def solve(
     needs = gops.estimate(rules, cache, jobs=jobs, memory=budget, keep=keep)
     say = show if dry_run and not as_json else note
     if keep is None and (kept := stored_keep(rules, cache)) != WHOLE:
-        say(Phrase("{} Without `--keep {}`, a solve is to make it whole.", what_it_lacks(rules, kept), kept))
+        say(Phrase("{} Without `--keep {}`, a solve fills it again.", what_it_lacks(rules, kept), kept))
     say(_describe(rules, needs, keep))
     if dry_run:
         if needs.disk_bytes and (lack := lack_of_disk(needs.disk_bytes, cache)):

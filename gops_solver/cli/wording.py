@@ -5,12 +5,10 @@ from gops_solver.remedies import Command, Option, Phrase, Wording
 
 class _CommandLine(Wording):
     def option(self, option: Option) -> str:
-        flag = "--" + option.name.replace("_", "-")
-        return flag if option.value is None or option.value is True else f"{flag} {option.value}"
+        return option.as_typed
 
     def command(self, command: Command) -> str:
-        flags = map(self.option, [*command.rule_options, *command.options])
-        return f"`{' '.join(['gops', command.name, *flags])}`"
+        return f"`{command.as_typed}`"
 
     def template(self, phrase: Phrase) -> str:
         return phrase.template

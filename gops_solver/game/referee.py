@@ -70,6 +70,8 @@ class Game:
         """What that seat, counted from 0, may know before it bids."""
         hands = self.hands
         scores = self.scores
+        if type(seat) is not int:
+            seat = whole_number(seat, "A seat")
         if seat:
             if seat not in range(len(hands)):
                 raise InputError(f"There is no seat {quoted(seat)}. Seats count from 0 to {len(hands) - 1}.")
@@ -79,7 +81,10 @@ class Game:
 
     def play(self, bids: Sequence[int]) -> tuple[float, ...]:
         """Play a round with a bid from each seat, and return what each scored. A refused round changes nothing."""
-        bids = tuple(bids)
+        try:
+            bids = tuple(bids)
+        except TypeError:
+            raise InputError(f"A round needs a list with a bid for each player, not {quoted(bids)}.") from None
         if len(bids) != len(self.hands):
             raise InputError(f"A round needs {len(self.hands)} bids, not {len(bids)}. Give one for each player.")
         showing = self.showing

@@ -70,9 +70,3 @@ def can_show(rules: Rules, prizes: Cards) -> Cards:
 def solved_as(rules: Rules) -> Rules:
     """The rules whose solution serves these: between two players, a split and a discard move the lead alike."""
     return replace(rules, ties="split") if rules.ties == "discard" else rules
-
-
-def as_options(rules: Rules) -> str:
-    """The command-line options that select these rules, each after a space; defaults are left out."""
-    usual = vars(Rules())
-    return "".join(f" --{name} {value}" for name, value in vars(rules).items() if value != usual[name])

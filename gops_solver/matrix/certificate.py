@@ -61,7 +61,7 @@ def _drop_negatives(weights: Line, count: int) -> Lanes:
 def certify(payoffs: Board, m: int, n: int, weights: Weights) -> tuple[Lanes, Lanes]:
     """The middle of the bounds that the weights prove, and their gap. Negative weights become 0.
 
-    Both are NaN if a weight is NaN or infinite, or if all of one player's are zero.
+    Both are NaN if a weight is NaN or infinite, or if all of one player's are zero. The payoffs must be finite.
     """
     row_total = _drop_negatives(weights.rows, m)
     column_total = _drop_negatives(weights.columns, n)

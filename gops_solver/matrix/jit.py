@@ -24,6 +24,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parents[1]
 _COMPILES = re.compile(rb"(from|import) (numba|gops_solver.matrix.jit)")
+# These compile nothing, but define named tuples that kernels take. Compiled code knows their fields only by place.
+_DEFINE_ARGUMENTS = "solver/rounds.py", "walk/groups.py"
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _NO_ALLOCATION = {"_nrt": False}  # without reference counts, passing arrays around is free
@@ -57,7 +59,8 @@ def _build_digest() -> str:
     digest = hashlib.sha256(repr((numba.__version__, llvmlite.__version__, processor)).encode())
     for path in sorted(_PACKAGE.rglob("*.py")):
         source = path.read_bytes()
-        if path.parent.name == "game" or _COMPILES.search(source):
+        defines_arguments = path.relative_to(_PACKAGE).as_posix() in _DEFINE_ARGUMENTS
+        if path.parent.name == "game" or defines_arguments or _COMPILES.search(source):
             digest.update(source)
     return digest.hexdigest()[:12]
 

@@ -17,7 +17,7 @@ from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 16
-SIDE = 17  # room for the rows or columns of any matrix, and one more
+WIDTH = 17  # of a line and of a board: room for the rows or columns of any matrix, and one more
 
 # Inside a kernel these are Numba's types, for which Python has no annotations. An `Array` is a NumPy array there.
 Array = Any
@@ -120,8 +120,8 @@ def _on_the_stack(count: int) -> Callable[..., Any]:
     return make
 
 
-line = _on_the_stack(SIDE)
-board = _on_the_stack(SIDE * SIDE)
+line = _on_the_stack(WIDTH)
+board = _on_the_stack(WIDTH * WIDTH)
 
 
 @_primitive
@@ -134,12 +134,12 @@ def keep_loops_rolled(_: Any) -> Any:
 
 
 def _slot(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """The address of `line[j]` or `board[i, j]`. A board also takes `i * SIDE + j` as one index."""
+    """The address of `line[j]` or `board[i, j]`. A board also takes `i * WIDTH + j` as one index."""
     builder.function.attributes.add("optsize")  # see `keep_loops_rolled`
     kind = signature.args[1]
     if isinstance(kind, types.BaseTuple):
         i, j = (context.cast(builder, builder.extract_value(args[1], at), kind[at], types.intp) for at in range(2))
-        index = builder.add(builder.mul(i, i.type(SIDE)), j)
+        index = builder.add(builder.mul(i, i.type(WIDTH)), j)
     else:
         index = context.cast(builder, args[1], kind, types.intp)
     return builder.gep(args[0], [index], inbounds=True)

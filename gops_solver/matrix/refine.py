@@ -9,7 +9,7 @@ game's rows that are played stand in the tableau's columns, and the game's colum
 
 from gops_solver.matrix.certificate import Weights, certify, clear_weights, weigh_payoffs
 from gops_solver.matrix.jit import inlined, step
-from gops_solver.matrix.lanes import SIDE, Board, Lanes, Line, keep_loops_rolled, like, line, where
+from gops_solver.matrix.lanes import WIDTH, Board, Lanes, Line, keep_loops_rolled, like, line, where
 from gops_solver.matrix.simplex import Simplex, run_simplex
 
 _Moved = tuple[Lanes, Lanes]  # the scale and the shift that the tableau's payoffs were given
@@ -25,7 +25,7 @@ def _add_to_weights(simplex: Simplex, m: int, n: int, by_place: Weights, weights
         row_change = like(simplex.tableau, 0)
         for j in range(n):
             row_change = where(simplex.column_labels[j] == i, by_place.rows[j], row_change)
-            column_changes[j] = where(simplex.row_labels[i] == SIDE + j, by_place.columns[i], column_changes[j])
+            column_changes[j] = where(simplex.row_labels[i] == WIDTH + j, by_place.columns[i], column_changes[j])
         weights.rows[i] += row_change
     for j in range(n):
         weights.columns[j] += column_changes[j]
@@ -67,7 +67,7 @@ def _find_corrections(simplex: Simplex, m: int, n: int, residuals: Weights, by_p
     for i in range(m):
         at_row = like(tableau, 0)
         for j in range(n):
-            at_row = where(simplex.row_labels[i] == SIDE + j, residuals.columns[j], at_row)
+            at_row = where(simplex.row_labels[i] == WIDTH + j, residuals.columns[j], at_row)
         correction = like(tableau, 0)
         for j in range(n):
             correction += tableau[i, j] * at_column[j]

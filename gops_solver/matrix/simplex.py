@@ -4,8 +4,8 @@ With the payoffs moved so that the value is positive, the column player's mix is
 M y <= 1, and the row player's is its dual x. The tableau is condensed: a pivot swaps a row's variable with a column's.
 
             n columns     n              A label names a variable:
-    m rows  [   M     |   1   ]            i          the slack of the game's row i
-    m       [  -1     |   0   ]            SIDE + j   the weight y of the game's column j
+    m rows  [   M     |   1   ]            i           the slack of the game's row i
+    m       [  -1     |   0   ]            WIDTH + j   the weight y of the game's column j
 
 Each lane pivots on its own cell, so rows and columns are picked by masks, or by multiplying with 0 and 1.
 The loops over columns are the inner ones: where n is fixed they unroll, and a line stays in registers.
@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gops_solver.matrix.jit import inlined
-from gops_solver.matrix.lanes import SIDE, Board, Lanes, Line, any_lane, least, like, line, most, rough_ratio, where
+from gops_solver.matrix.lanes import WIDTH, Board, Lanes, Line, any_lane, least, like, line, most, rough_ratio, where
 
 # What rounding may leave of a zero, in a tableau of each precision.
 SINGLE_NOISE = 2e-7
@@ -69,7 +69,7 @@ def _set_up(payoffs: Board, m: int, n: int, simplex: Simplex) -> tuple[Lanes, La
         simplex.row_labels[i] = i
     for j in range(n):
         tableau[m, j] = -1
-        simplex.column_labels[j] = SIDE + j
+        simplex.column_labels[j] = WIDTH + j
     tableau[m, n] = 0
     return scale, shift, first
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gops_solver.matrix.certificate import Weights, certify, clear_weights
 from gops_solver.matrix.jit import inlined, step
-from gops_solver.matrix.lanes import SIDE, Array, Board, Lanes, board, keep_loops_rolled, line
+from gops_solver.matrix.lanes import WIDTH, Array, Board, Lanes, board, keep_loops_rolled, line
 from gops_solver.matrix.simplex import Simplex
 
 
@@ -30,7 +30,7 @@ def read_support(simplex: Simplex, m: int, n: int, lane: int, support: Support) 
             rows += 1
     columns = 0
     for i in range(m):
-        column = simplex.row_labels[i][lane] - SIDE
+        column = simplex.row_labels[i][lane] - WIDTH
         if 0 <= column < n:
             support.columns[columns] = column
             columns += 1

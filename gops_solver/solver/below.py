@@ -97,7 +97,8 @@ def _blank(rules: Rules, matchups: Matchups, stakes: Stakes, purses: Ints) -> Be
 
 
 def _misfit() -> GopsError:
-    remedy = Phrase("Remove the table with {}, and solve again.", Command("cache"))
+    removal = Phrase("{}", Command("cache"), python="`remove_table`")
+    remedy = Phrase("Remove the table with {}, and solve again.", removal)
     return GopsError("A stored block does not fit its place.", remedy)
 
 

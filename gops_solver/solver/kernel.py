@@ -10,7 +10,7 @@ import numpy as np
 
 from gops_solver.matrix.certificate import Weights
 from gops_solver.matrix.jit import lean_kernel, part_of_caller, step
-from gops_solver.matrix.lanes import LANES, SIDE, Array, Board, board, line, read, write
+from gops_solver.matrix.lanes import LANES, WIDTH, Array, Board, board, line, read, write
 from gops_solver.matrix.refine import solve_lanes_unrolled
 from gops_solver.matrix.simplex import SINGLE_NOISE, Simplex
 from gops_solver.matrix.support import Support, read_support, try_support
@@ -22,7 +22,7 @@ from gops_solver.solver.rounds import Rounds
 _FEWEST_FOR_SUPPORT = 3 * LANES  # with fewer games, finding supports costs more than it saves
 
 
-class Tally(NamedTuple):
+class MethodCounts(NamedTuple):
     """The games that each method was left with, and the worst gap among those that were certified."""
 
     by_support: int
@@ -58,7 +58,7 @@ def new_scratch(rounds: Rounds, matchups: int, max_gap: float) -> Scratch:
         missed=np.empty((matchups * games, 2), np.int64),
         samples=np.zeros(LANES, np.int32),
         sure_leads=np.zeros((2, rounds.swings.shape[1]), np.float32),
-        support=Support(rows=np.zeros(SIDE, np.uint32), columns=np.zeros(SIDE, np.uint32)),
+        support=Support(rows=np.zeros(WIDTH, np.uint32), columns=np.zeros(WIDTH, np.uint32)),
         sources=new_sources(),
         upcoming=new_sources(),
         max_gap=max_gap,
@@ -124,7 +124,9 @@ def _by_simplex(games: Games, count: int, scratch: Scratch, simplex: Simplex, pa
 
 
 @lean_kernel
-def solve_matchups(shapes: Array, cells: Array, rounds: Rounds, below: Below, scratch: Scratch, sums: Array) -> Tally:
+def solve_matchups(
+    shapes: Array, cells: Array, rounds: Rounds, below: Below, scratch: Scratch, sums: Array
+) -> MethodCounts:
     """Add each game's value to `sums[matchup, owner]`, except for those that it lists in `scratch.missed`."""
     payoffs = board(np.float64)
     simplex = Simplex(board(np.float32), line(np.int32), line(np.int32), SINGLE_NOISE)
@@ -159,4 +161,4 @@ def solve_matchups(shapes: Array, cells: Array, rounds: Rounds, below: Below, sc
             scratch.missed[missed, 0] = matchup
             scratch.missed[missed, 1] = scratch.pending[at]
             missed += 1
-    return Tally(by_support, by_simplex, missed, worst_gap)
+    return MethodCounts(by_support, by_simplex, missed, worst_gap)

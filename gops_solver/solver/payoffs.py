@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 from gops_solver.game.scoring import OUTCOMES
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.jit import inlined, step
-from gops_solver.matrix.lanes import LANES, SIDE, Array, Board, Lanes, gather, like, line, prefetch, read
+from gops_solver.matrix.lanes import LANES, WIDTH, Array, Board, Lanes, gather, like, line, prefetch, read
 from gops_solver.solver.below import FIRST_COLUMN, Below
 from gops_solver.solver.blocks import UNIT
 from gops_solver.solver.matchups import MOVE_BITS, MOVE_MASK, MOVES, SWAPPED
 from gops_solver.solver.rounds import Rounds
 
 # By move: the sign of the value below, and that of the round's reward.
-_SIDE = np.repeat([1.0, -1.0], SWAPPED)
-_WON = np.tile(np.array(OUTCOMES, float), 2)
+_SIGN_BELOW = np.repeat([1.0, -1.0], SWAPPED)
+_SIGN_OF_REWARD = np.tile(np.array(OUTCOMES, float), 2)
 
 
 class Sources(NamedTuple):
@@ -38,7 +38,7 @@ class Games(NamedTuple):
 
 
 def new_sources() -> Sources:
-    size = SIDE * SIDE
+    size = WIDTH * WIDTH
     return Sources(np.zeros(size, np.int64), np.zeros(size, np.uint64), np.zeros(size, np.int64))
 
 
@@ -50,7 +50,7 @@ def find_sources(cells: Array, shape: Array, row_starts: Array, sources: Sources
         for j in range(shape[1]):
             sources.row_starts[cell] = row_starts[cells[i, j] >> MOVE_BITS]
             sources.moves[cell] = cells[i, j] & MOVE_MASK
-            sources.slots[cell] = i * SIDE + j
+            sources.slots[cell] = i * WIDTH + j
             cell += 1
 
 
@@ -66,13 +66,13 @@ def load_payoffs(games: Games, numbers: Lanes, payoffs: Board) -> None:
         for cell in range(games.m * games.n):
             move = sources.moves[cell]
             rest = like(payoffs, gather(below.chances, sources.row_starts[cell], columns[move]))
-            payoffs[sources.slots[cell]] = rest * (_SIDE[move] / UNIT)
+            payoffs[sources.slots[cell]] = rest * (_SIGN_BELOW[move] / UNIT)
     else:
         reward = gather(rounds.rewards, 0, numbers)
         for cell in range(games.m * games.n):
             move = sources.moves[cell]
             rest = gather(below.margins, sources.row_starts[cell], columns[move])
-            payoffs[sources.slots[cell]] = rest * _SIDE[move] + reward * _WON[move]
+            payoffs[sources.slots[cell]] = rest * _SIGN_BELOW[move] + reward * _SIGN_OF_REWARD[move]
 
 
 @inlined
@@ -87,7 +87,7 @@ def load_neighbours(games: Games, first: int, upcoming: Sources, payoffs: Board)
     for cell in range(games.m * games.n):
         move = sources.moves[cell]
         rest = read(margins, sources.row_starts[cell] + FIRST_COLUMN + first)
-        payoffs[sources.slots[cell]] = rest * _SIDE[move] + reward * _WON[move]
+        payoffs[sources.slots[cell]] = rest * _SIGN_BELOW[move] + reward * _SIGN_OF_REWARD[move]
         prefetch(margins, upcoming.row_starts[cell] + first)
         prefetch(margins, upcoming.row_starts[cell] + first + LANES // 2)
 
@@ -97,5 +97,5 @@ def matrix_of(cells: NDArray[np.uint32], rounds: Rounds, below: Below, number: i
     moves = cells & MOVE_MASK
     places = below.row_starts[cells >> MOVE_BITS] + rounds.columns[moves, number]
     rest = below.chances[places] / UNIT if len(below.chances) else below.margins[places]
-    matrix: Floats = rest * _SIDE[moves] + rounds.rewards[number] * _WON[moves]
+    matrix: Floats = rest * _SIGN_BELOW[moves] + rounds.rewards[number] * _SIGN_OF_REWARD[moves]
     return matrix

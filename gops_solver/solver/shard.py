@@ -59,16 +59,16 @@ class _GameSolver:
             sums = values[start : start + at_once]
             some = slice(rows[start], rows[start] + len(sums))
             shapes = self._matchups.shapes[some]
-            tally = solve_matchups(shapes, self._matchups.cells[some], rounds, self._below, scratch, sums)
-            self._retry(some.start, scratch.missed[: tally.missed], rounds, sums)
+            counts = solve_matchups(shapes, self._matchups.cells[some], rounds, self._below, scratch, sums)
+            self._retry(some.start, scratch.missed[: counts.missed], rounds, sums)
             sums /= self._showing
 
-            self.worst_gap = max(self.worst_gap, tally.worst_gap)
+            self.worst_gap = max(self.worst_gap, counts.worst_gap)
             self.methods.update(
-                decided=len(sums) * games - tally.by_support - tally.by_simplex,
-                support=tally.by_support,
-                simplex=tally.by_simplex - tally.missed,
-                retried=tally.missed,
+                decided=len(sums) * games - counts.by_support - counts.by_simplex,
+                support=counts.by_support,
+                simplex=counts.by_simplex - counts.missed,
+                retried=counts.missed,
             )
             self._tick(sums.size)
         return values

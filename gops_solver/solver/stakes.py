@@ -95,14 +95,14 @@ class _Moves(NamedTuple):
 
 
 @kernel
-def _carry_over(starts: Array, leads: Array, ties: Array, moves: _Moves, fewest_ties: Array) -> None:
+def _mark_reached_leads(starts: Array, leads: Array, ties: Array, moves: _Moves, fewest_ties: Array) -> None:
     """Note the leads that these moves reach, with the fewest ties that each needs."""
     for at, purse in enumerate(moves.purses):
-        for stake in range(starts[purse], starts[purse + 1]):
-            lead = leads[stake] + moves.swings[at]
+        for listed in range(starts[purse], starts[purse + 1]):
+            lead = leads[listed] + moves.swings[at]
             if abs(lead) <= moves.limits[at]:
                 place = moves.zeros[at] + lead
-                fewest_ties[place] = min(fewest_ties[place], ties[stake] + moves.tied)
+                fewest_ties[place] = min(fewest_ties[place], ties[listed] + moves.tied)
 
 
 def _number_purses(left: Ints, pots_by_outcome: list[Ints]) -> tuple[Ints, Ints, list[Ints]]:
@@ -134,7 +134,7 @@ def _after_round(rules: Rules, stakes: Stakes, only: int | None) -> Stakes:
     fewest_ties = np.full(edges[-1], UNREACHABLE, np.uint8)
     for outcome, (swings, _), after in zip(OUTCOMES, settled, next_purses, strict=True):
         moves = _Moves(purses, counted_lead(rules, swings), zeros[after], limits[after], outcome == TIED)
-        _carry_over(stakes.starts, stakes.leads, stakes.ties, moves, fewest_ties)
+        _mark_reached_leads(stakes.starts, stakes.leads, stakes.ties, moves, fewest_ties)
 
     reached = np.flatnonzero(fewest_ties != UNREACHABLE)
     starts = np.asarray(reached.searchsorted(edges))

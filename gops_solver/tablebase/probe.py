@@ -219,13 +219,11 @@ class Tablebase:
         )
         keep = stored_keep(self.rules, self._cache)
         if keep == WHOLE:
-            remedy = Phrase(
-                "{} stores all that real games reach. For others, give a larger max_seconds.", solve_command(self.rules)
-            )
+            store = Phrase("{} stores all that real games reach.", solve_command(self.rules))
         else:
-            lack = what_it_lacks(self.rules, keep)
-            remedy = Phrase("{} {} Or give a larger max_seconds.", lack, how_to_fill(self.rules))
-        return NotSolved(cause, remedy)
+            store = Phrase("{} {}", what_it_lacks(self.rules, keep), how_to_fill(self.rules))
+        # No command that asks about many positions has a time limit to raise.
+        return NotSolved(cause, Phrase("{0}", store, python="{0} Or give a larger `max_seconds`."))
 
     def _stored_or_shipped(self, position: Position) -> _Found | None:
         if payoffs := self._tables.matrix(position):

@@ -20,7 +20,12 @@ def what_it_lacks(rules: Rules, keep: int) -> str:
 
 def how_to_fill(rules: Rules) -> Phrase:
     fill = Command("solve", rules, keep=WHOLE)
-    return Phrase("{} makes it whole, and a {} in between gives it more.", fill, Option("keep"))
+    return Phrase(
+        "{} makes it whole, and a {} in between gives it more.",
+        fill,
+        Option("keep"),
+        page="In a terminal, {0} makes it whole.",
+    )
 
 
 @lru_cache(maxsize=16)

@@ -49,7 +49,7 @@ def _not_solved(rules: Rules) -> Refusal:
         "This needs the table for {}, which takes too long to solve within a request. "
         "Solve it on the page, or with {} in a terminal.",
         rules,
-        Command("solve"),
+        Command("solve", rules),
     )
     return Refusal(409, "not-solved", message, rules=vars(rules))
 

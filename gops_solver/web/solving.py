@@ -29,7 +29,7 @@ def prospect(tablebase: "gops.Tablebase", cache: Path) -> dict[str, Any]:
         return found
     keep = stored_keep(rules, cache)
     if keep != WHOLE:
-        trimmed = Phrase("{} In a terminal, {}", what_it_lacks(rules, keep), how_to_fill(rules))
+        trimmed = Phrase("{} {}", what_it_lacks(rules, keep), how_to_fill(rules))
         return found | {"obstacle": worded(trimmed)}
     try:
         needs = gops.estimate(rules, cache)

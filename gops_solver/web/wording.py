@@ -1,4 +1,4 @@
-"""The library's remedies, put in the words of the page. They never name a flag."""
+"""The library's remedies, put in the words of the page. A flag is named only for what needs a terminal."""
 
 from gops_solver.remedies import Command, Option, Phrase, Wording
 
@@ -9,18 +9,19 @@ _CONTROLS = {
     "ties": ("the tie rule", 'the tie rule "{}"'),
     "order": ("the order of the prizes", "{} order"),
 }
+_TERMINAL_ONLY = {"cache", "jobs", "keep", "memory"}
 
 
 class _Page(Wording):
     def option(self, option: Option) -> str:
+        if option.name in _TERMINAL_ONLY:
+            return f"`{option.as_typed}`"
         setting = option.name.replace("_", " ") + " setting"
         alone, with_value = _CONTROLS.get(option.name, (setting, setting + " {}"))
         return alone if option.value is None else with_value.format(option.value)
 
     def command(self, command: Command) -> str:
-        details = [str(command.rules)] if command.rules else []
-        details += map(self.option, command.options)
-        return f"`gops {command.name}`" + (f" ({'; '.join(details)})" if details else "")
+        return f"`{command.as_typed}`"
 
     def template(self, phrase: Phrase) -> str:
         return phrase.page or phrase.template

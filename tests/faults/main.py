@@ -15,7 +15,6 @@ from faults.processes import Process, call, command
 from real_games import as_columns, real_positions
 
 import gops_solver as gops
-from gops_solver.game.rules import as_options
 from gops_solver.tablebase.manifest import table_name
 
 # The rules, and what the table keeps.
@@ -60,7 +59,8 @@ class Trial:
         return Process(command(*arguments, "--cache", self.cache), before)
 
     def start(self, *arguments, **options):
-        return self.start_command(*arguments, *as_options(self.game.rules).split(), **options)
+        flags = [f"--{name}={value}" for name, value in vars(self.game.rules).items()]
+        return self.start_command(*arguments, *flags, **options)
 
     def start_solve(self, before=lambda: None, keep=None):
         return self.start("solve", "--keep", keep or self.game.keep, before=before)

@@ -63,7 +63,7 @@ def test_a_solve_past_the_limit_is_left_to_the_terminal(client, monkeypatch):
     monkeypatch.setattr(limits, "SOLVE_SECONDS", 0)
     answer = client.post("/api/solve?cards=6&objective=win")
     assert answer.status_code == 400
-    assert "`gops solve` (6 cards to win, ties split, random order)" in answer.json()["error"]
+    assert "`gops solve --cards 6 --objective win`" in answer.json()["error"]
 
 
 def test_a_request_that_runs_late_is_stopped(client, tmp_path, monkeypatch):
@@ -102,5 +102,5 @@ def test_the_page_answers_from_a_trimmed_table_and_never_fills_it(client, tmp_pa
     assert client.get("/api/position?cards=6&showing=1").json()["source"] == "table"
     endgame = "/api/position?cards=6&mine=1,2,3&theirs=2,4,6&prizes=1,2,3&showing=1"
     assert client.get(endgame).json()["source"] == "solved"
-    assert "keep setting 1) makes it whole" in client.get("/api/solve?cards=6").json()["obstacle"]
+    assert "`gops solve --cards 6 --keep 1` makes it whole" in client.get("/api/solve?cards=6").json()["obstacle"]
     assert client.post("/api/solve?cards=6").status_code == 400

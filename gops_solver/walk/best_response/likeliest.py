@@ -18,7 +18,7 @@ from gops_solver.walk.studied import StudiedPlayer
 LINES_A_ROUND = 200
 
 
-class Line(NamedTuple):
+class LineOfPlay(NamedTuple):
     """A game so far, from the reply's side, and the chance of its coming to this."""
 
     view: View
@@ -34,25 +34,25 @@ class PlayedLine(NamedTuple):
     their_mix: Mix
 
 
-def first_lines(rules: Rules) -> list[Line]:
+def first_lines(rules: Rules) -> list[LineOfPlay]:
     showable = can_show(rules, rules.deck)
-    return [Line(view_of(first_position(rules, prize), rules), 1 / len(showable)) for prize in showable]
+    return [LineOfPlay(view_of(first_position(rules, prize), rules), 1 / len(showable)) for prize in showable]
 
 
-def play_line(line: Line, reply: Reply, studied: StudiedPlayer) -> PlayedLine:
+def play_line(line: LineOfPlay, reply: Reply, studied: StudiedPlayer) -> PlayedLine:
     return PlayedLine(line.view, line.chance, reply(line.view), their_mix(line.view, studied))
 
 
-def next_lines(played: Sequence[PlayedLine], studied: StudiedPlayer) -> list[Line]:
+def next_lines(played: Sequence[PlayedLine], studied: StudiedPlayer) -> list[LineOfPlay]:
     """The likeliest lines a round later. Those that the player cannot tell apart are merged."""
-    lines: dict[Hashable, Line] = {}
+    lines: dict[Hashable, LineOfPlay] = {}
     for view, chance, bid, mix in played:
         for their_bid, probability in mix.items():
             views = next_views(view, bid, their_bid)
             for later in views:
                 key = _position_of(later) if studied.positional else later
                 chance_before = lines[key].chance if key in lines else 0.0
-                lines[key] = Line(later, chance_before + chance * probability / len(views))
+                lines[key] = LineOfPlay(later, chance_before + chance * probability / len(views))
     return heapq.nlargest(LINES_A_ROUND, lines.values(), key=lambda line: line.chance)
 
 
