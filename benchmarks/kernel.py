@@ -34,7 +34,7 @@ FEWEST_GAMES = 500_000  # a smaller layer is not reported
 def _up_to(step, shapes, cells, rounds, below, scratch, sums):
     """The kernel's loop for playing to win, cut off after a step. Returns the count of undecided games."""
     payoffs = board(np.float64)
-    simplex = Simplex(board(np.float32), line(np.int32), line(np.int32), SINGLE_NOISE)
+    simplex = Simplex(board(np.float32), line(np.float32), line(np.float32), SINGLE_NOISE)
     weights = Weights(line(payoffs), line(payoffs))
     undecided = 0
     for matchup in range(len(shapes)):

@@ -48,25 +48,26 @@ def weigh_payoffs(payoffs: Board, m: int, n: int, weights: Weights, earned: Weig
 
 
 @inlined
-def _drop_negatives(weights: Line, count: int) -> Lanes:
-    """Returns the sum of the weights."""
+def _drop_negatives(weights: Line, count: int, mix: Line) -> Lanes:
+    """Copy the weights to `mix`, with 0 for a negative one. Returns their sum."""
     total = like(weights, 0)
     for at in range(count):
-        weights[at] = most(0.0, weights[at])
-        total += weights[at]
+        mix[at] = most(0.0, weights[at])
+        total += mix[at]
     return total
 
 
 @inlined
 def certify(payoffs: Board, m: int, n: int, weights: Weights) -> tuple[Lanes, Lanes]:
-    """The middle of the bounds that the weights prove, and their gap. Negative weights become 0.
+    """The middle of the bounds that the weights prove, and their gap. Negative weights count as 0.
 
     Both are NaN if a weight is NaN or infinite, or if all of one player's are zero. The payoffs must be finite.
     """
-    row_total = _drop_negatives(weights.rows, m)
-    column_total = _drop_negatives(weights.columns, n)
+    mixes = Weights(line(payoffs), line(payoffs))
+    row_total = _drop_negatives(weights.rows, m, mixes.rows)
+    column_total = _drop_negatives(weights.columns, n, mixes.columns)
     earned = Weights(line(payoffs), line(payoffs))
-    weigh_payoffs(payoffs, m, n, weights, earned)
+    weigh_payoffs(payoffs, m, n, mixes, earned)
 
     best_row = like(payoffs, -np.inf)
     for i in range(m):

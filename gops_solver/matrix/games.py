@@ -25,7 +25,7 @@ class Solved(NamedTuple):
 def _read_mix(weights: Line, lane: int, mix: Array) -> None:
     total = 0.0
     for bid in range(len(mix)):
-        total += weights[bid][lane]
+        total += max(weights[bid][lane], 0.0)
     for bid in range(len(mix)):
         share = weights[bid][lane] / total
         mix[bid] = share if share > _DUST else 0.0
@@ -36,7 +36,7 @@ def _solve_stack(matrices: Array, values: Array, gaps: Array, row_mixes: Array, 
     """Returns the count of games that are not certified."""
     count, m, n = matrices.shape
     payoffs = board(np.float64)
-    simplex = Simplex(board(np.float64), line(np.int32), line(np.int32), DOUBLE_NOISE)
+    simplex = Simplex(board(np.float64), line(np.float64), line(np.float64), DOUBLE_NOISE)
     weights = Weights(line(np.float64), line(np.float64))
     offsets = np.empty(LANES, np.int32)
     uncertified = 0

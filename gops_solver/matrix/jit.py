@@ -1,7 +1,8 @@
 """Numba compilation, with a disk cache that cannot go stale.
 
-Numba has no public way to replace a function's cache or to turn off reference counts. This module alone uses its
-private names for that (`FunctionCache`, `_cache` and `_nrt`), and `pyproject.toml` bounds Numba's version for them.
+Numba has no public way to replace a function's cache, to turn off reference counts, or to ask what it compiles for.
+This module alone uses its private names for that (`FunctionCache`, `_cache`, `_nrt` and `codegen`), and
+`pyproject.toml` bounds Numba's version for them.
 """
 
 import hashlib
@@ -15,7 +16,7 @@ from typing import Any, TypeVar, cast
 
 import llvmlite.binding
 import numba
-from numba.core import event
+from numba.core import codegen, event
 from numba.core.caching import FunctionCache
 
 from gops_solver.files import try_writing_in
@@ -52,10 +53,16 @@ class _Announcer(event.Listener):
 event.register("numba:compile", _Announcer())
 
 
+def target_features() -> str:
+    """The instruction sets that Numba compiles for, as in "+avx2,-avx512f". The user's setting comes first."""
+    chosen = numba.config.CPU_FEATURES
+    return str(codegen.get_host_cpu_features() if chosen is None else chosen)
+
+
 @cache
 def _build_digest() -> str:
     """Of all that compiled code depends on: the compiler, the processor, the kernels and the rule book's constants."""
-    processor = llvmlite.binding.get_host_cpu_name(), numba.config.CPU_NAME, numba.config.CPU_FEATURES
+    processor = llvmlite.binding.get_host_cpu_name(), numba.config.CPU_NAME, target_features()
     digest = hashlib.sha256(repr((numba.__version__, llvmlite.__version__, processor)).encode())
     for path in sorted(_PACKAGE.rglob("*.py")):
         source = path.read_bytes()

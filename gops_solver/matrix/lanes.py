@@ -16,7 +16,11 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-LANES = 16
+from gops_solver.matrix.jit import target_features
+
+# A vector of singles is one register. With more lanes than that, the lines of a tableau no longer fit the registers.
+_HAS_AVX512 = "+avx512f" in target_features()
+LANES = 16 if _HAS_AVX512 else 8
 WIDTH = 17  # of a line and of a board: room for the rows or columns of any matrix, and one more
 
 # Inside a kernel these are Numba's types, for which Python has no annotations. An `Array` is a NumPy array there.
@@ -216,18 +220,31 @@ def _call_llvm(builder: Any, name: str, result: Any, arguments: list[Any]) -> An
     return builder.call(builder.module.globals.get(name) or ir.Function(builder.module, kind, name), arguments)
 
 
+def _gather_at_once(builder: Any, first: Any, offsets: Any, vector: Any) -> Any:
+    addresses = builder.gep(first, [offsets], source_etype=vector.element)
+    addresses.type = ir.VectorType(first.type, LANES)  # llvmlite does not know that LLVM gives a vector here
+    name = f"llvm.masked.gather.v{LANES}{vector.element.intrinsic_name}.v{LANES}p0"
+    every_lane = _llvm(types.boolean)([1] * LANES)
+    return _call_llvm(builder, name, vector, [addresses, _INT32(1), every_lane, vector(None)])
+
+
+def _gather_lane_by_lane(builder: Any, first: Any, offsets: Any, vector: Any) -> Any:
+    """In a loop with the same offsets, they stay in registers. LLVM's own stand-in takes them apart each time."""
+    gathered = vector(None)
+    for lane in map(_INT32, range(LANES)):
+        offset = builder.zext(builder.extract_element(offsets, lane), ir.IntType(64))
+        number = builder.load(builder.gep(first, [offset], inbounds=True), typ=vector.element)
+        gathered = builder.insert_element(gathered, number, lane)
+    return gathered
+
+
 @_primitive
 def gather(_: Any, array: Any, start: Any, offsets: Any) -> Any:
-    """`array.flat[start + offsets[lane]]` in each lane."""
+    """`array.flat[start + offsets[lane]]` in each lane. No offset may be negative."""
+    method = _gather_at_once if _HAS_AVX512 else _gather_lane_by_lane
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = _address(context, builder, signature, args)
-        vector = _llvm(array.dtype)
-        addresses = builder.gep(first, [args[2]], source_etype=vector.element)
-        addresses.type = ir.VectorType(first.type, LANES)  # llvmlite does not know that LLVM gives a vector here
-        name = f"llvm.masked.gather.v{LANES}{vector.element.intrinsic_name}.v{LANES}p0"
-        every_lane = _llvm(types.boolean)([1] * LANES)
-        return _call_llvm(builder, name, vector, [addresses, _INT32(1), every_lane, vector(None)])
+        return method(builder, _address(context, builder, signature, args), args[2], _llvm(array.dtype))
 
     return _Vector(array.dtype)(array, types.intp, offsets), emit
 

@@ -7,7 +7,8 @@ M y <= 1, and the row player's is its dual x. The tableau is condensed: a pivot 
     m rows  [   M     |   1   ]            i           the slack of the game's row i
     m       [  -1     |   0   ]            WIDTH + j   the weight y of the game's column j
 
-Each lane pivots on its own cell, so rows and columns are picked by masks, or by multiplying with 0 and 1.
+Each lane pivots on its own cell, so rows and columns are picked by multiplying with 0 and 1. Labels are floats for the
+same reason. Changing one by a mask would compile to a masked store, which is very slow on AMD's processors.
 The loops over columns are the inner ones: where n is fixed they unroll, and a line stays in registers.
 Nothing here is trusted, since the certificate judges whatever comes out.
 """
@@ -26,6 +27,7 @@ DOUBLE_NOISE = 1e-12
 _MAX_PIVOTS = 64  # a lane that cycles is left to the fallback
 _LEAST_SPREAD = 0.01  # keeps the scale finite for a game with a saddle point
 _NONE = -1  # in place of a row or a column
+_ROW_NUMBERS = np.arange(WIDTH, dtype=np.float32)  # quicker to load than to convert
 
 
 class Simplex(NamedTuple):
@@ -84,66 +86,78 @@ def _pick(tableau: Board, i: int, n: int, is_column: Line) -> Lanes:
 
 
 @inlined
-def _ratio_test(simplex: Simplex, m: int, n: int, column: Lanes, u: Line, v: Line) -> Lanes:
-    """Find the row that leaves when `column` enters, and swap their labels.
-
-    The pivot's column goes to u. Its row goes to v, with 1 added in the pivot's place, and divided by the pivot.
-    In a lane with no such row v is 0, so that nothing changes.
-    """
+def _ratio_test(simplex: Simplex, m: int, n: int, is_column: Line, u: Line) -> tuple[Lanes, Lanes]:
+    """Copy the entering column to u. Returns the row that leaves and the pivot, or _NONE and infinity."""
     tableau = simplex.tableau
-    row = like(np.int32, _NONE)
+    row = like(tableau, _NONE)
     tightest = like(tableau, 0)
     pivot = like(tableau, np.inf)
-    is_column = line(tableau)
-    for j in range(n + 1):
-        is_column[j] = column == j
-        v[j] = 0
     for i in range(m):
         u[i] = _pick(tableau, i, n, is_column)
         # The noise terms keep tiny pivots out, and favour the largest among rows that tie.
         ratio = (u[i] - simplex.noise * 10) / (most(tableau[i, n], 0.0) + simplex.noise * 0.1)
         better = tightest < ratio
         tightest = most(ratio, tightest)
-        row = where(better, i, row)
+        row = where(better, _ROW_NUMBERS[i], row)
         pivot = where(better, u[i], pivot)
-        for j in range(n + 1):
-            v[j] = where(better, tableau[i, j], v[j])
     u[m] = _pick(tableau, m, n, is_column)
+    return row, pivot
 
-    inverse = 1.0 / pivot
-    for j in range(n + 1):
-        v[j] = (v[j] + is_column[j]) * inverse
-    return row
+
+@inlined
+def _take_row(simplex: Simplex, m: int, n: int, row: Lanes, is_column: Line, u: Line, v: Line) -> None:
+    """Copy the leaving row to v, and swap its label with that of the entering column.
+
+    In the pivot's place, 1 is added to v and taken from u. The whole exchange is then T -= u v' / pivot.
+    """
+    tableau = simplex.tableau
+    entering = like(tableau, 0)
+    for j in range(n):
+        entering += is_column[j] * simplex.column_labels[j]
+        v[j] = is_column[j]
+    v[n] = 0
+
+    label_change = like(tableau, 0)
+    for i in range(m):
+        is_row = like(tableau, row == _ROW_NUMBERS[i])
+        for j in range(n + 1):
+            v[j] += is_row * tableau[i, j]
+        u[i] -= is_row
+        change_here = is_row * (entering - simplex.row_labels[i])
+        simplex.row_labels[i] += change_here
+        label_change += change_here
+    for j in range(n):
+        simplex.column_labels[j] -= is_column[j] * label_change
 
 
 @inlined
 def _pivot(simplex: Simplex, m: int, n: int, column: Lanes) -> Lanes:
-    """Bring each lane's `column` into the basis. Returns the next one, or _NONE in the lanes that are optimal."""
+    """Bring each lane's `column` into the basis. Returns the next one, or _NONE in the lanes that are optimal.
+
+    In a lane where no row leaves, the pivot is infinite, and so nothing changes.
+    """
     tableau = simplex.tableau
+    is_column = line(tableau)
+    for j in range(n):
+        is_column[j] = column == j
     u = line(tableau)
     v = line(tableau)
-    row = _ratio_test(simplex, m, n, column, u, v)
+    row, pivot = _ratio_test(simplex, m, n, is_column, u)
+    _take_row(simplex, m, n, row, is_column, u, v)
 
-    entering = like(np.int32, 0)
-    leaving = like(np.int32, 0)
+    inverse = 1.0 / pivot
+    for j in range(n + 1):
+        v[j] = v[j] * inverse
     squared_lengths = line(tableau)
     for j in range(n):
-        entering = where(column == j, simplex.column_labels[j], entering)
-        squared_lengths[j] = 1
         tableau[m, j] -= u[m] * v[j]
-
-    # With 1 taken from u in the pivot's place, the whole exchange is T -= u v'.
+        squared_lengths[j] = 1
     for i in range(m):
-        factor = where(row == i, u[i] - 1.0, u[i])
-        leaving = where(row == i, simplex.row_labels[i], leaving)
-        simplex.row_labels[i] = where(row == i, entering, simplex.row_labels[i])
+        factor = u[i]
         for j in range(n):
             tableau[i, j] -= factor * v[j]
             squared_lengths[j] += tableau[i, j] * tableau[i, j]
         tableau[i, n] -= factor * v[n]
-
-    for j in range(n):
-        simplex.column_labels[j] = where(column == j, leaving, simplex.column_labels[j])
     return _steepest_edge(simplex, m, n, squared_lengths)
 
 

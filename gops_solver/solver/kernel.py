@@ -129,7 +129,7 @@ def solve_matchups(
 ) -> MethodCounts:
     """Add each game's value to `sums[matchup, owner]`, except for those that it lists in `scratch.missed`."""
     payoffs = board(np.float64)
-    simplex = Simplex(board(np.float32), line(np.int32), line(np.int32), SINGLE_NOISE)
+    simplex = Simplex(board(np.float32), line(np.float32), line(np.float32), SINGLE_NOISE)
     by_support = 0
     by_simplex = 0
     missed = 0

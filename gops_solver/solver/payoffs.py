@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gops_solver.game.scoring import OUTCOMES
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.jit import inlined, step
-from gops_solver.matrix.lanes import LANES, WIDTH, Array, Board, Lanes, gather, like, line, prefetch, read
+from gops_solver.matrix.lanes import LANES, WIDTH, Array, Board, Lanes, gather, like, prefetch, read
 from gops_solver.solver.below import FIRST_COLUMN, Below
 from gops_solver.solver.blocks import UNIT
 from gops_solver.solver.matchups import MOVE_BITS, MOVE_MASK, MOVES, SWAPPED
@@ -18,13 +18,20 @@ from gops_solver.solver.rounds import Rounds
 _SIGN_BELOW = np.repeat([1.0, -1.0], SWAPPED)
 _SIGN_OF_REWARD = np.tile(np.array(OUTCOMES, float), 2)
 
+_COLUMNS_AHEAD = 24  # later games tend to read later columns, in more rows than the processor can follow by itself
+_MARGINS_A_CACHE_LINE = 8
+
 
 class Sources(NamedTuple):
-    """For each cell of a matchup's matrix, row by row: where its value comes from, and where it goes on the board."""
+    """For each cell of a matchup's matrix: where its value comes from, and where it goes on the board.
+
+    The cells of one move read the same columns of the layer below, so they are listed together.
+    """
 
     row_starts: Array
-    moves: Array
     slots: Array
+    move_starts: Array
+    """Where each move's cells begin, and at the end their count."""
 
 
 class Games(NamedTuple):
@@ -39,40 +46,47 @@ class Games(NamedTuple):
 
 def new_sources() -> Sources:
     size = WIDTH * WIDTH
-    return Sources(np.zeros(size, np.int64), np.zeros(size, np.uint64), np.zeros(size, np.int64))
+    return Sources(
+        row_starts=np.zeros(size, np.int64),
+        slots=np.zeros(size, np.int64),
+        move_starts=np.zeros(MOVES + 1, np.uint64),
+    )
 
 
 @step
 def find_sources(cells: Array, shape: Array, row_starts: Array, sources: Sources) -> None:
     """Fill `sources` from a matchup's cells."""
     cell = 0
-    for i in range(shape[0]):
-        for j in range(shape[1]):
-            sources.row_starts[cell] = row_starts[cells[i, j] >> MOVE_BITS]
-            sources.moves[cell] = cells[i, j] & MOVE_MASK
-            sources.slots[cell] = i * WIDTH + j
-            cell += 1
+    for move in range(MOVES):
+        for i in range(shape[0]):
+            for j in range(shape[1]):
+                sources.row_starts[cell] = row_starts[cells[i, j] >> MOVE_BITS]
+                sources.slots[cell] = i * WIDTH + j
+                cell += cells[i, j] & MOVE_MASK == move  # a cell of another move is overwritten
+        sources.move_starts[move + 1] = cell
 
 
 @inlined
 def load_payoffs(games: Games, numbers: Lanes, payoffs: Board) -> None:
     """Load the game with each lane's number."""
     _, _, sources, rounds, below = games
-    columns = line(np.int32)
-    for move in range(MOVES):
-        columns[move] = gather(rounds.columns, move * len(rounds.owners), numbers)
-
     if len(below.chances):
-        for cell in range(games.m * games.n):
-            move = sources.moves[cell]
-            rest = like(payoffs, gather(below.chances, sources.row_starts[cell], columns[move]))
-            payoffs[sources.slots[cell]] = rest * (_SIGN_BELOW[move] / UNIT)
+        for move in range(MOVES):
+            columns = gather(rounds.columns, move * len(rounds.owners), numbers)
+            unit = _SIGN_BELOW[move] / UNIT
+            for cell in range(sources.move_starts[move], sources.move_starts[move + 1]):
+                rest = like(payoffs, gather(below.chances, sources.row_starts[cell], columns))
+                payoffs[sources.slots[cell]] = rest * unit
+                prefetch(below.chances, sources.row_starts[cell] + columns[LANES - 1] + _COLUMNS_AHEAD)
     else:
         reward = gather(rounds.rewards, 0, numbers)
-        for cell in range(games.m * games.n):
-            move = sources.moves[cell]
-            rest = gather(below.margins, sources.row_starts[cell], columns[move])
-            payoffs[sources.slots[cell]] = rest * _SIGN_BELOW[move] + reward * _SIGN_OF_REWARD[move]
+        for move in range(MOVES):
+            columns = gather(rounds.columns, move * len(rounds.owners), numbers)
+            sign = _SIGN_BELOW[move]
+            won = reward * _SIGN_OF_REWARD[move]
+            for cell in range(sources.move_starts[move], sources.move_starts[move + 1]):
+                rest = gather(below.margins, sources.row_starts[cell], columns)
+                payoffs[sources.slots[cell]] = rest * sign + won
 
 
 @inlined
@@ -84,12 +98,14 @@ def load_neighbours(games: Games, first: int, upcoming: Sources, payoffs: Board)
     sources = games.sources
     margins = games.below.margins
     reward = read(games.rounds.rewards, first)
-    for cell in range(games.m * games.n):
-        move = sources.moves[cell]
-        rest = read(margins, sources.row_starts[cell] + FIRST_COLUMN + first)
-        payoffs[sources.slots[cell]] = rest * _SIGN_BELOW[move] + reward * _SIGN_OF_REWARD[move]
-        prefetch(margins, upcoming.row_starts[cell] + first)
-        prefetch(margins, upcoming.row_starts[cell] + first + LANES // 2)
+    for move in range(MOVES):
+        sign = _SIGN_BELOW[move]
+        won = reward * _SIGN_OF_REWARD[move]
+        for cell in range(sources.move_starts[move], sources.move_starts[move + 1]):
+            rest = read(margins, sources.row_starts[cell] + FIRST_COLUMN + first)
+            payoffs[sources.slots[cell]] = rest * sign + won
+            for part in range(0, LANES, _MARGINS_A_CACHE_LINE):
+                prefetch(margins, upcoming.row_starts[cell] + first + part)
 
 
 def matrix_of(cells: NDArray[np.uint32], rounds: Rounds, below: Below, number: int) -> Floats:
