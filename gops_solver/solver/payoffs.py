@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gops_solver.game.arrays import Ints
 from gops_solver.game.scoring import OUTCOMES
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.jit import inlined, step
@@ -108,10 +109,11 @@ def load_neighbours(games: Games, first: int, upcoming: Sources, payoffs: Board)
                 prefetch(margins, upcoming.row_starts[cell] + first + part)
 
 
-def matrix_of(cells: NDArray[np.uint32], rounds: Rounds, below: Below, number: int) -> Floats:
-    """One game's payoffs as an array, for the solvers that take over where the kernel fails."""
+def matrices_of(cells: NDArray[np.uint32], rounds: Rounds, below: Below, numbers: Ints) -> Floats:
+    """The payoffs of games of one shape, from `cells[game]`, for the solvers that take over where the kernel fails."""
     moves = cells & MOVE_MASK
-    places = below.row_starts[cells >> MOVE_BITS] + rounds.columns[moves, number]
+    games = numbers[:, None, None]
+    places = below.row_starts[cells >> MOVE_BITS] + rounds.columns[moves, games]
     rest = below.chances[places] / UNIT if len(below.chances) else below.margins[places]
-    matrix: Floats = rest * _SIGN_BELOW[moves] + rounds.rewards[number] * _SIGN_OF_REWARD[moves]
-    return matrix
+    matrices: Floats = rest * _SIGN_BELOW[moves] + rounds.rewards[games] * _SIGN_OF_REWARD[moves]
+    return matrices

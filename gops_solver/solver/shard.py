@@ -1,6 +1,6 @@
 """Solve one shard: a range of a layer's purses, for every matchup. It reads only the purses that these lead to."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,7 +15,7 @@ from gops_solver.solver.below import Below, unpack
 from gops_solver.solver.blocks import Block, BlockBuilder, final_block, storage_error
 from gops_solver.solver.kernel import new_scratch, solve_matchups
 from gops_solver.solver.matchups import Matchups
-from gops_solver.solver.payoffs import matrix_of
+from gops_solver.solver.payoffs import matrices_of
 from gops_solver.solver.plan import Plan, prizes_showing
 from gops_solver.solver.rounds import Rounds, only_stakes, rounds_of
 
@@ -75,15 +75,13 @@ class _GameSolver:
 
     def _retry(self, first_matchup: int, missed: Ints, rounds: Rounds, sums: Floats) -> None:
         """Send the games that the kernel could not certify down the chain of more careful solvers."""
-        by_shape = defaultdict(list)
-        for row, number in missed.tolist():
-            m, n = self._matchups.shapes[first_matchup + row]
-            matrix = matrix_of(self._matchups.cells[first_matchup + row, :m, :n], rounds, self._below, number)
-            by_shape[m, n].append((row, rounds.owners[number], matrix))
-        for games in by_shape.values():
-            rows, owners, matrices = zip(*games, strict=True)
-            solved = solve_games(np.array(matrices))
-            np.add.at(sums, (rows, owners), solved.values)
+        rows, numbers = missed.T
+        shapes = self._matchups.shapes[first_matchup + rows]
+        for m, n in sorted(set(map(tuple, shapes.tolist()))):
+            alike = (shapes == (m, n)).all(axis=1)
+            cells = self._matchups.cells[first_matchup + rows[alike], :m, :n]
+            solved = solve_games(matrices_of(cells, rounds, self._below, numbers[alike]))
+            np.add.at(sums, (rows[alike], rounds.owners[numbers[alike]]), solved.values)
             self.worst_gap = max(self.worst_gap, solved.gaps.max())
 
 
