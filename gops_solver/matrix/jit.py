@@ -8,7 +8,7 @@ This module alone uses its private names for that (`FunctionCache`, `_cache`, `_
 import hashlib
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -24,9 +24,7 @@ from gops_solver.files import try_writing_in
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parents[1]
-_COMPILES = re.compile(rb"(from|import) (numba|gops_solver.matrix.jit)")
-# These compile nothing, but define named tuples that kernels take. Compiled code knows their fields only by place.
-_DEFINE_ARGUMENTS = "solver/rounds.py", "walk/groups.py"
+_OWN_IMPORT = re.compile(r"^from gops_solver\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _NO_ALLOCATION = {"_nrt": False}  # without reference counts, passing arrays around is free
@@ -59,17 +57,30 @@ def target_features() -> str:
     return str(codegen.get_host_cpu_features() if chosen is None else chosen)
 
 
+def _files_imported(source: str) -> Iterator[Path]:
+    """Those of this package, which is only ever imported with `from`. Parsing the files would slow every start."""
+    for module, names in _OWN_IMPORT.findall(source):
+        path = _PACKAGE.joinpath(*module.split("."))
+        if path.is_dir():
+            yield from (file for file in sorted(path.glob("*.py")) if file.stem in re.findall(r"\w+", names))
+        else:
+            yield path.with_suffix(".py")
+
+
 @cache
-def _build_digest() -> str:
-    """Of all that compiled code depends on: the compiler, the processor, the kernels and the rule book's constants."""
+def _source_digest(path: Path) -> bytes:
+    """Of a module and all that it imports from this package. The imports never run in a circle."""
+    source = path.read_text(encoding="utf-8")
+    imported = map(_source_digest, _files_imported(source))
+    return hashlib.sha256(b"".join([source.encode(), *imported])).digest()
+
+
+@cache
+def _build_digest(path: Path) -> str:
+    """Of all that a module's compiled code depends on: the compiler, the processor and the sources."""
     processor = llvmlite.binding.get_host_cpu_name(), numba.config.CPU_NAME, target_features()
-    digest = hashlib.sha256(repr((numba.__version__, llvmlite.__version__, processor)).encode())
-    for path in sorted(_PACKAGE.rglob("*.py")):
-        source = path.read_bytes()
-        defines_arguments = path.relative_to(_PACKAGE).as_posix() in _DEFINE_ARGUMENTS
-        if path.parent.name == "game" or defines_arguments or _COMPILES.search(source):
-            digest.update(source)
-    return digest.hexdigest()[:12]
+    tools = repr((numba.__version__, llvmlite.__version__, processor)).encode()
+    return hashlib.sha256(tools + _source_digest(path)).hexdigest()[:12]
 
 
 @cache
@@ -107,9 +118,10 @@ class _ForgivingCache(FunctionCache):
 
 def _cached(function: Function, options: dict[str, Any]) -> Function:
     # Numba's cache watches only the function's own file. Its files go by name, so the name covers all the rest.
-    function.__qualname__ += f"_{_build_digest()}"
+    path = Path(function.__code__.co_filename)
+    function.__qualname__ += f"_{_build_digest(path)}"
     compiled = numba.njit(**options)(function)
-    if _may_keep(Path(function.__code__.co_filename).parent):
+    if _may_keep(path.parent):
         compiled._cache = _ForgivingCache(function)  # as `cache=True` does, but with our class
     return cast(Function, compiled)
 

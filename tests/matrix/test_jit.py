@@ -10,6 +10,8 @@ import pytest
 import gops_solver
 from gops_solver.matrix import jit
 
+PACKAGE = Path(gops_solver.__file__).parent
+
 DOUBLING = """
 import sys
 import numpy as np
@@ -60,19 +62,30 @@ def test_an_index_that_names_other_code_is_not_believed(double, tmp_path):
     assert double("float32") == "6.0 compiled"
 
 
-@pytest.mark.parametrize("changed", ["game/cards.py", "matrix/lanes.py", "solver/blocks.py"])
-def test_code_is_not_kept_across_a_change_of_its_sources(changed, tmp_path, monkeypatch):
-    package = tmp_path / "package"
-    shutil.copytree(Path(gops_solver.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
-    monkeypatch.setattr(jit, "_PACKAGE", package)
-    digest = jit._build_digest.__wrapped__
-    before = digest()
-    with (package / changed).open("a") as file:
-        file.write("CHANGED = 1\n")
-    assert digest() != before
+@pytest.mark.parametrize(
+    ("changed", "matters"),
+    [
+        ("solver/kernel.py", True),
+        ("solver/rounds.py", True),
+        ("game/cards.py", True),
+        ("game/scoring.py", True),
+        ("matrix/lanes.py", True),
+        ("walk/kernels.py", False),
+    ],
+)
+def test_code_is_kept_until_its_own_sources_change(changed, matters, tmp_path, monkeypatch):
+    def digest_of_copy(name, edit):
+        package = tmp_path / name
+        shutil.copytree(PACKAGE, package, ignore=shutil.ignore_patterns("__pycache__"))
+        with (package / changed).open("a") as file:
+            file.write(edit)
+        monkeypatch.setattr(jit, "_PACKAGE", package)
+        return jit._build_digest(package / "solver/kernel.py")
+
+    assert (digest_of_copy("before", "") != digest_of_copy("after", "CHANGED = 1\n")) == matters
 
 
 def test_code_is_not_kept_across_an_upgrade_of_numba(monkeypatch):
-    before = jit._build_digest()
+    before = jit._build_digest(PACKAGE / "solver/kernel.py")
     monkeypatch.setattr(numba, "__version__", "99.0")
-    assert jit._build_digest.__wrapped__() != before
+    assert jit._build_digest.__wrapped__(PACKAGE / "solver/kernel.py") != before
