@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import gops_solver as gops
+from gops_solver.remedies import Command
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -24,8 +25,8 @@ class Version:
     """It holds the package. Every version runs on this environment's libraries."""
 
     def solve(self, rules: gops.Rules, cache: Path | str) -> None:
-        options = [f"--{name}={value}" for name, value in vars(rules).items()]
-        command = [sys.executable, "-P", "-m", "gops_solver", "solve", *options, "--cache", cache]
+        _, *arguments = Command("solve", rules).as_typed.split()
+        command = [sys.executable, "-P", "-m", "gops_solver", *arguments, "--cache", cache]
         done = subprocess.run(
             command, env=os.environ | {"PYTHONPATH": str(self.folder)}, capture_output=True, text=True
         )

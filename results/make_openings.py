@@ -10,6 +10,7 @@ from real_games import real_positions
 
 import gops_solver as gops
 from gops_solver.cli.output import progress_bar
+from gops_solver.game.rules import written_rules
 from gops_solver.quantities import bound_text
 from gops_solver.tablebase.manifest import table_name
 
@@ -60,7 +61,7 @@ def write_opening(name: str, rules: gops.Rules, solution: gops.Solution) -> None
     document = {
         "format": "gops-opening-matrices",
         "version": 1,
-        "rules": vars(rules),
+        "rules": written_rules(rules),
         "error_bound": solution.error_bound,
         "states": solution.states,
         "matrix_games": solution.matrix_games,

@@ -1,11 +1,11 @@
 """A match without sampling: the chance of every position is carried forward through the whole game."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gops_solver.analysis.loading import load_player
 from gops_solver.errors import InputError
-from gops_solver.game.rules import Objective, Rules
+from gops_solver.game.rules import Objective, Rules, check_open_bids, written_rules
 from gops_solver.game.scoring import LOST, TIED, WON
 from gops_solver.players.names import named_apart
 from gops_solver.players.needs import prepare_players, require_tables
@@ -40,7 +40,7 @@ class ExactMatch:
             "mean_margin": self.mean_margin,
             "margin_stderr": 0.0,
             "exact": True,
-            "rules": asdict(self.rules),
+            "rules": written_rules(self.rules),
             "players": [{"name": name} for name in self.players],
         }
 
@@ -58,6 +58,7 @@ def exact_match(
 
     A table that one of them needs is solved first, on `jobs` cores.
     """
+    check_open_bids(rules, "An exact match")
     players = named_apart([load_player(spec, rules, cache) for spec in (first, second)])
     require_tables(players, cache, None, jobs, progress)
     prepare_players(players, progress)

@@ -8,6 +8,7 @@ import typer
 import gops_solver as gops
 from gops_solver.cli.options import CacheOption, JsonOption
 from gops_solver.cli.output import grid, note, show, show_json
+from gops_solver.game.rules import written_rules
 from gops_solver.quantities import size_text
 from gops_solver.tablebase.cache import cache_folder
 from gops_solver.tablebase.manifest import WHOLE
@@ -27,7 +28,12 @@ def cache(
     folder = cache_folder(cache)
     tables = gops.list_tables(cache)
     if as_json:
-        show_json({"folder": str(folder), "tables": [asdict(table) for table in tables]})
+        show_json(
+            {
+                "folder": str(folder),
+                "tables": [asdict(table) | {"rules": table.rules and written_rules(table.rules)} for table in tables],
+            }
+        )
     elif tables:
         show(f"{folder}\n")
         _show_tables(tables)

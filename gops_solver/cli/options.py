@@ -10,7 +10,8 @@ import typer
 
 from gops_solver.cli.output import note
 from gops_solver.game.cards import MAX_CARDS
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, check_open_bids
+from gops_solver.remedies import Option
 from gops_solver.resources import job_count
 
 
@@ -32,9 +33,12 @@ _RULE_HELP = {
     "objective": "Play for the margin, or to win.",
     "ties": "What becomes of a tied prize.",
     "order": "The order of the prizes.",
+    "hidden_bids": "Show only who won each round, not the other bid.",
 }
 _RULE_TYPES = get_type_hints(Rules)
 _COMMON_TYPES = _RULE_TYPES | {"cache": Path, "jobs": int, "seed": int}
+# These commands take their rules from elsewhere, and must not be thought to serve hidden bids.
+_OPEN_BIDS_ONLY = {"review": "A review", "serve": "The page"}
 
 
 def with_common_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -49,16 +53,18 @@ def with_common_options(command: Callable[..., None]) -> Callable[..., None]:
     if takes_rules:
         shown |= {rule: _rule_option(rule) for rule in _RULE_TYPES}
     unused = {
-        name: _keyword(name, Annotated[kind, typer.Option(hidden=True)], None)
+        name: _keyword(name, Annotated[kind, typer.Option(Option(name).as_typed, hidden=True)], None)
         for name, kind in _COMMON_TYPES.items()
         if name not in shown
     }
 
     @wraps(command)
     def run(**given: Any) -> None:
+        if given["hidden_bids"] and command.__name__ in _OPEN_BIDS_ONLY:
+            check_open_bids(Rules(hidden_bids=True), _OPEN_BIDS_ONLY[command.__name__])
         for name in unused:
             if given.pop(name) is not None:
-                note(f"Note: --{name} has no effect on `gops {command.__name__}`.")
+                note(f"Note: {Option(name).as_typed} has no effect on `gops {command.__name__}`.")
         if takes_rules:
             given["rules"] = Rules(**{rule: given.pop(rule) for rule in _RULE_TYPES})
         command(**given)
@@ -68,7 +74,7 @@ def with_common_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _rule_option(rule: str) -> inspect.Parameter:
-    option = typer.Option(help=_RULE_HELP[rule], rich_help_panel="Rules")
+    option = typer.Option(Option(rule).as_typed, help=_RULE_HELP[rule], rich_help_panel="Rules")
     return _keyword(rule, Annotated[_RULE_TYPES[rule], option], getattr(Rules, rule))
 
 

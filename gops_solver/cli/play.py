@@ -22,7 +22,7 @@ from gops_solver.files import check_not_input
 from gops_solver.formats.records.appending import RecordFile
 from gops_solver.game.chance import chance_for_deals
 from gops_solver.game.referee import check_seats
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, check_open_bids
 
 
 def play(
@@ -46,6 +46,7 @@ def play(
     from gops_solver.analysis.run_settings import checked_settings
     from gops_solver.players.registry import player_files
 
+    check_open_bids(rules, "Play in the terminal")
     specs = opponents or ["equilibrium"]
     seats = 1 + len(specs)
     seed = checked_settings(rules, games, seed, cache).seed

@@ -14,7 +14,7 @@ from gops_solver.cli.options import (
 from gops_solver.cli.output import counted, grid, note, progress_bar, show, show_json
 from gops_solver.cli.wording import worded
 from gops_solver.game.cards import card_name
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, written_rules
 from gops_solver.quantities import bound_text, duration_text, parse_size, size_text
 from gops_solver.remedies import Phrase
 from gops_solver.tablebase.manifest import WHOLE
@@ -52,7 +52,7 @@ def _percent(share: float) -> str:
 
 def _document(solution: "gops.Solution", rules: Rules) -> dict[str, Any]:
     opening = solution.opening
-    return vars(solution) | {"opening": opening.mixes.tolist(), "prizes": opening.prizes, "rules": vars(rules)}
+    return vars(solution) | {"opening": opening.mixes.tolist(), "prizes": opening.prizes, "rules": written_rules(rules)}
 
 
 def _show_opening(opening: "gops.Opening") -> None:

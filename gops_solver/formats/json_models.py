@@ -35,6 +35,7 @@ class StoredRules(BaseModel):
     objective: _Choice
     ties: _Choice
     order: _Choice
+    hidden_bids: bool = Field(default=False, description="true or false")
 
 
 def stored_rules(document: Mapping[str, Any], last_resort: str) -> Rules:

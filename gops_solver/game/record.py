@@ -70,7 +70,7 @@ def _as_cards(items: Any, what: str) -> Cards:
 
 
 def record_of(game: Game, players: Sequence[str]) -> Record:
-    """The rounds played so far. It holds nothing that the players have not seen."""
+    """The rounds played so far. It holds every bid, so with hidden bids it is not for a player's eyes."""
     names = tuple(str(name)[:MAX_NAME] for name in _as_list(players, "The players"))
     prizes = tuple(played.prize for played in game.history)
     seats = range(len(game.hands))

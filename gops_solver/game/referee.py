@@ -8,7 +8,8 @@ from random import Random, SystemRandom
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.cards import Cards, as_distinct_cards, card_name, card_names, without
 from gops_solver.game.chance import chance_for_deals, chosen_seed, deal
-from gops_solver.game.rules import Rules, can_show, check_rules
+from gops_solver.game.hidden_view import concealed
+from gops_solver.game.rules import Rules, can_show, check_open_bids, check_rules
 from gops_solver.game.scoring import settle
 from gops_solver.game.view import Round, View
 from gops_solver.integers import whole_number
@@ -16,13 +17,15 @@ from gops_solver.integers import whole_number
 _OVER = "The game is over. Start a new one."
 
 
-def check_seats(seats: int) -> None:
+def check_seats(seats: int, rules: Rules = Rules()) -> None:
     if whole_number(seats, "The number of seats") not in (2, 3):
         raise InputError(f"A game has two or three players, not {seats}: a deck has three suits beside the prizes.")
+    if seats != 2:
+        check_open_bids(rules, "A game of three players")
 
 
 class Game:
-    """A game in progress. It knows the order of the prizes, so hand a player only its `view`.
+    """A game in progress. It knows the order of the prizes and all bids, so hand a player only its `view`.
 
     The prizes show in `order`, which may stop short for a game that was broken off. Without one they are dealt: by a
     `seed` as in the first game of a match, by a `random.Random` in its place, or else unpredictably.
@@ -37,7 +40,7 @@ class Game:
         seed: int | Random | None = None,
     ) -> None:
         check_rules(rules)
-        check_seats(seats)
+        check_seats(seats, rules)
         if order is not None and seed is not None:
             raise InputError("A seed only orders the prizes. Give either `order` or `seed`.")
         self.rules = rules
@@ -77,7 +80,8 @@ class Game:
                 raise InputError(f"There is no seat {quoted(seat)}. Seats count from 0 to {len(hands) - 1}.")
             hands = hands[seat:] + hands[:seat]
             scores = scores[seat:] + scores[:seat]
-        return View(self.rules, hands, self.prizes, self.showing, scores, self.pot, self._histories[seat])
+        view = View(self.rules, hands, self.prizes, self.showing, scores, self.pot, self._histories[seat])
+        return concealed(view) if self.rules.hidden_bids else view
 
     def play(self, bids: Sequence[int]) -> tuple[float, ...]:
         """Play a round with a bid from each seat, and return what each scored. A refused round changes nothing."""

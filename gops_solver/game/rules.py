@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.cards import MAX_CARDS, Cards
 from gops_solver.integers import whole_number
+from gops_solver.remedies import Phrase, RuleOption
 
 Objective = Literal["points", "win"]
 Ties = Literal["split", "discard", "carry"]
@@ -24,12 +25,16 @@ _CAN_SHOW: dict[Order, Callable[[Cards], Cards]] = {
 
 @dataclass(frozen=True)
 class Rules:
-    """The deck size, what the players maximise, what a tied bid does, and the order of the prizes."""
+    """The deck size, what the players maximise, what a tied bid does, and the order of the prizes.
+
+    With `hidden_bids`, a player learns only who won each round.
+    """
 
     cards: int = 13
     objective: Objective = "points"
     ties: Ties = "split"
     order: Order = "random"
+    hidden_bids: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cards", whole_number(self.cards, "The number of cards"))
@@ -38,10 +43,13 @@ class Rules:
         for name, kind in (("objective", Objective), ("ties", Ties), ("order", Order)):
             if (given := getattr(self, name)) not in get_args(kind):
                 raise InputError(f"{quoted(given)} is no choice for {name}. Use one of: {', '.join(get_args(kind))}.")
+        if not isinstance(self.hidden_bids, bool):
+            raise InputError(f"{quoted(self.hidden_bids)} is no choice for hidden_bids. Use True or False.")
 
     def __str__(self) -> str:
         cards = "1 card" if self.cards == 1 else f"{self.cards} cards"
-        return f"{cards} {_AIMS[self.objective]}, ties {self.ties}, {self.order} order"
+        bids = ", hidden bids" if self.hidden_bids else ""
+        return f"{cards} {_AIMS[self.objective]}, ties {self.ties}, {self.order} order{bids}"
 
     @property
     def deck(self) -> Cards:
@@ -51,6 +59,22 @@ class Rules:
 def check_rules(rules: object) -> None:
     if not isinstance(rules, Rules):
         raise InputError(f"The rules must be a Rules, such as Rules(cards=5), not {quoted(rules)}.")
+
+
+def check_open_bids(rules: Rules, what: str, remedy: str = "") -> None:
+    """Refuse hidden bids where only the open game is served. `what` begins the message, as in "A review"."""
+    check_rules(rules)
+    if rules.hidden_bids:
+        remedy = remedy or Phrase("Leave {} out for the open game.", RuleOption("hidden_bids"))
+        raise InputError(Phrase("{} is for open bids only, and here they are hidden.", what), remedy)
+
+
+def written_rules(rules: Rules) -> dict[str, Any]:
+    """The rules in a file or in JSON. Open bids go unsaid, since checksums and older readers know only the rest."""
+    written = dict(vars(rules))
+    if not rules.hidden_bids:
+        del written["hidden_bids"]
+    return written
 
 
 def has_pot(rules: Rules) -> bool:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards, without
+from gops_solver.game.concealed import OwnBid
 from gops_solver.game.position import Position, require_showing
 from gops_solver.game.rules import Rules, can_show
-from gops_solver.game.scoring import points_in, settle
+from gops_solver.game.scoring import outcome_for, points_in, settle
 
 
 class Round(NamedTuple):
@@ -18,12 +19,19 @@ class Round(NamedTuple):
     prize: int
     bids: tuple[int, ...]
 
+    @property
+    def outcome(self) -> int:
+        """1 if the first bid won, 0 if it tied and -1 if it lost. This is known even when bids are hidden."""
+        bids: object = self.bids
+        return bids.outcome if isinstance(bids, OwnBid) else outcome_for(0, self.bids)
+
 
 @dataclass(frozen=True, slots=True)
 class View:
     """A game in progress from one seat. `hands`, `scores` and the bids in `history` list that seat first.
 
     Hands and prizes are in rising order, so they say nothing of the deck's order. The prizes include the one showing.
+    With hidden bids, `hands` and each round's `bids` hold only my half, and reading the other raises `InputError`.
     """
 
     rules: Rules

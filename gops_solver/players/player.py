@@ -155,7 +155,7 @@ def _held(card: Any, hand: tuple[int, ...]) -> int:
 
 
 def _moment(view: View) -> str:
-    others = " and ".join(map(card_names, view.hands[1:]))
+    others = "hidden" if view.rules.hidden_bids else " and ".join(map(card_names, view.hands[1:]))
     return (
         f"in round {view.rules.cards - len(view.mine) + 1} (mine {card_names(view.mine)}, theirs {others}, "
         f"prizes {card_names(view.prizes)}, {card_name(view.showing)} showing, lead {view.lead:g}, pot {view.pot})"

@@ -8,7 +8,7 @@ from typing import Any
 from gops_solver.errors import InputError
 from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position, after_bids, check_position, decided_value, require_showing, turn_up
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.rules import Rules, can_show, check_open_bids
 from gops_solver.game.scoring import banked, counted_lead
 from gops_solver.matrix.rational import solve_rational
 from gops_solver.progress import Progress, silent
@@ -106,6 +106,7 @@ def _expected(payoffs: list[Fraction], mix: list[Fraction]) -> Fraction:
 
 def exact_strategy(position: Position, rules: Rules = Rules(), *, progress: Progress = silent) -> ExactStrategy:
     """The equilibrium of a position with up to six cards a hand, as fractions."""
+    check_open_bids(rules, "An answer in fractions")
     check_position(position, rules)
     require_showing(position)
     if len(position.prizes) > MAX_EXACT_CARDS:

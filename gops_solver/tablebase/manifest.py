@@ -12,7 +12,7 @@ from xxhash import xxh3_64_hexdigest
 from gops_solver.errors import DamagedTable, GopsError, InputError
 from gops_solver.files import replacing
 from gops_solver.game.cards import MAX_CARDS
-from gops_solver.game.rules import Rules, Ties, solved_as
+from gops_solver.game.rules import Rules, Ties, solved_as, written_rules
 from gops_solver.integers import whole_number
 from gops_solver.remedies import Command, Option, Phrase
 
@@ -109,7 +109,7 @@ def damage(folder: Path, rules: Rules, part: str, cause: str, keep: int = WHOLE)
 
 def _document(manifest: Manifest) -> dict[str, Any]:
     layers = [list(manifest.cuts[k]) for k in range(1, manifest.rules.cards + 1)]
-    content = {"format": _FORMAT, "version": _WHOLE_VERSION, "rules": vars(manifest.rules), "layers": layers}
+    content = {"format": _FORMAT, "version": _WHOLE_VERSION, "rules": written_rules(manifest.rules), "layers": layers}
     if manifest.keep != WHOLE:
         content |= {"version": FORMAT_VERSION, "keep": manifest.keep}
     return content | {"checksum": xxh3_64_hexdigest(json.dumps(content).encode())}

@@ -10,7 +10,7 @@ from gops_solver.errors import InputError, NotSolved
 from gops_solver.forks import delays_forks
 from gops_solver.game.arrays import Ints, Positions
 from gops_solver.game.position import Position, check_position, first_position, require_showing, turn_up
-from gops_solver.game.rules import Rules, can_show, check_rules, solved_as
+from gops_solver.game.rules import Rules, can_show, check_open_bids, solved_as
 from gops_solver.game.scoring import counted_lead, payoff
 from gops_solver.progress import Progress, silent
 from gops_solver.quantities import duration_text
@@ -60,7 +60,7 @@ class Tablebase:
     def __init__(
         self, rules: Rules = Rules(), cache: CachePath = None, *, jobs: int | None = None, progress: Progress = silent
     ) -> None:
-        check_rules(rules)
+        check_open_bids(rules, "A table of positions")
         self.rules = rules
         self._solved_as = solved_as(rules)
         self._cache = cache_folder(cache)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from gops_solver.errors import DamagedTable
+from gops_solver.game.rules import written_rules
 from gops_solver.solver.blocks import Block
 from gops_solver.solver.shard import Shard
 from gops_solver.tablebase.manifest import MANIFEST, Manifest, ShardId, damage, read_manifest, shard_name
@@ -134,7 +135,7 @@ class Table:
 
     def identity(self, k: int, index: int) -> dict[str, Any]:
         """What a shard's header must say. Its prizes run from its own cut to the next, if there is one."""
-        return {"rules": vars(self.rules), "layer": k, "prizes": list(self.cuts[k][index : index + 2])}
+        return {"rules": written_rules(self.rules), "layer": k, "prizes": list(self.cuts[k][index : index + 2])}
 
     def damage(self, k: int, error: Exception) -> DamagedTable:
         cause = str(error) if isinstance(error, BadShard) else "a shard is missing"

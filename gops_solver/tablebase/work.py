@@ -14,7 +14,7 @@ import numpy as np
 
 from gops_solver.game.cards import from_mask, to_mask, without
 from gops_solver.game.position import first_position
-from gops_solver.game.rules import Rules, can_show, check_rules, solved_as
+from gops_solver.game.rules import Rules, can_show, check_open_bids, solved_as
 from gops_solver.solver.plan import Plan, cut_layer, plan_for, shard_purses
 from gops_solver.tablebase.manifest import Manifest, ShardId, sound_manifest
 from gops_solver.tablebase.table import Table
@@ -48,7 +48,7 @@ class UnsolvedReaders:
 
 def plan_of(rules: Rules) -> Plan:
     """The plan of the whole game."""
-    check_rules(rules)
+    check_open_bids(rules, "A table of positions")
     return plan_for(solved_as(rules), first_position(rules))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from gops_solver.game import scoring
 from gops_solver.game.arrays import Positions
 from gops_solver.game.cards import Cards, without
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.rules import Rules, can_show, check_open_bids
 from gops_solver.players.watching import Reads
 from gops_solver.walk import kernels
 from gops_solver.walk.batches import batches
@@ -60,6 +60,7 @@ class Walk:
     """
 
     def __init__(self, rules: Rules, mine: Side, theirs: Side, *, to_the_end: bool = False) -> None:
+        check_open_bids(rules, "This analysis")
         self.rules = rules
         self.first_group = Group.first(rules)
         self.follows_lead = scoring.lead_counts(rules) or max(mine.reads, theirs.reads) >= Reads.LEAD

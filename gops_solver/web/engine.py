@@ -20,7 +20,7 @@ from starlette.requests import ClientDisconnect, Request
 import gops_solver as gops
 from gops_solver.errors import DamagedTable, NotSolved
 from gops_solver.game.position import first_position
-from gops_solver.game.rules import Objective, Rules
+from gops_solver.game.rules import Objective, Rules, written_rules
 from gops_solver.remedies import Command, Phrase
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
@@ -51,7 +51,7 @@ def _not_solved(rules: Rules) -> Refusal:
         rules,
         Command("solve", rules),
     )
-    return Refusal(409, "not-solved", message, rules=vars(rules))
+    return Refusal(409, "not-solved", message, rules=written_rules(rules))
 
 
 class _Turn(threading.local):

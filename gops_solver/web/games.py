@@ -11,7 +11,7 @@ from typing import Any
 from gops_solver.formats.records.jsonl import record_line
 from gops_solver.game.record import record_of
 from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, written_rules
 from gops_solver.game.view import Bot
 from gops_solver.players.player import Player, draw, mix_of
 from gops_solver.players.tables import PrizeTableBot
@@ -67,7 +67,7 @@ class OpenGame:
         record = record_of(game, ["you", self.opponent.player.name])
         return {
             "id": self.id,
-            "rules": vars(self.rules),
+            "rules": written_rules(self.rules),
             "opponent": record.players[_OPPONENT],
             "warnings": self.opponent.warnings,
             "position": None if game.over else vars(game.view(_PERSON).position),

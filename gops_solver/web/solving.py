@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import gops_solver as gops
 from gops_solver.errors import Cancelled, GopsError, InputError
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, written_rules
 from gops_solver.quantities import duration_text, size_text
 from gops_solver.remedies import Command, Phrase
 from gops_solver.tablebase.manifest import WHOLE, table_name
@@ -69,7 +69,7 @@ class Solve:
         foreseeable = self.state == "running" and share > _SHARE_TO_TELL_PACE
         return {
             "table": table_name(self.rules),
-            "rules": vars(self.rules),
+            "rules": written_rules(self.rules),
             "state": self.state,
             "progress": share,
             "time_left": duration_text(spent * (1 - share) / share) if foreseeable else None,

@@ -16,7 +16,7 @@ from gops_solver.formats.table_formats import PRIZE_SUFFIXES
 from gops_solver.game.cards import parse_card
 from gops_solver.game.position import Position, with_sure_prize
 from gops_solver.game.record import Record
-from gops_solver.game.rules import can_show
+from gops_solver.game.rules import can_show, written_rules
 from gops_solver.inputs import decode_text
 from gops_solver.tablebase.manifest import table_name
 from gops_solver.web.engine import Engine
@@ -48,7 +48,8 @@ def _position_json(position: Position, tablebase: "gops.Tablebase", seconds: flo
         answer = _between_rounds(position, tablebase, seconds)
     rules = tablebase.rules
     return to_json(
-        answer | {"rules": vars(rules), "position": vars(position), "can_show": can_show(rules, position.prizes)}
+        answer
+        | {"rules": written_rules(rules), "position": vars(position), "can_show": can_show(rules, position.prizes)}
     )
 
 

@@ -3,7 +3,7 @@ import os
 import subprocess
 import sys
 from collections import Counter, defaultdict
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import product
 from xml.etree import ElementTree
 
@@ -17,7 +17,7 @@ from gops_solver.analysis.export.opening import opening_table
 from gops_solver.errors import Cancelled, InputError
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS
 from gops_solver.game.position import after_bids, first_position, swap_seats, turn_up
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.rules import Rules, can_show, written_rules
 from gops_solver.game.view import view_of
 from gops_solver.players.tables import load_table
 from gops_solver.tablebase.probe import Tablebase
@@ -69,7 +69,7 @@ def test_the_opening_plays_back_from_every_format_as_published(tmp_path, suffix)
     if suffix in (".json", ".md", ".lisp"):
         text = " ".join(path.read_text().replace(";", "").split())
         assert "does not play as the equilibrium does" in text
-        assert str(Rules(5)) in text or json.loads(text)["rules"] == asdict(Rules(5))
+        assert str(Rules(5)) in text or json.loads(text)["rules"] == written_rules(Rules(5))
 
 
 def test_a_fixed_order_has_one_opening_row_and_plays_back(tmp_path):

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from gops_solver.cli.app import app
 
 COMMANDS = get_command(app).commands
-COMMON = {"--cards", "--objective", "--ties", "--order", "--cache", "--jobs", "--seed", "--json"}
+COMMON = {"--cards", "--objective", "--ties", "--order", "--hidden-bids", "--cache", "--jobs", "--seed", "--json"}
 
 
 @pytest.mark.parametrize("name", COMMANDS)

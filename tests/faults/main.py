@@ -15,6 +15,7 @@ from faults.processes import Process, call, command
 from real_games import as_columns, real_positions
 
 import gops_solver as gops
+from gops_solver.game.rules import written_rules
 from gops_solver.tablebase.manifest import table_name
 
 # The rules, and what the table keeps.
@@ -59,7 +60,7 @@ class Trial:
         return Process(command(*arguments, "--cache", self.cache), before)
 
     def start(self, *arguments, **options):
-        flags = [f"--{name}={value}" for name, value in vars(self.game.rules).items()]
+        flags = [f"--{name}={value}" for name, value in written_rules(self.game.rules).items()]
         return self.start_command(*arguments, *flags, **options)
 
     def start_solve(self, before=lambda: None, keep=None):

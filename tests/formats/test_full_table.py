@@ -1,6 +1,6 @@
 import sqlite3
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,7 +13,7 @@ from gops_solver.formats.full_tables import index
 from gops_solver.formats.full_tables.table import Entry
 from gops_solver.formats.table_formats import FULL_FORMATS
 from gops_solver.game.position import Position, first_position
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, written_rules
 from gops_solver.game.view import View, view_of
 from gops_solver.players.player import mix_of
 from gops_solver.players.tables import load_table
@@ -30,7 +30,7 @@ ENTRIES = [
 
 def written(folder, suffix, entries=ENTRIES):
     (path := folder / f"full{suffix}").unlink(missing_ok=True)
-    FULL_FORMATS[suffix].write(path, RULES, entries, {"rules": asdict(RULES)})
+    FULL_FORMATS[suffix].write(path, RULES, entries, {"rules": written_rules(RULES)})
     return path
 
 

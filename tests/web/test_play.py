@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from gops_solver.formats.records.files import parse_records
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, written_rules
 from gops_solver.players.registry import built_ins_for
 from gops_solver.web import limits
 
@@ -106,7 +106,7 @@ def test_past_the_limit_the_game_left_alone_longest_is_forgotten(client, monkeyp
 def test_the_solver_is_no_opponent_until_its_table_is_stored(client, nothing_on_demand):
     answer = client.post("/api/games?cards=5&opponent=equilibrium:win")
     assert (answer.status_code, answer.json()["code"]) == (409, "not-solved")
-    assert answer.json()["rules"] == vars(Rules(5, "win"))
+    assert answer.json()["rules"] == written_rules(Rules(5, "win"))
 
 
 def test_the_server_starts_without_waiting_for_numba():

@@ -1,12 +1,11 @@
 """How often the equilibrium bids each card for each prize, over whole games against itself."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from gops_solver.formats.prize_tables.table import PrizeTable
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.rules import Rules, can_show, written_rules
 from gops_solver.progress import Progress
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.walk.forward import Step, Walk
@@ -29,7 +28,7 @@ def average_table(tablebase: Tablebase, games: int | None, seed: int, progress: 
     rules = tablebase.rules
     tablebase.require()
     average = None if games else _exact_average(tablebase)
-    facts: dict[str, Any] = {"table": "average", "rules": asdict(rules), "exact": average is not None}
+    facts: dict[str, Any] = {"table": "average", "rules": written_rules(rules), "exact": average is not None}
     origin = "Exact: every line of the equilibrium against itself, weighted by its chance."
     if average is None:
         games = int(games or SAMPLED_GAMES)

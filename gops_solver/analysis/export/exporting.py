@@ -14,7 +14,7 @@ from gops_solver.files import check_not_input, check_suffix, check_writable, rep
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS, PRIZE_SUFFIXES
 from gops_solver.game.chance import chosen_seed
-from gops_solver.game.rules import Rules, check_rules
+from gops_solver.game.rules import Rules, check_open_bids
 from gops_solver.integers import whole_number
 from gops_solver.progress import Progress, silent
 from gops_solver.remedies import Option, Phrase
@@ -56,7 +56,7 @@ def export(
     """
     path = Path(path)
     check_request(path, table, games)
-    check_rules(rules)
+    check_open_bids(rules, "An export")
     check_not_input(path, _solved_files(cache))
     seed = chosen_seed(seed)
     tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)

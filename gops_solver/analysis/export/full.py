@@ -1,7 +1,6 @@
 """The full table: the equilibrium's mix in every position that it can meet, whatever the opponent bids."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from gops_solver.formats.full_tables.table import Entry
 from gops_solver.formats.table_formats import FULL_FORMATS
 from gops_solver.game.arrays import Positions
 from gops_solver.game.cards import from_mask
+from gops_solver.game.rules import written_rules
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.walk.batches import MANY_POSITIONS, slices
 from gops_solver.walk.forward import Walk
@@ -24,7 +24,7 @@ _cards_in = cache(from_mask)
 
 
 def full_facts(tablebase: Tablebase) -> dict[str, Any]:
-    return {"table": "full", "rules": asdict(tablebase.rules), "error_bound": tablebase.opening().error_bound}
+    return {"table": "full", "rules": written_rules(tablebase.rules), "error_bound": tablebase.opening().error_bound}
 
 
 def write_full_table(path: Path, tablebase: Tablebase, report: Callable[[int], None]) -> int:

@@ -1,8 +1,7 @@
 """The equilibrium's first move as a per-prize table."""
 
-from dataclasses import asdict
-
 from gops_solver.formats.prize_tables.table import PrizeTable
+from gops_solver.game.rules import written_rules
 from gops_solver.quantities import bound_text
 from gops_solver.tablebase.answers import Opening
 
@@ -17,6 +16,11 @@ def opening_table(opening: Opening) -> PrizeTable:
     notes.append(f"Error bound of the values behind it: {bound_text(opening.error_bound)}.")
     if opening.source == "precomputed":
         notes.append("Precomputed: it was solved in advance and ships with the package.")
-    facts = {"table": "opening", "rules": asdict(rules), "source": opening.source, "error_bound": opening.error_bound}
+    facts = {
+        "table": "opening",
+        "rules": written_rules(rules),
+        "source": opening.source,
+        "error_bound": opening.error_bound,
+    }
     rows = {prize: tuple(mix) for prize, mix in zip(opening.prizes, opening.mixes.tolist(), strict=True)}
     return PrizeTable(rows, f"Goofspiel, the first move: {rules}", tuple(notes), facts)

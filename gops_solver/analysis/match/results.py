@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from gops_solver.analysis.match.tally import LUCK_UNIT, SCORE_UNIT, Tally
 from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.analysis.statistics import Average, average, jsonable, negated, share, sums_of
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, written_rules
 from gops_solver.game.scoring import LOST, OUTCOMES, TIED, WON, lead_counts, lead_of, outcome_for, result_of
 
 
@@ -75,7 +75,7 @@ class MatchResult:
             "exact": False,
             "games": self.games,
             "seed": self.seed,
-            "rules": asdict(self.rules),
+            "rules": written_rules(self.rules),
             "players": players,
         }
 

@@ -8,7 +8,7 @@ from gops_solver.analysis.review.rounds import PlayedRound, ReviewedRound, revie
 from gops_solver.errors import InputError, NotSolved
 from gops_solver.game.position import after_bids, first_position, turn_up
 from gops_solver.game.record import Record
-from gops_solver.game.rules import Objective, Rules
+from gops_solver.game.rules import Objective, Rules, check_open_bids
 from gops_solver.game.scoring import banked, payoff
 from gops_solver.integers import whole_number
 from gops_solver.progress import Progress, silent
@@ -37,6 +37,7 @@ def review(
     What is not stored is solved first on `jobs` cores, if that is estimated at no more than `max_seconds`.
     """
     _check_request(record, seat, from_round)
+    check_open_bids(record.rules, "A review", "Grade the player with `exploit` instead.")
     rules = replace(record.rules, objective=objective or record.rules.objective)
     played = _played_rounds(record, seat, rules)[from_round - 1 :]
     tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)

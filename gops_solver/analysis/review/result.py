@@ -9,7 +9,7 @@ from typing import Any
 
 from gops_solver.analysis.review.rounds import ReviewedRound
 from gops_solver.files import check_suffix, check_writable, replacing
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, written_rules
 
 FORMAT_VERSION = 1
 PLOT_SUFFIXES = ".png", ".svg", ".pdf"
@@ -41,7 +41,7 @@ class Review:
 
     def as_dict(self) -> dict[str, Any]:
         """The review as `gops review --json` prints it."""
-        return {"version": FORMAT_VERSION, "luck": self.luck} | asdict(self)
+        return {"version": FORMAT_VERSION, "luck": self.luck} | asdict(self) | {"rules": written_rules(self.rules)}
 
     def plot(self, path: str | Path) -> None:
         """Draw the value round by round, and what moved it, to a PNG, SVG or PDF file."""

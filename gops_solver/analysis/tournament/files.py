@@ -8,6 +8,7 @@ from gops_solver.analysis.statistics import jsonable
 from gops_solver.analysis.tournament.result import Standing, TournamentResult, cross_row
 from gops_solver.errors import printable
 from gops_solver.files import check_suffix, check_writable, replacing
+from gops_solver.game.rules import written_rules
 
 _FIGURE_HEADINGS = "payoff", "stderr", "low", "high", "mean_margin"
 _FORMULA_STARTS = "=", "+", "-", "@"
@@ -19,7 +20,7 @@ def _write_json(result: TournamentResult, path: Path) -> None:
 
 def _write_csv(result: TournamentResult, path: Path) -> None:
     """The ranking and the cross table side by side, a row for each player."""
-    settings = {**vars(result.rules), "games": result.games, "seed": result.seed}
+    settings = {**written_rules(result.rules), "games": result.games, "seed": result.seed}
     opponents = [f"vs {printable(standing.name)}" for standing in result.ranking]
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")

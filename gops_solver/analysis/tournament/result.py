@@ -1,12 +1,12 @@
 """The ranking and the cross table of a tournament."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from gops_solver.analysis.match.results import MatchResult, SeatResult
 from gops_solver.analysis.statistics import Average, jsonable
 from gops_solver.errors import InputError, quoted
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, written_rules
 
 FORMAT = "gops-tournament"
 VERSION = 1
@@ -54,7 +54,7 @@ class TournamentResult:
         return {
             "format": FORMAT,
             "version": VERSION,
-            "rules": asdict(self.rules),
+            "rules": written_rules(self.rules),
             "games": self.games,
             "seed": self.seed,
             "ranking": [jsonable(standing) for standing in self.ranking],

@@ -16,7 +16,7 @@ from gops_solver.analysis.verify.sampling import sample_positions
 from gops_solver.errors import DamagedTable, InputError, NotSolved
 from gops_solver.game.chance import chosen_seed
 from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules, check_rules, solved_as
+from gops_solver.game.rules import Rules, check_open_bids, solved_as
 from gops_solver.integers import whole_number
 from gops_solver.progress import Progress, part_of, silent
 from gops_solver.remedies import Phrase
@@ -66,7 +66,7 @@ def verify(
     Nothing lies under a trimmed table's lowest layer, so its samples are solved on demand: as many of them as are
     estimated to fit in `max_seconds` on one core. With 0, none is.
     """
-    check_rules(rules)
+    check_open_bids(rules, "The audit of a table")
     if not 1 <= whole_number(samples, "The number of samples") <= MAX_SAMPLES:
         raise InputError(f"Cannot take {samples} samples of each layer. Choose from 1 to {MAX_SAMPLES}.")
     if not max_seconds >= 0:

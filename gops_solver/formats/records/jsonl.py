@@ -6,14 +6,18 @@ from collections.abc import Iterator
 from gops_solver.errors import InputError
 from gops_solver.formats.records.json_values import json_values, line_at
 from gops_solver.game.record import Record
+from gops_solver.game.rules import written_rules
 
 FORMAT = "gops-record"
-VERSION = 1
+VERSION = 2
+
+_OPEN_VERSION = 1  # every release reads this, but the first would take a game with hidden bids for an open one
 
 
 def record_line(record: Record) -> str:
     """The record as one line of JSON, with its line end."""
-    document = {"format": FORMAT, "version": VERSION, **vars(record), "rules": vars(record.rules)}
+    version = VERSION if record.rules.hidden_bids else _OPEN_VERSION
+    document = {"format": FORMAT, "version": version, **vars(record), "rules": written_rules(record.rules)}
     return json.dumps(document, separators=(",", ":")) + "\n"
 
 

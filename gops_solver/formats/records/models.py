@@ -7,11 +7,12 @@ from pydantic import BaseModel, Field
 from gops_solver.errors import InputError, quoted
 from gops_solver.formats.json_models import StoredRules, WholeNumber, stored_rules, validated
 from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, written_rules
 
 _SAVE_AGAIN = "save the game again"
 _SCORE_TOLERANCE = 0.01  # a third of a prize may have been rounded
-_RULES_OBJECT = f"an object with {', '.join(StoredRules.model_fields)}"
+_USUAL_RULES = written_rules(Rules())
+_RULES_OBJECT = f"an object with {', '.join(_USUAL_RULES)}"
 
 _Card = Annotated[WholeNumber | str, Field(union_mode="left_to_right")]  # a number, or else a name such as "K"
 
@@ -32,9 +33,9 @@ class _StoredRecord(BaseModel):
 
 def record_from_json(document: dict[str, Any], known_version: int) -> Record:
     version = validated(_Versioned, document, _SAVE_AGAIN).version
-    if version != known_version:
+    if not 1 <= version <= known_version:
         raise InputError(
-            f"The record has format version {version}, and this gops reads {known_version}. Upgrade gops-solver."
+            f"The record has format version {version}, and this gops reads up to {known_version}. Upgrade gops-solver."
         )
     fields = dict(validated(_StoredRecord, document, _SAVE_AGAIN))
     record = Record(_rules(fields["rules"]), fields["players"], fields["prizes"], fields["bids"])
@@ -48,11 +49,11 @@ def record_from_json(document: dict[str, Any], known_version: int) -> Record:
 
 def _rules(stated: dict[str, Any]) -> Rules:
     """A rule that is left out takes its default, unless an unknown key may be that rule misspelt."""
-    left_out = StoredRules.model_fields.keys() - stated.keys()
+    left_out = _USUAL_RULES.keys() - stated.keys()
     unknown = stated.keys() - StoredRules.model_fields.keys()
     if left_out and unknown:
         raise InputError(f'"rules" must be {_RULES_OBJECT}, not {quoted(stated)}.')
-    return stored_rules(vars(Rules()) | stated, _SAVE_AGAIN)
+    return stored_rules(_USUAL_RULES | stated, _SAVE_AGAIN)
 
 
 def _same_scores(stated: list[float], scores: tuple[float, ...]) -> bool:
