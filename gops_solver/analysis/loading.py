@@ -3,6 +3,7 @@
 import os
 
 from gops_solver.errors import InputError
+from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules, check_open_bids, check_rules
 from gops_solver.players.player import Player
 from gops_solver.players.registry import BEST_RESPONSE, PlayerSpec, check_duel, load_plain_player, split_responses
@@ -14,6 +15,7 @@ MAX_RESPONSES = 50  # each one is a dozen calls deeper, and Python allows a thou
 def load_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seats: int = 2) -> Player:
     """Any kind of player, for a game of `seats` players."""
     check_rules(rules)
+    check_seats(seats, rules)
     text = os.fspath(spec).strip() if isinstance(spec, str | os.PathLike) else ""
     responses, target = split_responses(text)
     if not responses:

@@ -10,10 +10,17 @@ from gops_solver.game.view import Bid, Bot, View
 from gops_solver.players.player import evenly
 
 HEURISTICS: list[Bot] = []
+NEED_THEIR_HAND: list[Bot] = []
 
 
 def heuristic(bot: Bot) -> Bot:
     HEURISTICS.append(bot)
+    return bot
+
+
+def needs_their_hand(bot: Bot) -> Bot:
+    """Such a heuristic is refused when bids are hidden."""
+    NEED_THEIR_HAND.append(bot)
     return bot
 
 
@@ -84,6 +91,7 @@ def saving(view: View) -> Bid:
 
 
 @heuristic
+@needs_their_hand
 def counting(view: View) -> Bid:
     """Counts the cards that the others have left, and wins as cheaply as it safely can.
 

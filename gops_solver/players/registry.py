@@ -11,7 +11,7 @@ from typing import cast, get_args
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Objective, Rules
 from gops_solver.game.view import Bot
-from gops_solver.players.heuristics import HEURISTICS
+from gops_solver.players.heuristics import HEURISTICS, NEED_THEIR_HAND
 from gops_solver.players.hunneyman import hunneyman
 from gops_solver.players.player import Player
 from gops_solver.players.tables import load_table
@@ -34,6 +34,10 @@ class BuiltIn:
     needs_table: bool = False
     """Such a player is for two-player games, and its name may end in `:points` or `:win` to choose its table."""
     only_cards: int | None = None
+    needs_their_hand: bool = False
+
+    def can_see_enough(self, rules: Rules) -> bool:
+        return not (self.needs_their_hand and rules.hidden_bids)
 
 
 def _adaptive(rules: Rules, cache: CachePath) -> Player:
@@ -51,7 +55,7 @@ def _equilibrium(rules: Rules, cache: CachePath) -> Player:
 def _from_heuristic(bot: Bot) -> tuple[str, BuiltIn]:
     player = Player(bot.__name__.replace("_", "-"), lambda: bot)
     summary = (bot.__doc__ or "").partition("\n")[0]
-    return player.name, BuiltIn(summary, lambda rules, cache: player)
+    return player.name, BuiltIn(summary, lambda rules, cache: player, needs_their_hand=bot in NEED_THEIR_HAND)
 
 
 BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
@@ -64,6 +68,7 @@ BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
         "Learns the opponent's habits and punishes them; follows the equilibrium until it has learnt one.",
         _adaptive,
         needs_table=True,
+        needs_their_hand=True,
     ),
     "equilibrium": BuiltIn(
         "The solved strategy: nothing beats it on average, and it punishes no habit.",
@@ -74,7 +79,8 @@ BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
 
 
 def built_ins_for(rules: Rules) -> list[str]:
-    return [name for name, entry in BUILT_INS.items() if entry.only_cards in (None, rules.cards)]
+    for_the_deck = [name for name, entry in BUILT_INS.items() if entry.only_cards in (None, rules.cards)]
+    return [name for name in for_the_deck if BUILT_INS[name].can_see_enough(rules)]
 
 
 def load_built_in(name: str, rules: Rules, cache: CachePath = None, *, seats: int = 2) -> Player:
@@ -83,6 +89,11 @@ def load_built_in(name: str, rules: Rules, cache: CachePath = None, *, seats: in
         raise InputError(f"{quoted(name)} is not a built-in player. {_suggestion(name)}")
     base, _, objective = name.partition(":")
     entry = BUILT_INS[base]
+    if not entry.can_see_enough(rules):
+        raise InputError(
+            f"{name} needs the other hand, which a player cannot know when bids are hidden. "
+            f"Choose from {', '.join(built_ins_for(rules))}."
+        )
     if entry.needs_table:
         check_duel(name, seats)
     if objective:

@@ -13,11 +13,13 @@ from gops_solver.analysis.match.workers import Pairing, Part, in_workers, portab
 from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.errors import InputError
 from gops_solver.game.referee import Game
+from gops_solver.game.rules import check_open_bids
 from gops_solver.players.names import named_apart
 from gops_solver.players.needs import prepare_players, require_tables
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec
 from gops_solver.progress import Progress
+from gops_solver.remedies import Option, Phrase
 from gops_solver.resources import job_count
 
 # Work is counted in games between heuristics.
@@ -87,9 +89,11 @@ class Schedule:
 
     def _adjusted_for_luck(self) -> set[Pairing]:
         rules = self._settings.rules
+        if self._luck:
+            check_open_bids(rules, "The adjustment for luck", Phrase("Leave {} out.", Option("luck")))
         if self._luck and self._seats != 2:
             raise InputError("Only two-player games can be adjusted for luck: the game for three is not solved.")
-        if self._luck is False or self._seats != 2:
+        if self._luck is False or self._seats != 2 or rules.hidden_bids:
             return set()
         few_games = self._settings.games * len(self._pairings) <= _CHEAP_LUCK
         if self._luck or (few_games and table_at_hand(rules, self._settings.cache)):

@@ -37,7 +37,7 @@ def review(
     What is not stored is solved first on `jobs` cores, if that is estimated at no more than `max_seconds`.
     """
     _check_request(record, seat, from_round)
-    check_open_bids(record.rules, "A review", "Grade the player with `exploit` instead.")
+    check_open_bids(record.rules, "A review", Phrase("{} grades a player instead.", Command("exploit")))
     rules = replace(record.rules, objective=objective or record.rules.objective)
     played = _played_rounds(record, seat, rules)[from_round - 1 :]
     tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)

@@ -11,7 +11,7 @@ from gops_solver.errors import InputError
 from gops_solver.formats.weights import Weights
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import Position, first_position, with_counted_lead
-from gops_solver.game.rules import Rules, can_show, solved_as
+from gops_solver.game.rules import Rules, can_show, check_open_bids, solved_as
 from gops_solver.remedies import Command, Phrase
 
 FORMAT = "gops-full-table"
@@ -77,6 +77,8 @@ def check_fits(solved_for: Rules, rules: Rules) -> None:
     """Refuse a table for another game. Its objective may differ: that changes how one plays, not what can happen."""
     if solved_as(replace(solved_for, objective=rules.objective)) == solved_as(rules):
         return
+    if not solved_for.hidden_bids:
+        check_open_bids(rules, "a table of positions", "Play a per-prize table, or one exported for hidden bids.")
     options = Command("match", solved_for).rule_options
     listed = " ".join("{}" for _ in options) or "the default rules"
     in_words = "Play under the table's rules."

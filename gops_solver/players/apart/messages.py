@@ -11,6 +11,7 @@ from itertools import starmap
 from typing import Any
 
 from gops_solver.errors import Cancelled, DamagedTable, GopsError, InputError, NotSolved
+from gops_solver.game.hidden_view import hidden_view, seen_rounds
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bid, Round, View
 from gops_solver.players.player import IllegalBid, Mix, SoundMix
@@ -33,13 +34,18 @@ def from_line(line: bytes) -> Any:
 
 def packed_view(view: View) -> Sequence[Any]:
     variant = tuple(vars(view.rules).values())
+    if view.rules.hidden_bids:
+        return variant, seen_rounds(view), view.showing
     return variant, view.hands, view.prizes, view.showing, view.scores, view.pot, view.history
 
 
 def unpacked_view(packed: Sequence[Any]) -> View:
-    variant, hands, prizes, showing, scores, pot, history = packed
+    rules = _rules(*packed[0])
+    if rules.hidden_bids:
+        return hidden_view(rules, *packed[1:])
+    _, hands, prizes, showing, scores, pot, history = packed
     rounds = tuple(starmap(_round, [(prize, *bids) for prize, bids in history]))
-    return View(_rules(*variant), tuple(map(tuple, hands)), tuple(prizes), showing, tuple(scores), pot, rounds)
+    return View(rules, tuple(map(tuple, hands)), tuple(prizes), showing, tuple(scores), pot, rounds)
 
 
 @lru_cache(maxsize=2**14)  # finding a round is quicker than making one
