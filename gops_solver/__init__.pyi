@@ -36,6 +36,8 @@ from .game.referee import Game as Game
 from .game.rules import Rules as Rules
 from .game.view import Round as Round
 from .game.view import View as View
+from .players.array_bot import batched as batched
+from .players.batch import Batch as Batch
 from .solver.exact import ExactStrategy as ExactStrategy
 from .solver.exact import exact_strategy as exact_strategy
 from .tablebase.answers import Opening as Opening

@@ -5,18 +5,23 @@ for each round, the prize (in random order only) and then the two bids, in the t
 """
 
 import inspect
+import math
+from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 from typing import Any
 
+from gops_solver.analysis.exploit.exploitability import exploit
 from gops_solver.analysis.loading import load_player
 from gops_solver.errors import GopsError, InputError, quoted
 from gops_solver.game.chance import deal
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Objective, Rules, solved_as
-from gops_solver.game.view import Bid, View
-from gops_solver.players.player import Player, mix_of
+from gops_solver.game.view import Bid, Round, View
+from gops_solver.players import histories
+from gops_solver.players.player import Mix, Player, mix_of
 from gops_solver.players.registry import PlayerSpec
+from gops_solver.progress import Progress, part_of, silent
 from gops_solver.tablebase.cache import CachePath
 
 
@@ -30,10 +35,14 @@ try:
 except ImportError as error:
     raise MissingOpenSpiel('OpenSpiel is not installed. In the checkout, run: pip install ".[openspiel]"') from error
 
-__all__ = ["from_policy", "rules_of", "to_policy"]
+__all__ = ["from_policy", "nash_conv", "rules_of", "to_policy"]
 
 _OBJECTIVES: dict[str, Objective] = {"win_loss": "win", "point_difference": "points"}
+_RETURN_A_UNIT = {"win": 1.0, "points": 0.5}  # `point_difference` is half the margin
 _EVERY_TURN = -1
+_SEATS = 0, 1
+_CHECKED_GAMES = 200
+_SAME_PROBABILITY = 1e-9
 
 
 def rules_of(game: Any) -> Rules:
@@ -71,27 +80,76 @@ def to_policy(game: Any, player: PlayerSpec = "equilibrium", cache: CachePath = 
     return _PlayerPolicy(game, rules, load_player(player, rules, cache))
 
 
-def from_policy(policy: Any, game: Any = None, *, seat: int = 0, name: str = "openspiel") -> Player:
+def from_policy(
+    policy: Any, game: Any = None, *, seat: int = 0, name: str = "openspiel", positional: bool = False
+) -> Player:
     """An OpenSpiel policy as one of our players. Wherever it sits with us, it is asked as OpenSpiel's player `seat`.
 
-    `game` is needed only for a policy that does not carry its own.
+    `game` is needed only for a policy that does not carry its own. `positional` declares that the policy goes by
+    the hands, the prizes and the lead alone, which lets it be graded exactly.
     """
-    game = getattr(policy, "game", None) if game is None else game
-    if game is None or not hasattr(policy, "action_probabilities"):
-        raise InputError("Give an OpenSpiel policy, and the game too if the policy has no `game` of its own.")
-    if seat not in (0, 1):
+    game = _game_of(policy, game)
+    if seat not in _SEATS:
         raise InputError(f"There is no seat {quoted(seat)}. Use 0 or 1.")
     its_rules = rules_of(game)
+
+    def mix_after(history: tuple[Round, ...], view: View) -> Mix:
+        state = _state_of(history, view, game, seat)
+        return {action + 1: chance for action, chance in _probabilities(policy, state, seat).items()}
+
+    if positional:
+        _check_positional(mix_after, its_rules)
 
     def bid(view: View) -> Bid:
         if len(view.hands) != 2 or not _played_alike(view.rules, its_rules):
             raise InputError(f"It is a policy for two players and {its_rules}. Play it under `rules_of(game)`.")
         if len(view.mine) == 1:
             return view.mine[0]
-        state = _state_of(view, game, seat)
-        return {action + 1: chance for action, chance in _probabilities(policy, state, seat).items()}
+        return mix_after(histories.history_to(view.position, its_rules) if positional else view.history, view)
 
     return Player(name, lambda: bid, is_user_code=True)
+
+
+def nash_conv(policy: Any, game: Any = None, *, progress: Progress = silent) -> float:
+    """OpenSpiel's `nash_conv` of a positional policy: what best responses gain against both seats, in its returns."""
+    game = _game_of(policy, game)
+    rules = rules_of(game)
+    gain = 0.0
+    for seat in _SEATS:
+        player = from_policy(policy, game, seat=seat, positional=True)
+        graded = exploit(player, rules, exact=True, decisions=0, progress=part_of(progress, seat, len(_SEATS)))
+        gain += graded.exploitability
+    return gain * _RETURN_A_UNIT[rules.objective]
+
+
+def _game_of(policy: Any, game: Any) -> Any:
+    game = getattr(policy, "game", None) if game is None else game
+    if game is None or not hasattr(policy, "action_probabilities"):
+        raise InputError("Give an OpenSpiel policy, and the game too if the policy has no `game` of its own.")
+    return game
+
+
+def _check_positional(mix_after: Callable[[tuple[Round, ...], View], Mix], rules: Rules) -> None:
+    """In random games, the policy must answer the true history as it does the one that stands in for it."""
+    if rules.cards > histories.MAX_CARDS:
+        raise InputError(
+            f"A policy is graded by position up to {histories.MAX_CARDS} cards, and this game has {rules.cards}.",
+            "Use `from_policy` without `positional`, for a sampled bound.",
+        )
+    chance = Random(0)
+    for _ in range(_CHECKED_GAMES):
+        game = Game(rules, deal(rules, chance))
+        while len((view := game.view(0)).mine) > 1:
+            true_mix = mix_after(view.history, view)
+            other_mix = mix_after(histories.history_to(view.position, rules), view)
+            pairs = ((true_mix.get(card, 0), other_mix.get(card, 0)) for card in view.mine)
+            if not all(math.isclose(*pair, abs_tol=_SAME_PROBABILITY) for pair in pairs):
+                raise InputError(
+                    f"The policy is not positional: two games that reach one position ({view.position}) get two "
+                    "mixes. It may read the order of the rounds, or both scores and not just their difference.",
+                    "Use `from_policy` without `positional`, for a sampled bound.",
+                )
+            game.play((chance.choice(view.mine), chance.choice(view.theirs)))
 
 
 def _played_alike(ours: Rules, its: Rules) -> bool:
@@ -148,9 +206,9 @@ def _view_of(state: Any, rules: Rules, seat: int) -> View:
     return game.view(seat)
 
 
-def _state_of(view: View, game: Any, seat: int) -> Any:
+def _state_of(history: tuple[Round, ...], view: View, game: Any, seat: int) -> Any:
     state = game.new_initial_state()
-    for played in view.history:
+    for played in history:
         if state.is_chance_node():
             state.apply_action(played.prize - 1)
         actions = [bid - 1 for bid in (played.bids[::-1] if seat else played.bids)]

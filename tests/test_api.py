@@ -60,5 +60,5 @@ def test_the_adapter_even_without_openspiel(monkeypatch):
     for name in ("pyspiel", "open_spiel", "open_spiel.python", "open_spiel.python.policy"):
         monkeypatch.setitem(sys.modules, name, Mock(Policy=object))
     adapter = runpy.run_path(str(Path(gops.__file__).with_name("openspiel.py")))
-    names = ("from_policy", "rules_of", "to_policy")
+    names = ("from_policy", "nash_conv", "rules_of", "to_policy")
     assert [line for name in names for line in describe(f"openspiel.{name}", adapter[name])] == pinned("openspiel.")

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from itertools import product
@@ -16,9 +17,11 @@ if not os.environ.get("CI"):  # there it must be installed
     pytest.importorskip("pyspiel", reason="the openspiel extra is not installed")
 
 import pyspiel
+from open_spiel.python.algorithms.best_response import BestResponsePolicy
 from open_spiel.python.algorithms.exploitability import nash_conv
-from open_spiel.python.policy import UniformRandomPolicy
+from open_spiel.python.policy import Policy, UniformRandomPolicy, python_policy_to_pyspiel_policy
 
+from gops_solver import openspiel
 from gops_solver.openspiel import from_policy, rules_of, to_policy
 
 RETURNS = "win_loss", "point_difference"
@@ -133,3 +136,54 @@ def test_a_bot_can_tell_apart_what_openspiel_takes_for_one_state():
     assert one.information_state_string(0) == other.information_state_string(0)
     policy = to_policy(game, lambda view: view.mine[view.history[0].bids[0] % 2 - 1 if view.history else 0])
     assert policy.action_probabilities(one) != policy.action_probabilities(other)
+
+
+class BySeat(Policy):
+    """It goes by the position as OpenSpiel's own observation gives it, and the second seat bids otherwise."""
+
+    def __init__(self, game, second_score_counts=-1):
+        super().__init__(game, [0, 1])
+        self.second_score_counts = second_score_counts
+
+    def action_probabilities(self, state, player_id=None):
+        seat = state.current_player() if player_id is None else player_id
+        seen = state.observation_string(seat)
+        first, second = map(int, re.search(r"Points: (\d+) (\d+)", seen).groups())
+        number = first + self.second_score_counts * second + int(re.search(r"Current point card: (\d+)", seen)[1])
+        actions = state.legal_actions(seat)
+        weights = {action: (1 + number * (action + 1) % 3) * (action + 1) ** (3 * seat) for action in actions}
+        return {action: weight / sum(weights.values()) for action, weight in weights.items()}
+
+
+@pytest.mark.parametrize(
+    ("returns", "order", "turn_based"),
+    [("win_loss", "random", True), ("point_difference", "descending", True), ("point_difference", "ascending", False)],
+)
+def test_a_positional_policy_gets_openspiels_figure_in_each_seat(returns, order, turn_based):
+    game = goofspiel(4, turn_based, returns_type=returns, points_order=order)
+    policy = BySeat(game)
+    scale = 1 if returns == "win_loss" else 0.5
+    found = [exploit(from_policy(policy, seat=seat, positional=True), rules_of(game)) for seat in (0, 1)]
+    gains = [scale * one.exploitability for one in found]
+    in_turns = game if turn_based else pyspiel.convert_to_turn_based(game)
+    start = in_turns.new_initial_state()
+    theirs = [BestResponsePolicy(in_turns, 1 - seat, BySeat(in_turns)).value(start) for seat in (0, 1)]
+    assert found[0].exact and found[1].exact and abs(gains[0] - gains[1]) > 0.01
+    assert gains == pytest.approx(theirs, abs=1e-12)
+    assert openspiel.nash_conv(policy) == pytest.approx(sum(theirs), abs=1e-12)
+
+
+def test_nash_conv_is_pyspiels():
+    game = goofspiel(4, turn_based=True, returns_type="point_difference", points_order="descending")
+    in_cpp = python_policy_to_pyspiel_policy(BySeat(game).to_tabular())
+    assert openspiel.nash_conv(in_cpp, game) == pytest.approx(pyspiel.nash_conv(game, in_cpp), abs=1e-12)
+
+
+def test_a_false_declaration_is_refused():
+    game = goofspiel(5)
+    by_history = to_policy(game, lambda view: view.mine[view.history[0].prize % 2 - 1 if view.history else 0])
+    for policy in (by_history, BySeat(game, second_score_counts=0)):
+        with pytest.raises(InputError, match="not positional"):
+            from_policy(policy, positional=True)
+    with pytest.raises(InputError, match="up to 9 cards"):
+        from_policy(UniformRandomPolicy(goofspiel(13)), positional=True)

@@ -1,10 +1,28 @@
 """What a user's bot may be: a function, or a class whose instances are called."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gops_solver.errors import InputError
-from gops_solver.game.view import Bot
+from gops_solver.game.view import Bid, Bot, View
 from gops_solver.players.player import failure_text
+
+
+class BatchedBot(ABC):
+    """A bot that answers many views together for about the price of one. `batched` makes them, with NumPy."""
+
+    @abstractmethod
+    def bids(self, views: Sequence[View]) -> Iterator[Bid]:
+        """A bid for each view. An error is raised in the place of the bid that failed."""
+
+    def __call__(self, view: View) -> Bid:
+        return next(self.bids([view]))
+
+
+def bids_of(bot: Bot, views: Sequence[View]) -> Iterator[Bid]:
+    """Any bot's bids, asked for together if it is batched, and else one at a time as they are taken."""
+    return bot.bids(views) if isinstance(bot, BatchedBot) and views else map(bot, views)
 
 
 def is_positional(bot: Any) -> bool:

@@ -16,7 +16,7 @@ from gops_solver.game.cards import from_mask
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import View, bare_view
 from gops_solver.players.watching import Reads, scores_reveal
-from gops_solver.walk.batches import slices
+from gops_solver.walk.batches import FEW_POSITIONS, slices
 from gops_solver.walk.groups import Floats
 from gops_solver.walk.policies import equilibrium_policy
 from gops_solver.walk.sides import PolicySide
@@ -57,18 +57,21 @@ class StudiedPolicy:
         return PolicySide(self, self.studied.rules, seat, self.reads)
 
     def _ask_bot(self, positions: Positions) -> Floats:
-        rules = self.studied.rules
-        deck = rules.deck
-        rows = np.empty((positions.size, rules.cards))
-        for part in slices(positions.size, _VIEWS_AT_ONCE):
-            views = list(_views(positions.take(part), rules))
+        ask = self.studied.mixes_in_arrays if self.studied.takes_arrays else self._ask_in_views
+        rows = np.empty((positions.size, self.studied.rules.cards))
+        for part in slices(positions.size, FEW_POSITIONS if self.studied.takes_arrays else _VIEWS_AT_ONCE):
             try:
-                mixes = self.studied.mixes(views)
+                rows[part] = ask(positions.take(part))
             finally:  # also after an error, which the missing part of the view may have caused
                 if self.studied.reads > self.reads:
                     raise _ReadMore
-            rows[part] = [[mix.get(card, 0.0) for card in deck] for mix in mixes]
         return rows
+
+    def _ask_in_views(self, positions: Positions) -> Floats:
+        rules = self.studied.rules
+        deck = rules.deck
+        mixes = self.studied.mixes(list(_views(positions, rules)))
+        return np.array([[mix.get(card, 0.0) for card in deck] for mix in mixes])
 
 
 def _views(positions: Positions, rules: Rules) -> Iterator[View]:

@@ -1,23 +1,27 @@
 """A player under study: asked for its mix in positions of our choosing, and watched for what it looks at."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import Self
 
 from gops_solver.errors import InputError
+from gops_solver.game.arrays import Positions
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
-from gops_solver.game.view import Bot, View
+from gops_solver.game.view import Bid, Bot, View
 from gops_solver.players.apart.dice import BotWithDice, Dice
 from gops_solver.players.apart.file_bot import FileBot
+from gops_solver.players.array_bot import ArrayBot
 from gops_solver.players.player import Mix, Player, mix_of
 from gops_solver.players.seating import seated
 from gops_solver.players.tables import FullTableBot
 from gops_solver.players.watching import Reads, Watcher
 from gops_solver.remedies import Command, Option, Phrase
+from gops_solver.walk.groups import Floats
 from gops_solver.walk.policies import equilibrium_reads
-from gops_solver.walk.trial import Trial, play_trial, unsteady_view
+from gops_solver.walk.trial import Trial, play_batched_trial, play_trial, unsteady_batched_view, unsteady_view
 
 _SEED = 0  # any would do: a bot whose answers depend on it is refused
 _SAMPLED_MATCH = Phrase("use {0} without {1}", Command("match"), Option("exact"), python="use {0}")
@@ -41,6 +45,7 @@ class StudiedPlayer:
         self._seat = ExitStack()
         self._watcher: Watcher | FileBot | None = None
         self._dice: Dice | None = None
+        self._array_bot: ArrayBot | None = None
         self._bot = self._start()
         self._trial: Trial = []
         try:
@@ -85,6 +90,15 @@ class StudiedPlayer:
         """Whether its mix has depended on the position alone so far."""
         return self.player.positional and not self.remembers and self.reads < Reads.HISTORY
 
+    @property
+    def takes_arrays(self) -> bool:
+        """Whether `mixes_in_arrays` can ask it: it is batched, and in our own process."""
+        return self._array_bot is not None
+
+    @property
+    def _is_batched(self) -> bool:
+        return self.takes_arrays or (isinstance(self._bot, FileBot) and self._bot.batched)
+
     def clock(self) -> float:
         """Processor time so far, in this thread and in the bot's own process."""
         return time.thread_time() + (self._bot.seconds if isinstance(self._bot, FileBot) else 0)
@@ -99,24 +113,31 @@ class StudiedPlayer:
             return self._answers(views)
         except InputError as error:
             is_bots_fault = self.player.is_user_code and type(error) is InputError
-            if not is_bots_fault:
+            if not is_bots_fault or self._is_batched:
                 raise
             hint = "It was asked out of turn, so if it keeps state, that may be the cause"
             remedy = Phrase("{}: then measure it by playing games: {}.", hint, _SAMPLED_MATCH)
             raise InputError(error.message, remedy) from error
 
+    def mixes_in_arrays(self, positions: Positions) -> Floats:
+        assert self._array_bot and isinstance(self._watcher, Watcher)
+        on_read = partial(self._watcher.note, self.rules)
+        ask = partial(self._array_bot.mixes, positions, self.rules, self.player.name, on_read)
+        return self._dice.call(ask) if self._dice else ask()
+
     def check_steady(self) -> None:
         """Refuse a bot whose answers have changed since its trial games, through state or dice of its own."""
-        view = unsteady_view(self.mix, self._trial)
+        if self._is_batched:
+            view = unsteady_batched_view(self._answers, self._trial)
+            answer = "weights that depend on each row alone"
+        else:
+            view = unsteady_view(self.mix, self._trial)
+            answer = "a dict of cards and weights that depends on the view alone"
         if view is not None:
             raise InputError(
                 f"{self.player.name} gave two answers to one view ({view.position}), so it keeps state or draws "
                 "its own random numbers.",
-                Phrase(
-                    "Have it return a dict of cards and weights that depends on the view alone, "
-                    "or measure it by playing games: {}.",
-                    _SAMPLED_MATCH,
-                ),
+                Phrase("Have it return {}, or measure it by playing games: {}.", answer, _SAMPLED_MATCH),
             )
 
     def _start(self) -> Bot:
@@ -126,6 +147,8 @@ class StudiedPlayer:
         if isinstance(bot, BotWithDice):
             self._dice = bot.dice
             bot = bot.bot
+        if isinstance(bot, ArrayBot):
+            self._array_bot = bot
         if isinstance(bot, FileBot):
             bot.watch()
             self._watcher = bot
@@ -135,18 +158,31 @@ class StudiedPlayer:
 
     def _answers(self, views: Sequence[View]) -> list[Mix]:
         """A question to another process, or a change of dice, costs more than most bids. So many bids share one."""
-        name = self.player.name
-        if isinstance(self._bot, FileBot):
-            bids = self._bot.bids(views)
-            return [mix_of(lambda _: next(bids), view, name) for view in views]
-        mixes = (mix_of(self._bot, view, name) for view in views)
+        bot = _taking_from(self._watcher.bids, views) if self._watcher else self._bot
+        mixes = (mix_of(bot, view, self.player.name) for view in views)
         return self._dice.call(lambda: list(mixes)) if self._dice else list(mixes)
 
     def _try_out(self) -> None:
+        if self._is_batched:
+            self._trial = play_batched_trial(self._answers, self.rules)
+            self.check_steady()
+            return
         self._trial = play_trial(lambda view: self._answers([view])[0], self.rules)
         if unsteady_view(self.mix, self._trial) is not None:
             self.remembers = True  # it may be steady when it is shown each game from its start
             self.check_steady()
+
+
+def _taking_from(ask: Callable[[Sequence[View]], Iterator[Bid]], views: Sequence[View]) -> Bot:
+    """A bot that is to be called once for each of these views, in turn. The first call asks about them all."""
+    bids = None
+
+    def bot(view: View) -> Bid:
+        nonlocal bids
+        bids = bids or ask(views)
+        return next(bids)
+
+    return bot
 
 
 def _views_up_to(view: View) -> list[View]:

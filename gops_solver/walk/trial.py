@@ -1,7 +1,7 @@
 """Trial games, which show whether a user's bot gives the same answer whenever it is asked the same thing."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 from gops_solver.errors import InputError
@@ -13,7 +13,9 @@ from gops_solver.players.player import Mix, draw
 
 _GAMES = 30
 _SAME_PROBABILITY = 1e-12
+_SAME_IN_A_BATCH = 1e-4  # a network in single precision rounds a row differently in another batch
 
+AskMany = Callable[[Sequence[View]], list[Mix]]
 Trial = list[tuple[View, Mix]]
 """Each question of the trial games, with its answer."""
 
@@ -43,6 +45,33 @@ def unsteady_view(ask: Callable[[View], Mix], trial: Trial) -> View | None:
             if type(error) is not InputError:
                 raise  # it is about a table, not about the bot
             return view
-        if not all(math.isclose(mix.get(card, 0), again.get(card, 0), abs_tol=_SAME_PROBABILITY) for card in view.mine):
+        if not _same(mix, again, _SAME_PROBABILITY):
             return view
     return None
+
+
+def play_batched_trial(ask: AskMany, rules: Rules) -> Trial:
+    """The games side by side, for a batched bot, which cannot tell whose turn a row is."""
+    chance = Random(0)
+    games = [Game(rules, deal(rules, chance)) for _ in range(_GAMES)]
+    trial = []
+    for _ in rules.deck:
+        views = [game.view(0) for game in games]
+        for game, view, mix in zip(games, views, ask(views), strict=True):
+            trial.append((view, mix))
+            game.play((draw(mix, chance), chance.choice(game.view(1).mine)))
+    return trial
+
+
+def unsteady_batched_view(ask: AskMany, trial: Trial) -> View | None:
+    """Ask the trial's questions again, in one batch in another order, and give the first with another answer."""
+    shuffled = Random(0).sample(trial, len(trial))
+    answers = ask([view for view, _ in shuffled])
+    for (view, mix), again in zip(shuffled, answers, strict=True):
+        if not _same(mix, again, _SAME_IN_A_BATCH):
+            return view
+    return None
+
+
+def _same(one: Mix, other: Mix, tolerance: float) -> bool:
+    return all(math.isclose(one.get(card, 0), other.get(card, 0), abs_tol=tolerance) for card in one | other)

@@ -53,7 +53,7 @@ class FileBot:
             "parent": os.getpid(),
         }
         try:
-            self.positional = self._load(request, file.path)
+            self.positional, self.batched = self._load(request, file.path)
         except BaseException:
             self.close()
             raise
@@ -85,17 +85,18 @@ class FileBot:
             if error:
                 raise error
 
-    def _load(self, request: dict[str, Any], path: Path) -> bool:
+    def _load(self, request: dict[str, Any], path: Path) -> tuple[bool, bool]:
+        """Whether the bot is positional, and whether it is batched."""
         try:
             line = self._program.ask(as_line(request))
         except InputError as ending:
             raise InputError(f"{path} could not be loaded. {ending}") from None
         with _reading():
-            positional, packed_error = from_line(line)
+            positional, batched, packed_error = from_line(line)
             error = unpacked_error(packed_error) if packed_error else None
         if error:
             raise error
-        return bool(positional)
+        return bool(positional), bool(batched)
 
     def _ask(self, views: Sequence[View]) -> tuple[list[Bid], Exception | None]:
         line = self._program.ask(as_line((self._watched, [packed_view(view) for view in views])))

@@ -7,16 +7,17 @@ import os
 import random
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
 
 from gops_solver.errors import GopsError, InputError, quoted
-from gops_solver.game.view import Bot
+from gops_solver.game.view import Bid, View
 from gops_solver.players.apart.messages import as_line, from_line, packed_error, packed_mix, unpacked_view
-from gops_solver.players.callables import is_positional, started
+from gops_solver.players.callables import BatchedBot, bids_of, is_positional, started
 from gops_solver.players.player import IllegalBid, checked_mix, failure_text, is_bots_fault
 from gops_solver.players.watching import Watcher
 from gops_solver.processes import end_with
@@ -47,14 +48,14 @@ def serve(installed: list[str]) -> None:
         found = _found(path, request["source"], request["attribute"])
         bot = started(found, f"{path.name}:{request['attribute']}")
     except GopsError as error:
-        answer(False, packed_error(error))
+        answer(False, False, packed_error(error))
         return
-    answer(is_positional(found), None)
+    answer(is_positional(found), isinstance(bot, BatchedBot), None)
 
     watcher = Watcher(bot)
     for line in questions:
         watched, views = from_line(line)
-        mixes, failure = _mixes(watcher if watched else bot, views)
+        mixes, failure = _mixes(watcher.bids if watched else partial(bids_of, bot), views)
         seconds = time.process_time() if watched else 0
         answer(mixes, watcher.reads, seconds, failure and packed_error(failure))
 
@@ -153,12 +154,16 @@ def _found(path: Path, source: str, attribute: str) -> Any:
     return found
 
 
-def _mixes(bot: Bot, packed_views: Sequence[Any]) -> tuple[list[Any], BaseException | None]:
+def _mixes(
+    ask: Callable[[Sequence[View]], Iterator[Bid]], packed_views: Sequence[Any]
+) -> tuple[list[Any], BaseException | None]:
     """The bot's mixes up to its first failure, and that failure."""
     mixes: list[Any] = []
+    views = [unpacked_view(packed) for packed in packed_views]
     try:
-        for view in map(unpacked_view, packed_views):
-            mixes.append(packed_mix(checked_mix(bot(view), view.mine), view))
+        bids = ask(views)
+        for view in views:
+            mixes.append(packed_mix(checked_mix(next(bids), view.mine), view))
     except IllegalBid as fault:
         return mixes, fault
     except (Exception, SystemExit) as error:

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from gops_solver.game.position import first_position
 from gops_solver.game.rules import Rules, can_show
-from gops_solver.game.view import View, next_views, view_of
+from gops_solver.game.view import View, next_views, their_view, view_of
 from gops_solver.players.player import Mix
-from gops_solver.walk.best_response.lookahead import their_mix
 from gops_solver.walk.best_response.replies import Reply
 from gops_solver.walk.studied import StudiedPlayer
 
@@ -39,8 +38,9 @@ def first_lines(rules: Rules) -> list[LineOfPlay]:
     return [LineOfPlay(view_of(first_position(rules, prize), rules), 1 / len(showable)) for prize in showable]
 
 
-def play_line(line: LineOfPlay, reply: Reply, studied: StudiedPlayer) -> PlayedLine:
-    return PlayedLine(line.view, line.chance, reply(line.view), their_mix(line.view, studied))
+def play_lines(lines: Sequence[LineOfPlay], reply: Reply, studied: StudiedPlayer) -> list[PlayedLine]:
+    mixes = studied.mixes([their_view(line.view, line.view.showing) for line in lines])
+    return [PlayedLine(view, chance, reply(view), mix) for (view, chance), mix in zip(lines, mixes, strict=True)]
 
 
 def next_lines(played: Sequence[PlayedLine], studied: StudiedPlayer) -> list[LineOfPlay]:
