@@ -1,0 +1,151 @@
+"""A mix for every information set, and the making of one from a policy."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gops_solver.errors import InputError, quoted
+from gops_solver.game.arrays import Ints, held
+from gops_solver.game.cards import Cards, without
+from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.scoring import OUTCOMES, TIED
+from gops_solver.hidden import knowledge
+from gops_solver.hidden.histories import Histories, Policy, reached
+from gops_solver.hidden.public import NONE, Floats, column
+from gops_solver.hidden.size import tree_size
+from gops_solver.hidden.tree import FIRST_NODE, START, Tree, tree_of
+from gops_solver.progress import Progress, silent
+
+History = Sequence[tuple[int, int, int]]
+"""The prize, my bid and the outcome of each round so far."""
+
+
+def _checked_hand(rules: Rules, history: History, showing: int) -> Cards:
+    """The hand that a history leaves, if it can happen."""
+    prizes = rules.deck
+    for number, prize in enumerate([*(prize for prize, _, _ in history), showing], start=1):
+        if prize not in can_show(rules, prizes):
+            raise InputError(f"Prize {quoted(prize)} cannot show in round {number} of {rules}. Check the history.")
+        prizes = without(prizes, prize)
+    hand = rules.deck
+    known = knowledge.NOTHING
+    for number, (_, bid, outcome) in enumerate(history, start=1):
+        if bid not in hand:
+            raise InputError(f"Card {quoted(bid)} is not in the hand in round {number}. Check the history.")
+        if outcome not in OUTCOMES:
+            raise InputError(f"{quoted(outcome)} is no outcome. Use 1 for a win, 0 for a tie and -1 for a loss.")
+        hand = without(hand, bid)
+        known = knowledge.after(known, int(bid), int(outcome))
+    if not knowledge.is_possible(known, rules.cards):
+        raise InputError("No bids of the other player give these outcomes. Check the history.")
+    return hand
+
+
+@dataclass(frozen=True, eq=False)
+class HiddenStrategy:
+    """How one player bids with hidden bids. It bids evenly where the game is decided or its own play never comes."""
+
+    rules: Rules
+    tree: Tree = field(repr=False)
+    probabilities: Floats = field(repr=False)
+    """By sequence: how often its node makes that bid."""
+    exploitability: float | None = None
+    """What the best reply gains, where that is known."""
+    asked: int = 0
+    """At how many information sets a policy was asked, to make this."""
+
+    @property
+    def information_set_count(self) -> int:
+        return tree_size(self.rules).information_sets
+
+    def mix(self, history: History, showing: int) -> dict[int, float]:
+        """The probability of each card in the hand."""
+        hand = _checked_hand(self.rules, history, showing)
+        node = self._node(history, showing)
+        if node == NONE:
+            return dict.fromkeys(hand, 1 / len(hand))
+        return dict(zip(hand, self.probabilities[node : node + len(hand)].tolist(), strict=True))
+
+    def _node(self, history: History, showing: int) -> int:
+        hand = self.rules.deck
+        prizes = self.rules.deck
+        first_node = FIRST_NODE
+        for prize, bid, outcome in history:
+            sequence = first_node + can_show(self.rules, prizes).index(prize) * len(hand) + hand.index(bid)
+            first_node = int(self.tree.child[sequence, column(outcome)]) if sequence < len(self.tree.child) else NONE
+            if first_node == NONE:
+                return NONE
+            hand = without(hand, bid)
+            prizes = without(prizes, prize)
+        return first_node + can_show(self.rules, prizes).index(showing) * len(hand)
+
+    def mixes(self, histories: Histories) -> Floats:
+        """As a `Policy`. The histories are not checked."""
+        hands = held(histories.hand, self.rules)
+        hand_size = self.rules.cards - histories.bids.shape[1]
+        nodes = self._nodes(histories)
+        stored = self.probabilities[nodes[:, None] + np.arange(hand_size)]
+        mixes = np.zeros(hands.shape)
+        mixes[hands] = np.where(nodes[:, None] == NONE, 1 / hand_size, stored).ravel()
+        return mixes
+
+    def _nodes(self, histories: Histories) -> Ints:
+        tree = self.tree
+        played = histories.bids.shape[1]
+        if played >= len(tree.round_start) - 1:
+            return np.full(histories.size, NONE)
+        nodes = np.full(histories.size, tree.child[START, column(TIED)], np.int64)
+        for number in range(played + 1):
+            if tree.prize_choices[number] > 1:
+                nodes += (nodes != NONE) * _place_of(histories.prizes, number) * (tree.cards - number)
+            if number < played:
+                sequences = nodes + _place_of(histories.bids, number)
+                nodes = (nodes != NONE) * tree.child[sequences, column(histories.outcomes[:, number])].astype(np.int64)
+        return nodes
+
+    def opening(self) -> tuple[Cards, Floats]:
+        """The prizes that can show first, and for each a mix over the deck."""
+        return can_show(self.rules, self.rules.deck), next(self.tree.by_round(self.probabilities)).copy()
+
+    def information_sets(self, reached_only: bool = True) -> Iterator[tuple[Histories, Floats]]:
+        """Batches with their mixes, round by round. Decided games and the forced last bid are left out."""
+        followed = self.probabilities if reached_only else np.ones_like(self.probabilities)
+        for histories, _ in reached(self.tree, followed):
+            yield histories, self.mixes(histories)
+
+
+def _place_of(cards: Ints, number: int) -> Ints:
+    """For the card in that column: how many of the cards that were left then are lower."""
+    card = cards[:, number]
+    place: Ints = card - 1 - (cards[:, :number] < card[:, None]).sum(axis=1)
+    return place
+
+
+def _weights_in_hand(policy: Policy, histories: Histories, rules: Rules) -> Floats:
+    weights = np.asarray(policy(histories), np.float64)
+    hands = held(histories.hand, rules)
+    if weights.shape != hands.shape:
+        raise InputError(f"The policy gave an array of shape {weights.shape}. Give one of shape {hands.shape}.")
+    usable = (np.isfinite(weights) & (weights >= 0) & (hands | (weights == 0))).all(axis=1) & weights.any(axis=1)
+    if not usable.all():
+        row = int(usable.argmin())
+        raise InputError(
+            f"With {histories.showing[row]} showing after the bids {histories.bids[row].tolist()}, the policy gave the "
+            f"weights {weights[row].tolist()}. Give weights of 0 or more, not all 0, and only to cards in the hand."
+        )
+    in_hand = weights[hands].reshape(histories.size, -1)
+    scaled: Floats = in_hand / in_hand.max(axis=1, keepdims=True)  # so that their sum cannot overflow
+    return scaled
+
+
+def strategy_of(policy: Policy, rules: Rules, progress: Progress = silent) -> HiddenStrategy:
+    """Ask a policy wherever its own play comes, and nowhere else."""
+    tree = tree_of(rules)
+    weights = np.zeros(len(tree.card))
+    asked = 0
+    for histories, sequences in reached(tree, weights):
+        progress(int(sequences[0, 0]), len(weights))
+        weights[sequences] = _weights_in_hand(policy, histories, rules)
+        asked += histories.size
+    return HiddenStrategy(rules, tree, tree.normalised(weights), asked=asked)
