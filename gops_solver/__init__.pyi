@@ -12,6 +12,8 @@ from .analysis.match.results import SeatResult as SeatResult
 from .analysis.review.replay import review as review
 from .analysis.review.result import Review as Review
 from .analysis.review.rounds import ReviewedRound as ReviewedRound
+from .analysis.solving import estimate as estimate
+from .analysis.solving import solve as solve
 from .analysis.started_players import StartedPlayer as StartedPlayer
 from .analysis.started_players import start_players as start_players
 from .analysis.statistics import Average as Average
@@ -47,9 +49,7 @@ from .tablebase.cache import CachedTable as CachedTable
 from .tablebase.cache import list_tables as list_tables
 from .tablebase.cache import remove_table as remove_table
 from .tablebase.estimate import Estimate as Estimate
-from .tablebase.estimate import estimate as estimate
 from .tablebase.probe import Tablebase as Tablebase
 from .tablebase.solve import Solution as Solution
-from .tablebase.solve import solve as solve
 
 __version__: str

@@ -15,11 +15,19 @@ from gops_solver.cli.output import counted, grid, note, progress_bar, show, show
 from gops_solver.cli.wording import worded
 from gops_solver.game.cards import card_name
 from gops_solver.game.rules import Rules, written_rules
+from gops_solver.game.units import units_of
 from gops_solver.quantities import bound_text, duration_text, parse_size, size_text
 from gops_solver.remedies import Phrase
 from gops_solver.tablebase.manifest import WHOLE
 
 _NEVER = 1e-9  # a share up to this is rounding noise
+
+
+def _work_to_do(needs: "gops.Estimate") -> str:
+    return (
+        f"To do, as estimated: {size_text(needs.disk_bytes)} of disk, up to {size_text(needs.memory_bytes)} "
+        f"of memory, and about {duration_text(needs.seconds)} on {counted(needs.jobs, 'core')}."
+    )
 
 
 def _describe(rules: Rules, needs: "gops.Estimate", keep: int | None) -> str:
@@ -30,10 +38,7 @@ def _describe(rules: Rules, needs: "gops.Estimate", keep: int | None) -> str:
             f"{keep} cards a hand read. They will be solved on demand, and `--keep 1` fills the table again."
         )
     if needs.shards_to_solve:
-        lines.append(
-            f"To do, as estimated: {size_text(needs.disk_bytes)} of disk, up to {size_text(needs.memory_bytes)} "
-            f"of memory, and about {duration_text(needs.seconds)} on {counted(needs.jobs, 'core')}."
-        )
+        lines.append(_work_to_do(needs))
     if needs.shards_to_solve or needs.removed_bytes:
         peak = size_text(needs.peak_disk_bytes)
         final = size_text(needs.final_disk_bytes)
@@ -41,6 +46,11 @@ def _describe(rules: Rules, needs: "gops.Estimate", keep: int | None) -> str:
     else:
         lines.append("All of it is stored already.")
     return "\n".join(lines)
+
+
+def _describe_hidden(rules: Rules, needs: "gops.Estimate") -> str:
+    work = _work_to_do(needs) if needs.shards_to_solve else "A strategy within this tolerance is stored already."
+    return f"{rules}: {counted(needs.states, 'information set')} a seat.\n{work}"
 
 
 def _percent(share: float) -> str:
@@ -52,7 +62,15 @@ def _percent(share: float) -> str:
 
 def _document(solution: "gops.Solution", rules: Rules) -> dict[str, Any]:
     opening = solution.opening
-    return vars(solution) | {"opening": opening.mixes.tolist(), "prizes": opening.prizes, "rules": written_rules(rules)}
+    figures = {name: figure for name, figure in vars(solution).items() if figure is not None}
+    return figures | {"opening": opening.mixes.tolist(), "prizes": opening.prizes, "rules": written_rules(rules)}
+
+
+def _guarantee(solution: "gops.Solution", rules: Rules) -> str:
+    bound = bound_text(solution.error_bound)
+    if rules.hidden_bids:
+        return f"The best reply to this strategy gains at most {bound} {units_of(rules).gain}."
+    return f"No value is off by more than {bound}."
 
 
 def _show_opening(opening: "gops.Opening") -> None:
@@ -71,6 +89,9 @@ def solve(
             metavar="K", help="Keep only what answers positions with K or more cards a hand. 1 is the whole table."
         ),
     ] = None,
+    tolerance: Annotated[
+        float | None, typer.Option(help="With --hidden-bids: the exploitability to reach. Default: 1e-4.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what it would take, and stop.")] = False,
     memory: Annotated[
         str | None, typer.Option(metavar="SIZE", help="A budget such as 8GB. Default: 60% of what there is.")
@@ -87,21 +108,31 @@ def solve(
     from gops_solver.tablebase.estimate import lack_of_disk, stored_keep
     from gops_solver.tablebase.trimmed import what_it_lacks
 
-    needs = gops.estimate(rules, cache, jobs=jobs, memory=budget, keep=keep)
+    needs = gops.estimate(rules, cache, jobs=jobs, memory=budget, keep=keep, tolerance=tolerance)
     say = show if dry_run and not as_json else note
     if keep is None and (kept := stored_keep(rules, cache)) != WHOLE:
         say(Phrase("{} Without `--keep {}`, a solve fills it again.", what_it_lacks(rules, kept), kept))
-    say(_describe(rules, needs, keep))
+    say(_describe_hidden(rules, needs) if rules.hidden_bids else _describe(rules, needs, keep))
     if dry_run:
-        if needs.disk_bytes and (lack := lack_of_disk(needs.disk_bytes, cache)):
+        if needs.disk_bytes and (lack := lack_of_disk(needs.disk_bytes, cache, can_trim=not rules.hidden_bids)):
             note(worded(lack))
         if as_json:
-            show_json({"opening": None, "error_bound": None} | asdict(needs))
+            unknown = ["opening", "error_bound", *(["exploitability"] if rules.hidden_bids else [])]
+            show_json(dict.fromkeys(unknown) | asdict(needs))
         return
     with progress_bar("Solving") as progress:
-        solution = gops.solve(rules, cache, jobs=jobs, memory=budget, scheduler=scheduler, keep=keep, progress=progress)
+        solution = gops.solve(
+            rules,
+            cache,
+            jobs=jobs,
+            memory=budget,
+            scheduler=scheduler,
+            keep=keep,
+            tolerance=tolerance,
+            progress=progress,
+        )
     if as_json:
         show_json(_document(solution, rules))
     else:
         _show_opening(solution.opening)
-        show(f"\nDone in {solution.seconds:.1f} s. No value is off by more than {bound_text(solution.error_bound)}.")
+        show(f"\nDone in {solution.seconds:.1f} s. {_guarantee(solution, rules)}")

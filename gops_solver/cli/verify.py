@@ -24,6 +24,8 @@ _MEANINGS = {
     "best_responses": "pairs of mixes as best responses",
     "lowest_layer": "lowest values solved on demand",
     "published": "published mixes",
+    "arrays": "arrays against their checksums",
+    "certificate": "information sets against a best reply",
     "reading": "reading the table",
 }
 

@@ -169,7 +169,11 @@ def _gather(tree: Tree, reach: Floats, scratch: Scratch, branch: _Branch) -> flo
 def _value_if_decided(tree: Tree, scratch: Scratch, state: int, card: int) -> float:
     """What a bid earns from the games that it decides at once."""
     ending = tree.public.ending[state]
-    lower, up_to, all_bids = scratch.chance_up_to[card - 1], scratch.chance_up_to[card], scratch.chance_up_to[tree.cards]
+    lower, up_to, all_bids = (
+        scratch.chance_up_to[card - 1],
+        scratch.chance_up_to[card],
+        scratch.chance_up_to[tree.cards],
+    )
     return float(ending[_WON] * lower + ending[_TIED] * (up_to - lower) + ending[_LOST] * (all_bids - up_to))
 
 

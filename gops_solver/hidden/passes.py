@@ -80,17 +80,14 @@ class Learning(NamedTuple):
     mixes: Floats
     regrets: Floats
     awake: Bools
-    weight: float
-    """How much this iteration's regrets count."""
     prediction: float
-    """The share of them that is expected to come again."""
-    keep: float
+    """The share of this iteration's regret that is expected to come again."""
 
 
 @lean_kernel
 def back_up_regrets(visits: Records, values: Floats, learning: Learning) -> None:
     """Each node passes on the value of its mix, and then shifts the mix to the bids that would have done better."""
-    mixes, regrets, awake, weight, prediction, keep = learning
+    mixes, regrets, awake, prediction = learning
     for place in range(len(visits) - 1, -1, -1):
         visit = visits[place]
         bids = range(visit.node, visit.node + visit.hand_size)
@@ -101,9 +98,8 @@ def back_up_regrets(visits: Records, values: Floats, learning: Learning) -> None
 
         total = 0.0
         for sequence in bids:
-            regret = weight * (values[sequence] - mean) * awake[sequence]
-            r = regrets[sequence] + regret
-            regrets[sequence] = max(r, r * keep)
+            regret = (values[sequence] - mean) * awake[sequence]
+            regrets[sequence] = max(regrets[sequence] + regret, 0.0)
             values[sequence] = max(regrets[sequence] + prediction * regret, 0.0)
             total += values[sequence]
         if total > 0:  # with no regret at all, the mix is as good as any

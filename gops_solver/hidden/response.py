@@ -7,6 +7,7 @@ import numpy as np
 from gops_solver.errors import InputError
 from gops_solver.forks import delays_forks
 from gops_solver.game.rules import Rules, solved_as
+from gops_solver.game.scoring import LOST, TIED, WON, result_of
 from gops_solver.hidden.histories import Policy
 from gops_solver.hidden.passes import back_up_mean
 from gops_solver.hidden.public import Floats
@@ -62,6 +63,34 @@ def expected_payoff(
     """For the first of them."""
     mine = _as_strategy(first, rules, part_of(progress, 0, parts=2))
     theirs = _as_strategy(second, rules, part_of(progress, 1, parts=2))
-    sweep = Sweep(mine.tree, job_count(jobs), lambda: progress(0, 0))
+    return _mean_payoff(mine.tree, mine, theirs, jobs, progress)
+
+
+@delays_forks
+def result_chances(
+    first: Policy | HiddenStrategy,
+    second: Policy | HiddenStrategy,
+    rules: Rules,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> dict[int, float]:
+    """How likely the game is to be `WON`, `TIED` and `LOST` by the first of them."""
+    mine = _as_strategy(first, rules, part_of(progress, 0, parts=2))
+    theirs = _as_strategy(second, rules, part_of(progress, 1, parts=2))
+    won = _mean_payoff(_paying_for(WON, mine.tree), mine, theirs, jobs, progress)
+    lost = _mean_payoff(_paying_for(LOST, mine.tree), mine, theirs, jobs, progress)
+    return {WON: won, TIED: max(1 - won - lost, 0.0), LOST: lost}
+
+
+def _paying_for(result: int, tree: Tree) -> Tree:
+    """The same tree, with a payoff of 1 for that result and 0 for the others."""
+    ending, endgame = (1.0 * (result_of(payoffs) == result) for payoffs in (tree.public.ending, tree.public.endgame))
+    return tree._replace(public=tree.public._replace(ending=ending, endgame=endgame))
+
+
+def _mean_payoff(
+    tree: Tree, mine: HiddenStrategy, theirs: HiddenStrategy, jobs: int | None, progress: Progress
+) -> float:
+    sweep = Sweep(tree, job_count(jobs), lambda: progress(0, 0))
     sweep.face(theirs.probabilities)
     return sweep.value(mine.probabilities > 0, lambda visits, values: back_up_mean(visits, values, mine.probabilities))

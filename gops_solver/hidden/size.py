@@ -18,6 +18,9 @@ from gops_solver.solver.cost import MemoryNeeds, fit_in_memory
 MAX_CARDS = 9
 """Ten cards have billions of sequences under any rules."""
 
+SEQUENCES_FOR_THREADS = 1_000_000
+"""A pass over a smaller tree is over in about the time that it takes to start them."""
+
 _MAX_SEQUENCES = 2**32 - 1  # they are numbered in 32 bits
 _PROCESS_BYTES = 200e6
 
@@ -30,6 +33,8 @@ class TreeSize(NamedTuple):
 
     information_sets: int
     sequences: int
+    first_bids: int
+    """The sequences of the first round."""
 
 
 def _own_bids_by_tally(cards: int) -> dict[Tally, int]:
@@ -79,7 +84,7 @@ def tree_size(rules: Rules) -> TreeSize:
         if sequences >= _MAX_SEQUENCES:
             raise _too_large(rules)
         paths = _next_round(rules, paths)
-    return TreeSize(information_sets, sequences)
+    return TreeSize(information_sets, sequences, first_bids=len(can_show(rules, rules.deck)) * rules.cards)
 
 
 def memory_for(rules: Rules, bytes_per_sequence: float, budget: int | None = None) -> int:

@@ -14,11 +14,9 @@ from gops_solver.game.arrays import Bools
 from gops_solver.hidden.meeting import VISIT, Records, Scratch, meet
 from gops_solver.hidden.passes import Spreading, back_up_best, spread
 from gops_solver.hidden.public import ENDGAME, Floats
+from gops_solver.hidden.size import SEQUENCES_FOR_THREADS
 from gops_solver.hidden.tree import START, Tree
 from gops_solver.solver.threads import run_on_threads
-
-SEQUENCES_FOR_THREADS = 1_000_000
-"""A pass over a smaller tree is over in about the time that it takes to start them."""
 
 BackUp = Callable[[Records, Floats], None]
 """One of `passes`, given the visits and the values."""

@@ -79,20 +79,23 @@ class _Nodes(NamedTuple):
 def _hands(nodes: _Nodes, rules: Rules) -> NDArray[np.uint8]:
     deck = np.array(rules.deck, np.uint8)
     held = np.stack([knowledge.holds(nodes.known, card) for card in rules.deck], axis=1)
-    return np.broadcast_to(deck, held.shape)[held].reshape(len(held), -1)
+    hands: NDArray[np.uint8] = np.broadcast_to(deck, held.shape)[held]
+    return hands.reshape(len(held), -1)
 
 
 def _grow(
     nodes: _Nodes, hands: NDArray[np.uint8], public: PublicStates, cards: int, choices: int
 ) -> tuple[_Nodes, NDArray[np.bool_]]:
     """The next round's nodes; and by node, bid and outcome, whether any follows."""
-    known = knowledge.after(nodes.known[:, None, None], hands[:, :, None].astype(np.int32), np.array(OUTCOMES, np.int32))
+    known = knowledge.after(
+        nodes.known[:, None, None], hands[:, :, None].astype(np.int32), np.array(OUTCOMES, np.int32)
+    )
     following = public.following.astype(np.int32)[nodes.state]
     goes_on = knowledge.possible(cards)[known] & (following != NONE)[:, None, :]
     parent, slot, outcome = np.nonzero(goes_on)
     is_first_round = hands.shape[1] == cards
     branch = (parent * cards + slot).astype(np.int32) if is_first_round else nodes.branch[parent]
-    states = following[parent, outcome][:, None] + np.arange(choices, dtype=np.int32)
+    states: NDArray[Any] = following[parent, outcome][:, None] + np.arange(choices, dtype=np.int32)
     return _Nodes(known[goes_on].repeat(choices), states.ravel(), branch.repeat(choices)), goes_on
 
 

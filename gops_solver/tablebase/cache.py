@@ -25,6 +25,7 @@ from gops_solver.tablebase.manifest import (
     shard_name,
     table_name,
 )
+from gops_solver.tablebase.strategy_file import STRATEGY_FILE, read_header
 
 CachePath = str | os.PathLike[str] | None
 State = Literal["finished", "unfinished", "damaged", "newer format"]
@@ -72,6 +73,9 @@ def tables_in(folder: Path) -> dict[str, Rules]:
 
 def _state_and_keep(folder: Path, rules: Rules) -> tuple[State, int]:
     try:
+        if rules.hidden_bids:
+            header = read_header(folder, rules)
+            return "finished" if header and header.finished else "unfinished", WHOLE
         manifest = read_manifest(folder, rules)
     except DamagedTable:
         return "damaged", WHOLE
@@ -93,14 +97,15 @@ def has_foreign_manifest(folder: Path) -> bool:
 
 
 def unfinished_files(table: Path) -> list[Path]:
-    return [path for path in table.glob(".*") if is_unfinished(path) and path.suffix in (".shard", ".json")]
+    return [path for path in table.glob(".*") if is_unfinished(path) and path.suffix in (".shard", ".json", ".gops")]
 
 
 def _table_files(folder: Path) -> list[Path]:
     """The folder may hold a user's own files too. The manifest comes first."""
     manifest = [] if has_foreign_manifest(folder) else [folder / MANIFEST]
     shards = [path for path in folder.glob("*.shard") if is_shard_name(path.name)]
-    return [path for path in manifest + shards + unfinished_files(folder) if path.is_file()]
+    ours = [*manifest, *shards, folder / STRATEGY_FILE, *unfinished_files(folder)]
+    return [path for path in ours if path.is_file()]
 
 
 def is_foreign_database(database: Path) -> bool:

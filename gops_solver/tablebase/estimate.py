@@ -135,7 +135,7 @@ def estimate(
     return estimate_work(plan, table, work, jobs, memory)
 
 
-def lack_of_disk(needed: int, cache: CachePath) -> Phrase | None:
+def lack_of_disk(needed: int, cache: CachePath, can_trim: bool = True) -> Phrase | None:
     """Why so many bytes will not fit in the cache, if they will not."""
     folder = cache_folder(cache)
     nearest_existing = next(path for path in (folder, *folder.parents) if path.exists())
@@ -148,9 +148,9 @@ def lack_of_disk(needed: int, cache: CachePath) -> Phrase | None:
         f"and {folder} has {size_text(free)} free."
     )
     return Phrase(
-        "{} Make room for another {}, use another {}, keep less with {}, or use fewer cards.",
+        "{} Make room for another {}, use another {}, {}or use fewer cards.",
         cause,
         size_text(wanted - free),
         Option("cache"),
-        Option("keep"),
+        Phrase("keep less with {}, ", Option("keep")) if can_trim else "",
     )

@@ -25,6 +25,7 @@ ShardId = tuple[int, int]
 """A shard's layer, and its index in that layer."""
 
 _FORMAT = "gops-table"
+_HIDDEN = "hidden"
 _WHOLE_VERSION = 1  # a whole table is written as before there were trimmed ones, so that every release reads it
 _HEAD_BYTES = 100
 _MAX_BYTES = 4_000_000
@@ -77,10 +78,12 @@ def checked_keep(keep: int | None, rules: Rules) -> int:
 
 
 def table_name(rules: Rules) -> str:
-    """Such as `points-13` or `win-9-carry-descending`."""
+    """Such as `points-13` or `win-9-carry-descending`, or for a strategy with hidden bids `win-6-hidden`."""
     usual = Rules()
     rules = solved_as(rules)
-    variants = [choice for choice in (rules.ties, rules.order) if choice not in (usual.ties, usual.order)]
+    variants: list[str] = [choice for choice in (rules.ties, rules.order) if choice not in (usual.ties, usual.order)]
+    if rules.hidden_bids:
+        variants.append(_HIDDEN)
     return "-".join([rules.objective, str(rules.cards), *variants])
 
 
@@ -90,7 +93,10 @@ def rules_named(name: str) -> Rules | None:
         objective, cards, *variants = name.split("-")
         choices: dict[str, Any] = {"objective": objective}
         for variant in variants:
-            choices["ties" if variant in get_args(Ties) else "order"] = variant
+            if variant == _HIDDEN:
+                choices["hidden_bids"] = True
+            else:
+                choices["ties" if variant in get_args(Ties) else "order"] = variant
         rules = Rules(int(cards), **choices)
     except ValueError:
         return None
@@ -126,16 +132,20 @@ def _are_cuts(cuts: Any) -> bool:
     return bool(cuts) and are_masks and cuts == sorted(set(cuts))
 
 
+def newer_format(folder: Path, version: int, readable: int) -> GopsError:
+    removal = Phrase("{0}", Command("cache", remove=folder.name), folder.name, python="`remove_table({1!r})`")
+    return GopsError(
+        f"{folder} is in table format {version}, and this release reads up to {readable}.",
+        Phrase("Upgrade gops, use another {}, or delete it with {}.", Option("cache"), removal),
+    )
+
+
 def _refuse_a_newer_format(folder: Path, document: Any) -> None:
     if document["format"] != _FORMAT:
         return
     version = document["version"]
     if type(version) is int and version > FORMAT_VERSION:
-        removal = Phrase("{0}", Command("cache", remove=folder.name), folder.name, python="`remove_table({1!r})`")
-        raise GopsError(
-            f"{folder} is in table format {version}, and this release reads up to {FORMAT_VERSION}.",
-            Phrase("Upgrade gops, use another {}, or delete it with {}.", Option("cache"), removal),
-        )
+        raise newer_format(folder, version, FORMAT_VERSION)
 
 
 def read_manifest(folder: Path, rules: Rules) -> Manifest | None:

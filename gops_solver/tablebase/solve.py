@@ -36,6 +36,10 @@ class Solution:
     matrix_games: int
     seconds: float
     """The time that this call took."""
+    exploitability: float | None = None
+    """With hidden bids: what the best reply gains. `error_bound` is then the same, `states` counts one seat's
+    information sets, and the opening's matrices are NaN."""
+    iterations: int | None = None
 
 
 def _complete(plan: Plan, folder: Path, keep: int, allowance: Allowance, progress: Progress) -> None:
@@ -104,12 +108,7 @@ def solve(
     keep: int | None = None,
     progress: Progress = silent,
 ) -> Solution:
-    """Solve the game and store its table. Finished shards are checked and kept, and damaged ones rebuilt.
-
-    `memory` is a budget in bytes, and `scheduler` the address of a Dask scheduler to use in place of threads.
-    With `keep`, the table holds only what answers positions with so many cards a hand or more, and the rest of a
-    stored table is removed. Without it the table is made whole, but a long refill of a trimmed one needs `keep=1`.
-    """
+    """The open game. `analysis/solving.py` explains the options."""
     began = time.perf_counter()
     needs = estimate(rules, cache, jobs=jobs, memory=memory, keep=keep)
     plan = plan_of(rules)

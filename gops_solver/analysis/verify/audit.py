@@ -10,13 +10,14 @@ from gops_solver.analysis.verify.checks import (
     check_published,
     check_values_and_mixes,
 )
+from gops_solver.analysis.verify.hidden import check_strategy
 from gops_solver.analysis.verify.on_demand import affordable
 from gops_solver.analysis.verify.result import Audit, Check
 from gops_solver.analysis.verify.sampling import sample_positions
 from gops_solver.errors import DamagedTable, InputError, NotSolved
 from gops_solver.game.chance import chosen_seed
 from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules, check_open_bids, solved_as
+from gops_solver.game.rules import Rules, check_rules, solved_as
 from gops_solver.integers import whole_number
 from gops_solver.progress import Progress, part_of, silent
 from gops_solver.remedies import Phrase
@@ -65,8 +66,10 @@ def verify(
 
     Nothing lies under a trimmed table's lowest layer, so its samples are solved on demand: as many of them as are
     estimated to fit in `max_seconds` on one core. With 0, none is.
+
+    With hidden bids nothing is sampled: the stored exploitability is worked out again, by an exact best reply.
     """
-    check_open_bids(rules, "The audit of a table")
+    check_rules(rules)
     if not 1 <= whole_number(samples, "The number of samples") <= MAX_SAMPLES:
         raise InputError(f"Cannot take {samples} samples of each layer. Choose from 1 to {MAX_SAMPLES}.")
     if not max_seconds >= 0:
@@ -74,10 +77,14 @@ def verify(
     seed = chosen_seed(seed)
     checks = []
     try:
-        table = _finished_table(table_folder(rules, cache), rules)
-        lowest_layer = max(table.keep - 1, 1)
-        positions = list(sample_positions(table.rules, lowest_layer, samples, random.Random(seed)))
-        for check in _run_checks(table, positions, max_seconds, progress):
+        if rules.hidden_bids:
+            running = check_strategy(table_folder(rules, cache), rules, progress)
+        else:
+            table = _finished_table(table_folder(rules, cache), rules)
+            lowest_layer = max(table.keep - 1, 1)
+            positions = list(sample_positions(table.rules, lowest_layer, samples, random.Random(seed)))
+            running = _run_checks(table, positions, max_seconds, progress)
+        for check in running:
             checks.append(check)
     except DamagedTable as error:
         checks.append(Check("reading", count=1, worst_difference=0.0, problems=(error.message,)))
