@@ -11,13 +11,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import gops_solver as gops
-from benchmarks import exploit, games, kernel, probes, signature, solving, tables, web
+from benchmarks import exploit, games, kernel, probes, programs, signature, solving, tables, web
 from benchmarks.versions import CHECKOUT, Version, checked_out
 from gops_solver.tablebase.cache import cache_folder
 
 Figures = Mapping[str, float | str]
 
-WITH_TABLE = "probes", "games", "web"
+WITH_TABLE = "probes", "engine", "games", "web"
 
 
 def _parts(options: argparse.Namespace, versions: list[Version]) -> dict[str, Callable[[], Figures]]:
@@ -36,8 +36,10 @@ def _parts(options: argparse.Namespace, versions: list[Version]) -> dict[str, Ca
         "kernel": kernel.run,
         "full": solving.full_game,
         "probes": lambda: probes.run(cache_folder()),
+        "engine": lambda: programs.engine(cache_folder()),
         "games": lambda: games.run(cache_folder()),
         "web": lambda: web.run(cache_folder()),
+        "class": programs.class_tournament,
         "tables": lambda: tables.run(cache_folder()),
         "exploit": lambda: exploit.run(cache_folder()),
     }

@@ -1,3 +1,4 @@
+from .analysis.engine import engine as engine
 from .analysis.exact_match import ExactMatch as ExactMatch
 from .analysis.exact_match import exact_match as exact_match
 from .analysis.exploit.decisions import Decision as Decision
@@ -6,6 +7,7 @@ from .analysis.exploit.exploitability import exploit as exploit
 from .analysis.export.exporting import Export as Export
 from .analysis.export.exporting import export as export
 from .analysis.loading import best_response as best_response
+from .analysis.match.forfeits import Fault as Fault
 from .analysis.match.playing import match as match
 from .analysis.match.results import MatchResult as MatchResult
 from .analysis.match.results import SeatResult as SeatResult

@@ -5,6 +5,7 @@ import os
 from gops_solver.errors import InputError
 from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules, check_open_bids, check_rules
+from gops_solver.players.oversight import LENIENT, Oversight
 from gops_solver.players.player import Player
 from gops_solver.players.registry import BEST_RESPONSE, PlayerSpec, check_duel, load_plain_player, split_responses
 from gops_solver.tablebase.cache import CachePath
@@ -12,18 +13,20 @@ from gops_solver.tablebase.cache import CachePath
 MAX_RESPONSES = 50  # each one is a dozen calls deeper, and Python allows a thousand
 
 
-def load_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seats: int = 2) -> Player:
+def load_player(
+    spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seats: int = 2, oversight: Oversight = LENIENT
+) -> Player:
     """Any kind of player, for a game of `seats` players."""
     check_rules(rules)
     check_seats(seats, rules)
     text = os.fspath(spec).strip() if isinstance(spec, str | os.PathLike) else ""
     responses, target = split_responses(text)
     if not responses:
-        return load_plain_player(spec, rules, cache, seats=seats)
+        return load_plain_player(spec, rules, cache, seats=seats, oversight=oversight)
     check_duel(text, seats)
     if responses > MAX_RESPONSES:
         raise InputError(f"{BEST_RESPONSE} is repeated more than {MAX_RESPONSES} times. Repeat it less often.")
-    player = load_plain_player(target, rules, cache)
+    player = load_plain_player(target, rules, cache, oversight=oversight)
     for _ in range(responses):
         player = best_response(player, rules, cache)
     return player

@@ -7,6 +7,7 @@ from gops_solver.errors import InputError
 from gops_solver.game.chance import chosen_seed
 from gops_solver.game.rules import Rules, check_rules
 from gops_solver.integers import whole_number
+from gops_solver.players.oversight import LENIENT, Oversight
 from gops_solver.tablebase.cache import CachePath, cache_folder
 
 MAX_GAMES = 100_000_000
@@ -20,11 +21,14 @@ class RunSettings:
     games: int
     seed: int
     cache: Path
+    oversight: Oversight = LENIENT
 
 
-def checked_settings(rules: Rules, games: int, seed: int | None, cache: CachePath) -> RunSettings:
+def checked_settings(
+    rules: Rules, games: int, seed: int | None, cache: CachePath, oversight: Oversight = LENIENT
+) -> RunSettings:
     check_rules(rules)
     games = whole_number(games, "The number of games")
     if not 1 <= games <= MAX_GAMES:
         raise InputError(f"The number of games must be from 1 to {MAX_GAMES:,}.")
-    return RunSettings(rules, games, chosen_seed(seed), cache_folder(cache))
+    return RunSettings(rules, games, chosen_seed(seed), cache_folder(cache), oversight)

@@ -14,6 +14,7 @@ from typer.core import TyperCommand, TyperGroup
 
 import gops_solver
 from gops_solver.cli.cache import cache
+from gops_solver.cli.engine import engine
 from gops_solver.cli.exploit import exploit
 from gops_solver.cli.export import export
 from gops_solver.cli.match import match
@@ -54,7 +55,21 @@ class _Group(TyperGroup):
 
 
 app = typer.Typer(name="gops", cls=_Group, no_args_is_help=True, pretty_exceptions_enable=False)
-for _command in (solve, strategy, export, match, tournament, players, play, exploit, review, verify, cache, serve):
+for _command in (
+    solve,
+    strategy,
+    export,
+    match,
+    tournament,
+    players,
+    play,
+    engine,
+    exploit,
+    review,
+    verify,
+    cache,
+    serve,
+):
     app.command(cls=_Command)(with_common_options(_command))
 
 

@@ -9,7 +9,7 @@ import gops_solver as gops
 from gops_solver.cli.output import note, show
 from gops_solver.progress import Progress
 
-PLAYER_HELP = "A name from `gops players`, a table file, or file.py:name."
+PLAYER_HELP = "A name from `gops players`, a table file, file.py, file.py:name, or run:COMMAND."
 
 LuckOption = Annotated[
     bool | None,

@@ -9,6 +9,7 @@ import typer
 
 import gops_solver as gops
 from gops_solver.cli import faces, options
+from gops_solver.cli.forfeits import ForfeitOption, TimeLimitOption, show_forfeits
 from gops_solver.cli.games import (
     PLAYER_HELP,
     LuckOption,
@@ -33,6 +34,8 @@ def match(
     rules: Rules = Rules(),
     exact: Annotated[bool, typer.Option("--exact", help="Work out the expected result instead of playing.")] = False,
     luck: LuckOption = None,
+    time_limit: TimeLimitOption = None,
+    forfeit: ForfeitOption = False,
     transcript: Annotated[bool, typer.Option("--transcript", help="Show every game round by round.")] = False,
     records: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the games as JSON Lines.")] = None,
     seed: options.SeedOption = None,
@@ -47,10 +50,10 @@ def match(
     seed = checked_settings(rules, games, seed, cache).seed
     seats = len(players)
     check_seats(seats)
-    if exact and (seats > 2 or luck or transcript or records):
+    if exact and (seats > 2 or luck or transcript or records or forfeit or time_limit is not None):
         raise InputError(
             "--exact plays no games, and is for two players. "
-            "Leave it out, or drop the third player, --luck, --transcript and --records."
+            "Leave it out, or drop the third player, --luck, --transcript, --records, --forfeit and --time-limit."
         )
     if records:
         check_writable(records)
@@ -78,12 +81,15 @@ def match(
             luck=luck,
             on_game=on_game,
             progress=announcing(heading, as_json, progress),
+            time_limit=time_limit,
+            forfeit=forfeit,
         )
     if as_json:
         show_json(result.as_dict())
         return
     _show_cards(result)
     _show_totals(result)
+    show_forfeits(result.players)
 
 
 @contextmanager

@@ -8,7 +8,8 @@ A PLAYER can also be:
   equilibrium:points, equilibrium:win   the equilibrium for that aim, whatever --objective is (adaptive too)
   best-response:PLAYER                  the player that gains most against that one
   table.csv                             a probability table, in any data format of `gops export`
-  file.py:name                          your own function or class"""
+  file.py, file.py:name                 your own function or class; `bot` if no name is given
+  run:COMMAND                           a program in any language that answers as `gops engine` does"""
 
 
 def players(as_json: JsonOption = False) -> None:

@@ -8,6 +8,7 @@ import typer
 
 import gops_solver as gops
 from gops_solver.cli import options
+from gops_solver.cli.forfeits import ForfeitOption, TimeLimitOption, show_forfeits
 from gops_solver.cli.games import (
     PLAYER_HELP,
     LuckOption,
@@ -26,11 +27,14 @@ _CELL_WIDTH = 7
 
 def tournament(
     players: Annotated[
-        list[str] | None, typer.Argument(metavar="[PLAYER]...", help=f"{PLAYER_HELP} Default: all built-in players.")
+        list[str] | None,
+        typer.Argument(metavar="[PLAYER]...", help=f"{PLAYER_HELP} Or a folder. Default: all built in."),
     ] = None,
     games: Annotated[int, typer.Option(help="Games in each pairing.")] = 1000,
     rules: Rules = Rules(),
     luck: LuckOption = None,
+    time_limit: TimeLimitOption = None,
+    forfeit: ForfeitOption = False,
     outputs: Annotated[
         list[Path] | None,
         typer.Option("--output", "-o", metavar="FILE", help="Save as .csv, .json, .png or .svg. Can be repeated."),
@@ -54,13 +58,23 @@ def tournament(
     with progress_bar("Playing") as bar:
         progress = announcing(heading, as_json, bar)
         result = gops.tournament(
-            players or None, rules, cache, games=games, seed=seed, jobs=jobs, luck=luck, progress=progress
+            players or None,
+            rules,
+            cache,
+            games=games,
+            seed=seed,
+            jobs=jobs,
+            luck=luck,
+            progress=progress,
+            time_limit=time_limit,
+            forfeit=forfeit,
         )
     if as_json:
         show_json(result.as_dict())
     else:
         _show_ranking(result)
         _show_cross_table(result)
+        show_forfeits(result.ranking)
     for path in outputs or ():
         gops.write_tournament(path, result)
         note(f"Wrote {path}.")
@@ -69,8 +83,13 @@ def tournament(
 def _show_ranking(result: "gops.TournamentResult") -> None:
     units = units_of(result.rules)
     table = grid("Player", f"{units.payoff} (95% interval)", "Wins", "Losses", "Draws")
+    has_forfeits = any(standing.forfeits for standing in result.ranking)
+    if has_forfeits:
+        table.add_column("Forfeits", justify="right")
     for standing in result.ranking:
-        counts = (f"{count:,}" for count in (standing.wins, standing.losses, standing.draws))
+        counts = [f"{count:,}" for count in (standing.wins, standing.losses, standing.draws)]
+        if has_forfeits:
+            counts.append(f"{standing.forfeits:,}")
         payoff = with_interval(standing.payoff, units.digits)
         table.add_row(f"{standing.rank:2}. {printable(standing.name)}", payoff, *counts)
     show()

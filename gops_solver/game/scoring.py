@@ -93,6 +93,12 @@ def pot_winnings(rounds: Iterable[tuple[int, Sequence[int]]]) -> Iterator[tuple[
             pot = []
 
 
+def forfeit_scores(rules: Rules, forfeits: Sequence[bool]) -> tuple[float, ...]:
+    """The final scores when the marked seats forfeit: they have nothing, and the others share all the prizes."""
+    points = points_in(rules, rules.deck)
+    return tuple(0 if has_forfeited else points / forfeits.count(False) for has_forfeited in forfeits)
+
+
 def lead_counts(rules: Rules) -> bool:
     """Whether the best play depends on the lead. It does when playing to win; for points, it only adds to the end."""
     return rules.objective == "win"

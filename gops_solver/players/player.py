@@ -63,13 +63,13 @@ def mix_of(bot: Bot, view: View, name: str) -> Mix:
         return checked_mix(bot(view), view.hands[0])
     except IllegalBid as fault:
         raise InputError(
-            f"{printable(name)} made an illegal bid {_moment(view)}: {fault}. "
+            f"{printable(name)} made an illegal bid {moment(view)}: {fault}. "
             "Return a card from view.mine, or a dict of such cards and their weights."
         ) from None
     except (Exception, SystemExit) as error:
         if not is_bots_fault(error):
             raise
-        raise InputError(f"{printable(name)} failed {_moment(view)}.", failure_text(error)) from error
+        raise InputError(f"{printable(name)} failed {moment(view)}.", failure_text(error)) from error
 
 
 def is_bots_fault(error: BaseException) -> bool:
@@ -154,7 +154,7 @@ def _held(card: Any, hand: tuple[int, ...]) -> int:
     return number
 
 
-def _moment(view: View) -> str:
+def moment(view: View) -> str:
     others = "hidden" if view.rules.hidden_bids else " and ".join(map(card_names, view.hands[1:]))
     return (
         f"in round {view.rules.cards - len(view.mine) + 1} (mine {card_names(view.mine)}, theirs {others}, "

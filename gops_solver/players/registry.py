@@ -6,22 +6,26 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast, get_args
+from typing import NamedTuple, cast, get_args
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Objective, Rules
 from gops_solver.game.view import Bot
+from gops_solver.players.apart.program_bot import words_of
+from gops_solver.players.folders import files_in
 from gops_solver.players.heuristics import HEURISTICS, NEED_THEIR_HAND
 from gops_solver.players.hunneyman import hunneyman
+from gops_solver.players.oversight import LENIENT, Oversight
 from gops_solver.players.player import Player
 from gops_solver.players.tables import load_table
-from gops_solver.players.user_bots import callable_player, file_player
+from gops_solver.players.user_bots import callable_player, file_player, program_player
 from gops_solver.tablebase.cache import CachePath
 
 PlayerSpec = str | os.PathLike[str] | Player | Bot | type
-"""A built-in name, a table file, `file.py:name`, a function of a view, a class of such callables, or a player."""
+"""A built-in name, a table file, `file.py:name`, `run:COMMAND`, a function of a view, a class of such, or a player."""
 
 BEST_RESPONSE = "best-response:"
+RUN = "run:"
 
 _RESPONSES = re.compile(rf"^(\s*{BEST_RESPONSE})+", re.IGNORECASE)
 _LONGEST_COMPARED = 50  # characters of a misspelt name
@@ -106,7 +110,9 @@ def _built_in_names() -> list[str]:
     return [*BUILT_INS, *(f"{name}:{objective}" for name in with_table for objective in get_args(Objective))]
 
 
-def load_plain_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seats: int = 2) -> Player:
+def load_plain_player(
+    spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seats: int = 2, oversight: Oversight = LENIENT
+) -> Player:
     """Any kind of player but a best response, for a game of `seats` players."""
     if isinstance(spec, Player):
         return spec
@@ -118,13 +124,15 @@ def load_plain_player(spec: PlayerSpec, rules: Rules, cache: CachePath = None, *
     name = text.lower().replace("_", "-")
     if isinstance(spec, str) and name.partition(":")[0] in BUILT_INS:
         return load_built_in(name, rules, cache, seats=seats)
+    if isinstance(spec, str) and name.startswith(RUN):
+        return program_player(text, text[len(RUN) :], rules, seats, oversight)
+    if folder_named(spec):
+        raise InputError(f"{text} is a folder, which only a tournament takes. Name one of its files.")
     if bot := _bot_in(text):
-        return file_player(*bot)
-    if text.lower().endswith(".py"):
-        raise InputError(f"Say which function of {text} is the bot, as in {text}:bot.")
+        return file_player(*bot, oversight)
     if Path(text).suffix:
         return replace(load_table(Path(text), rules), path=Path(text))
-    raise InputError(f"{quoted(text)} is not a player. {_suggestion(text)} A table file or FILE.py:NAME will also do.")
+    raise InputError(f"{quoted(text)} is not a player. {_suggestion(text)} A file or run:COMMAND will also do.")
 
 
 def split_responses(text: str) -> tuple[int, str]:
@@ -142,12 +150,46 @@ def player_files(specs: Iterable[str]) -> list[Path]:
     files = []
     for spec in specs:
         _, text = split_responses(spec)
-        if bot := _bot_in(text):
+        if text.lower().startswith(RUN):
+            files += player_files(word for word in words_of(text[len(RUN) :]) if not folder_named(word))
+        elif folder := folder_named(text):
+            files += player_files(map(str, files_in(folder)))
+        elif bot := _bot_in(text):
             path, _ = bot
             files += [path, *_modules_beside(path)]
         elif "." in text:
             files.append(Path(text))
     return files
+
+
+class NamedFile(NamedTuple):
+    path: Path
+    attribute: str | None
+    """None for a table."""
+    player_name: str
+
+
+def named_file(spec: PlayerSpec) -> NamedFile | None:
+    """The bot's file or the table that a player comes from, if there is such a file. Nothing is opened."""
+    if not isinstance(spec, str | os.PathLike):
+        return None
+    responses, text = split_responses(os.fspath(spec))
+    path, attribute = _bot_in(text) or (Path(text), None)
+    if not (path.suffix and os.path.isfile(path)):  # noqa: PTH113 (Path's raises on a name that is too long)
+        return None
+    name = path.name if attribute is None else f"{path.name}:{attribute}"
+    return NamedFile(path, attribute, BEST_RESPONSE * responses + name)
+
+
+def folder_named(spec: object) -> Path | None:
+    """A built-in name never means a folder, unless it is written as a path."""
+    if not isinstance(spec, str | os.PathLike):
+        return None
+    text = os.fspath(spec).strip()
+    if isinstance(spec, str) and text.lower().replace("_", "-") in BUILT_INS:
+        return None
+    path = os.path.expanduser(text)  # noqa: PTH111 (Path's raises on an unknown user)
+    return Path(path) if os.path.isdir(path) else None  # noqa: PTH112
 
 
 def _modules_beside(path: Path) -> list[Path]:
@@ -158,8 +200,9 @@ def _modules_beside(path: Path) -> list[Path]:
 
 
 def _bot_in(text: str) -> tuple[Path, str] | None:
-    """The two parts of `file.py:name`."""
-    file, _, attribute = text.rpartition(":")
+    """The two parts of `file.py:name`. The name is `bot` if it is left out."""
+    whole = f"{text}:bot" if text.lower().endswith(".py") else text
+    file, _, attribute = whole.rpartition(":")
     if not file.lower().endswith(".py"):
         return None
     return Path(os.path.expanduser(file)), attribute  # noqa: PTH111 (Path's raises on an unknown user)

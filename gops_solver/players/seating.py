@@ -11,16 +11,18 @@ from gops_solver.players.player import Player
 def seated(players: Sequence[Player], seed: int) -> Iterator[list[Bot]]:
     """A fresh bot for each player. Each user's bot draws from `random` and `numpy.random` by a seed of its own."""
     with ExitStack() as stack:
-        bots = []
-        for seat, player in enumerate(players):
-            # Only users' bots are counted, so that one has the same seed in either seat against a built-in player.
-            earlier = sum(other.is_user_code for other in players[:seat])
-            own_seed = f"bots {seed} {earlier}" if earlier else f"bots {seed}"
-            bots.append(stack.enter_context(_started(player, own_seed)))
-        yield bots
+        seeds = own_seeds(players, seed)
+        yield [stack.enter_context(started(player, own)) for player, own in zip(players, seeds, strict=True)]
 
 
-def _started(player: Player, seed: str) -> AbstractContextManager[Bot]:
+def own_seeds(players: Sequence[Player], seed: int) -> Iterator[str]:
+    for seat in range(len(players)):
+        # Only users' bots are counted, so that one has the same seed in either seat against a built-in player.
+        earlier = sum(other.is_user_code for other in players[:seat])
+        yield f"bots {seed} {earlier}" if earlier else f"bots {seed}"
+
+
+def started(player: Player, seed: str) -> AbstractContextManager[Bot]:
     if player.start_apart:
         return player.start_apart(seed)
     if not player.is_user_code:

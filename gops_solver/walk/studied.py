@@ -1,8 +1,10 @@
 """A player under study: asked for its mix in positions of our choosing, and watched for what it looks at."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from typing import Self
 
@@ -11,8 +13,10 @@ from gops_solver.game.arrays import Positions
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bid, Bot, View
+from gops_solver.players.apart.bot_apart import BotApart
 from gops_solver.players.apart.dice import BotWithDice, Dice
 from gops_solver.players.apart.file_bot import FileBot
+from gops_solver.players.apart.program_bot import ProgramBot
 from gops_solver.players.array_bot import ArrayBot
 from gops_solver.players.player import Mix, Player, mix_of
 from gops_solver.players.seating import seated
@@ -25,6 +29,8 @@ from gops_solver.walk.trial import Trial, play_batched_trial, play_trial, unstea
 
 _SEED = 0  # any would do: a bot whose answers depend on it is refused
 _SAMPLED_MATCH = Phrase("use {0} without {1}", Command("match"), Option("exact"), python="use {0}")
+
+_log = logging.getLogger(__name__)
 
 
 class StudiedPlayer:
@@ -43,7 +49,7 @@ class StudiedPlayer:
         self.remembers = False
         """Whether it keeps state within a game, and so is led through the earlier rounds before each question."""
         self._seat = ExitStack()
-        self._watcher: Watcher | FileBot | None = None
+        self._watcher: Watcher | BotApart | None = None
         self._dice: Dice | None = None
         self._array_bot: ArrayBot | None = None
         self._bot = self._start()
@@ -101,7 +107,7 @@ class StudiedPlayer:
 
     def clock(self) -> float:
         """Processor time so far, in this thread and in the bot's own process."""
-        return time.thread_time() + (self._bot.seconds if isinstance(self._bot, FileBot) else 0)
+        return time.thread_time() + (self._bot.seconds if isinstance(self._bot, BotApart) else 0)
 
     def mix(self, view: View) -> Mix:
         return self.mixes([view])[0]
@@ -149,7 +155,7 @@ class StudiedPlayer:
             bot = bot.bot
         if isinstance(bot, ArrayBot):
             self._array_bot = bot
-        if isinstance(bot, FileBot):
+        if isinstance(bot, BotApart):
             bot.watch()
             self._watcher = bot
         else:
@@ -171,6 +177,21 @@ class StudiedPlayer:
         if unsteady_view(self.mix, self._trial) is not None:
             self.remembers = True  # it may be steady when it is shown each game from its start
             self.check_steady()
+        elif isinstance(self._bot, ProgramBot) and self._ignores_history():
+            self._bot.reads = Reads.LEAD
+            _log.info(
+                f"{self.player.name} gave the same answers without the history in {len(self._trial)} trial positions, "
+                "so it is taken to go by the position alone."
+            )
+
+    def _ignores_history(self) -> bool:
+        """A program cannot be watched. A copy is asked, since one that needs the history may crash without it."""
+        with seated([self.player], _SEED) as (copy,):
+
+            def ask(view: View) -> Mix:
+                return mix_of(copy, replace(view, history=()), self.player.name)
+
+            return unsteady_view(ask, self._trial) is None
 
 
 def _taking_from(ask: Callable[[Sequence[View]], Iterator[Bid]], views: Sequence[View]) -> Bot:

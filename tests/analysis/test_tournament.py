@@ -51,7 +51,10 @@ def test_a_version_1_result_is_played_again_from_its_seed(tmp_path):
         ["random", "saving"], Rules(**kept["rules"]), games=kept["games"], seed=kept["seed"], luck=False
     )
     write_tournament(tmp_path / "again.json", result)
-    assert opened(tmp_path / "again.json") == kept
+    again = opened(tmp_path / "again.json")
+    for player in (*again["ranking"], *again["matches"][0]["players"]):
+        assert [player.pop(added) for added in ("forfeits", "first_error", "dropped")] == [0, None, False]
+    assert again == kept
 
 
 def test_every_pairing_gets_the_same_deals():

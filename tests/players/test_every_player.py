@@ -78,7 +78,12 @@ def test_only_built_in_names_are_built_in(name):
 
 @pytest.mark.parametrize(
     ("spec", "remedy"),
-    [("equilibirum", "Did you mean equilibrium"), ("", "random, matching"), ("bot.py", "bot.py:bot"), (7, "function")],
+    [
+        ("equilibirum", "Did you mean equilibrium"),
+        ("", "random, matching"),
+        ("bot.py", "Cannot read bot.py"),
+        (7, "function"),
+    ],
 )
 def test_an_unknown_player_gets_a_remedy(spec, remedy):
     with pytest.raises(InputError, match=remedy):

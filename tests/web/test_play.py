@@ -84,6 +84,13 @@ def test_no_path_is_opened_and_no_code_is_run(client, tmp_path):
         ({"opponent": str(table)}, b"", "not a built-in"),
         ({"opponent": f"{bot}:bot"}, b"", "not a built-in"),
         ({"opponent": f"best-response:{bot}:bot"}, b"", "not a built-in"),
+        ({"opponent": str(bot)}, b"", "not a built-in"),
+        *(
+            ({"opponent": f"{prefix}run:{sys.executable} {bot}"}, b"", "not a built-in")
+            for prefix in ("", " ", "best-response:", "best-response:best-response:", "equilibrium:", "random:")
+        ),
+        ({"table": f"run:{sys.executable} {bot}"}, b"", "no per-prize table"),
+        ({"table": f"run:{sys.executable} {bot} .csv"}, b"", "is empty"),
         ({"table": str(table)}, b"", "is empty"),
         ({"table": "bot.py"}, bot.read_bytes(), "no per-prize table"),
         ({"table": "table.csv", "opponent": "random"}, BACKWARDS, "one opponent"),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gops_solver.analysis.match.forfeits import Fault
 from gops_solver.analysis.match.tally import LUCK_UNIT, SCORE_UNIT, Tally
 from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.analysis.statistics import Average, average, jsonable, negated, share, sums_of
@@ -26,13 +27,17 @@ class SeatResult:
     payoff: Average
     """In the objective's unit: the margin for points, and P(win) - P(loss) to win."""
     luck_adjusted: Average | None
-    """The payoff without the luck of the deal and the draws, where a solved table was consulted."""
+    """The payoff without the luck of the deal and the draws, where a table was consulted and nobody forfeited."""
     rounds_won: dict[int, int]
     """For each card, the rounds won by bidding it. A round is tied for those who share the top bid."""
     rounds_lost: dict[int, int]
     rounds_tied: dict[int, int]
     prizes_won: dict[int, int]
     """For each prize card, how often it was won whole, on its own or in a pot."""
+    forfeits: int = 0
+    """The games that it lost by a fault, or by being dropped."""
+    first_error: Fault | None = None
+    dropped: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -124,11 +129,14 @@ def _seat_result(seat: int, name: str, rules: Rules, tally: Tally) -> SeatResult
         rounds_lost=rounds[LOST],
         rounds_tied=rounds[TIED],
         prizes_won=prizes_won,
+        forfeits=tally.conduct[seat].forfeits,
+        first_error=tally.conduct[seat].first_error,
+        dropped=tally.conduct[seat].dropped,
     )
 
 
 def _luck_adjusted(seat: int, tally: Tally) -> Average | None:
-    if not tally.luck_adjusted.count:
+    if tally.luck_adjusted.count < tally.games:
         return None
     first_players = average(tally.luck_adjusted, LUCK_UNIT)
     return negated(first_players) if seat else first_players

@@ -5,7 +5,8 @@ import multiprocessing
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from gops_solver.analysis.loading import load_player
+from gops_solver.analysis.match.dropouts import Dropouts
+from gops_solver.analysis.match.entry import entered
 from gops_solver.analysis.match.luck import consulting_seat, table_at_hand
 from gops_solver.analysis.match.series import GAMES_A_BLOCK, AfterGame, play_series
 from gops_solver.analysis.match.tally import Tally
@@ -14,7 +15,6 @@ from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.errors import InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import check_open_bids
-from gops_solver.players.names import named_apart
 from gops_solver.players.needs import prepare_players, require_tables
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec
@@ -58,8 +58,8 @@ class Schedule:
         self._seats = len(pairings[0])
         self._settings = settings
         self._luck = luck
-        loaded = [load_player(spec, settings.rules, settings.cache, seats=self._seats) for spec in specs]
-        self._players = named_apart(loaded)
+        self._players, unloaded = entered(specs, settings, self._seats)
+        self._dropouts = Dropouts(pairings, unloaded)
         self._portable = [portable(spec, player) for spec, player in zip(specs, self._players, strict=True)]
         self._adjusted = self._adjusted_for_luck()
         self.names = [player.name for player in self._players]
@@ -79,10 +79,22 @@ class Schedule:
 
         tallies = self._play_in_workers(workers, meter) if workers > 1 else {}
         for pairing in self._pairings:
-            if pairing not in tallies:
-                prepare_players(self._seated(pairing), progress)
+            if pairing not in tallies and not self._dropouts.cancels(pairing):
+                self._prepare(pairing, progress)
                 tallies[pairing] = self._play_here(pairing, meter, after_game)
+                self._dropouts.count(tallies)
+        for pairing in filter(self._dropouts.cancels, self._pairings):
+            if pairing not in tallies:
+                meter.advance(pairing, settings.games)
+            tallies[pairing] = self._dropouts.walkover(pairing, settings)
         return {pairing: tallies[pairing] for pairing in self._pairings}
+
+    def _prepare(self, pairing: Pairing, progress: Progress) -> None:
+        try:
+            prepare_players(self._seated(pairing), progress)
+        except InputError:
+            if not self._settings.oversight.forfeit:  # otherwise it fails again in its seat, as it would in a worker
+                raise
 
     def _seated(self, pairing: Pairing) -> list[Player]:
         return [self._players[index] for index in pairing]
@@ -105,7 +117,9 @@ class Schedule:
         return _SLOW_GAME if slow_player or pairing in self._adjusted else 1
 
     def _games_a_part(self, pairing: Pairing) -> int:
-        """Whoever can learn must meet all the games, in order. Other games can be played apart."""
+        """Whoever can learn must meet all the games, in order, and so must whoever can be dropped."""
+        if self._settings.oversight.forfeit:
+            return self._settings.games
         forgetful = all(player.positional and not player.is_user_code for player in self._seated(pairing))
         return GAMES_A_BLOCK if forgetful else self._settings.games
 
@@ -113,6 +127,8 @@ class Schedule:
         """The longest come first, so that no worker is left with a long one at the end."""
         numbers = range(self._settings.games)
         for pairing in sorted(pairings, key=self._games_a_part, reverse=True):
+            if self._dropouts.cancels(pairing):
+                continue
             players = [player for index in pairing if (player := self._portable[index])]
             size = self._games_a_part(pairing)
             for first in numbers[::size]:
@@ -124,27 +140,28 @@ class Schedule:
         parts = sum(math.ceil(self._settings.games / self._games_a_part(pairing)) for pairing in pairings)
         if parts < 2:
             return {}
-        tallies = {pairing: Tally() for pairing in pairings}
+        tallies: dict[Pairing, Tally] = {}
         with closing(in_workers(self._parts(pairings), self._settings, min(workers, parts), meter.report)) as played:
             for pairing, tally in played:
-                tallies[pairing].add(tally)
+                tallies.setdefault(pairing, Tally()).add(tally)
+                self._dropouts.count(tallies)
                 meter.advance(pairing, tally.games)
         return tallies
 
     def _play_here(self, pairing: Pairing, meter: _Meter, after_game: AfterGame | None) -> Tally:
-        unreported = 0
+        played = 0
 
         def count(game: Game) -> None:
-            nonlocal unreported
+            nonlocal played
             if after_game:
                 after_game(game)
-            unreported += 1
-            if unreported == _GAMES_A_REPORT:
-                meter.advance(pairing, unreported)
-                unreported = 0
+            played += 1
+            if played % _GAMES_A_REPORT == 0:
+                meter.advance(pairing, _GAMES_A_REPORT)
 
         numbers = range(self._settings.games)
         tally = play_series(self._seated(pairing), self._settings, numbers, pairing in self._adjusted, count)
-        if unreported:
+        reported = played - played % _GAMES_A_REPORT
+        if unreported := tally.games - reported:
             meter.advance(pairing, unreported)
         return tally

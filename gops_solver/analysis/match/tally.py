@@ -1,12 +1,14 @@
 """Counting what happens in games. All counts are whole numbers, so parts add up alike in any order."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from gops_solver.analysis.match.forfeits import Conduct
 from gops_solver.analysis.statistics import Sums
 from gops_solver.game.referee import Game
-from gops_solver.game.rules import has_pot
-from gops_solver.game.scoring import payoff, pot_winnings
+from gops_solver.game.rules import Rules, has_pot
+from gops_solver.game.scoring import forfeit_scores, payoff, pot_winnings
 from gops_solver.game.view import Round
 
 BATCHES = 100
@@ -28,6 +30,8 @@ class Tally:
     """The first of two players' payoffs, summed by game number modulo `BATCHES`."""
     luck_adjusted: Sums = field(default_factory=Sums)
     """The first player's luck-adjusted payoffs, times `LUCK_UNIT`."""
+    conduct: defaultdict[int, Conduct] = field(default_factory=lambda: defaultdict(Conduct))
+    """By seat. A series with forfeits is never played in parts, so these need no adding up."""
 
     @property
     def games(self) -> int:
@@ -39,6 +43,7 @@ class Tally:
         self.pot_prizes.update(other.pot_prizes)
         self.batch_payoffs.update(other.batch_payoffs)
         self.luck_adjusted += other.luck_adjusted
+        self.conduct.update(other.conduct)
 
     def count(self, game: Game, number: int) -> None:
         scores = tuple([round(score * SCORE_UNIT) for score in game.scores])
@@ -48,6 +53,16 @@ class Tally:
         self.batch_payoffs[number % BATCHES] += round(payoff(game.rules, margin))
         if has_pot(game.rules):
             self.pot_prizes.update(pot_winnings(game.history))
+
+    def count_forfeits(self, rules: Rules, forfeits: Sequence[bool], numbers: range) -> None:
+        """The marked seats forfeit the games with these numbers. No round of such a game is counted."""
+        scores = forfeit_scores(rules, forfeits)
+        self.scores[tuple(round(score * SCORE_UNIT) for score in scores)] += len(numbers)
+        first_payoff = round(payoff(rules, scores[0] - scores[1]))
+        for offset, number in enumerate(numbers[:BATCHES]):
+            self.batch_payoffs[number % BATCHES] += first_payoff * len(numbers[offset::BATCHES])
+        for seat, has_forfeited in enumerate(forfeits):
+            self.conduct[seat].forfeits += has_forfeited * len(numbers)
 
     def count_luck_adjusted(self, adjusted_payoff: float) -> None:
         units = round(adjusted_payoff * LUCK_UNIT)

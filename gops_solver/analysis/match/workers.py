@@ -101,4 +101,4 @@ def _loaded(spec: str | Path | Player, settings: RunSettings, seats: int) -> Pla
 @lru_cache(8)
 def _loaded_once(spec: str | Path, settings: RunSettings, seats: int) -> Player:
     """A large table is read once in a run."""
-    return load_player(spec, settings.rules, settings.cache, seats=seats)
+    return load_player(spec, settings.rules, settings.cache, seats=seats, oversight=settings.oversight)

@@ -24,10 +24,12 @@ def _write_csv(result: TournamentResult, path: Path) -> None:
     opponents = [f"vs {printable(standing.name)}" for standing in result.ranking]
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(["rank", "player", *_FIGURE_HEADINGS, "wins", "losses", "draws", *opponents, *settings])
+        standing_headings = ["rank", "player", *_FIGURE_HEADINGS, "wins", "losses", "draws"]
+        writer.writerow([*standing_headings, *opponents, *settings, "forfeits", "first_error"])
         for standing in result.ranking:
             against_each = map(_cell, cross_row(result, standing.name).values())
-            writer.writerow([*_standing_cells(standing), *against_each, *settings.values()])
+            error = _as_text(standing.first_error.message) if standing.first_error else ""
+            writer.writerow([*_standing_cells(standing), *against_each, *settings.values(), standing.forfeits, error])
 
 
 def _standing_cells(standing: Standing) -> list[object]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from gops_solver.analysis.match.forfeits import Fault
 from gops_solver.analysis.match.results import MatchResult, SeatResult
 from gops_solver.analysis.statistics import Average, jsonable
 from gops_solver.errors import InputError, quoted
@@ -24,6 +25,10 @@ class Standing:
     wins: int
     losses: int
     draws: int
+    forfeits: int = 0
+    first_error: Fault | None = None
+    dropped: bool = False
+    """Whether it was dropped from any pairing."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,9 @@ from gops_solver.analysis.statistics import Average, Sums, batched_average
 from gops_solver.analysis.tournament.result import Standing, TournamentResult
 from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
-from gops_solver.players.registry import PlayerSpec, built_ins_for
+from gops_solver.players.folders import players_in
+from gops_solver.players.oversight import Oversight
+from gops_solver.players.registry import PlayerSpec, built_ins_for, folder_named
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
 
@@ -30,12 +32,15 @@ def tournament(
     jobs: int | None = None,
     luck: bool | None = None,
     progress: Progress = silent,
+    time_limit: float | None = None,
+    forfeit: bool = False,
 ) -> TournamentResult:
     """Play `games` games between every two players; by default, between all built-in players that fit the deck.
 
     Each pairing is the match that `match` plays from the same seed, so a learner starts afresh with each opponent.
+    A folder stands for the bots and tables in it. With `forfeit`, a bot that keeps failing forfeits all its games.
     """
-    settings = checked_settings(rules, games, seed, cache)
+    settings = checked_settings(rules, games, seed, cache, Oversight(time_limit, forfeit))
     specs = entrants(players, rules)
     pairings = list(combinations(range(len(specs)), 2))
     schedule = Schedule(specs, pairings, settings, luck)
@@ -50,8 +55,11 @@ def tournament(
 
 def entrants(players: Iterable[PlayerSpec] | None, rules: Rules) -> list[PlayerSpec]:
     if isinstance(players, str | os.PathLike):
-        raise InputError('Give the players as a list, such as ["random", "matching"].')
-    specs: list[PlayerSpec] = [*(built_ins_for(rules) if players is None else players)]
+        raise InputError('Give the players as a list, such as ["random", "matching"] or ["class/"].')
+    specs: list[PlayerSpec] = []
+    for spec in built_ins_for(rules) if players is None else players:
+        folder = folder_named(spec)
+        specs += players_in(folder, rules) if folder else [spec]
     if not 2 <= len(specs) <= MAX_PLAYERS:
         raise InputError(f"A tournament needs from 2 to {MAX_PLAYERS} players, not {len(specs)}.")
     return specs
@@ -82,4 +90,7 @@ def _standing(name: str, payoffs: dict[str, Average], matches: tuple[MatchResult
         wins=sum(side.wins for side in sides),
         losses=sum(side.losses for side in sides),
         draws=sum(side.draws for side in sides),
+        forfeits=sum(side.forfeits for side in sides),
+        first_error=next((side.first_error for side in sides if side.first_error), None),
+        dropped=any(side.dropped for side in sides),
     )

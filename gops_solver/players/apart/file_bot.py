@@ -10,8 +10,10 @@ from typing import Any
 
 from gops_solver.errors import InputError
 from gops_solver.game.view import Bid, View
+from gops_solver.players.apart.bot_apart import BotApart
 from gops_solver.players.apart.messages import as_line, from_line, packed_view, unpacked_bid, unpacked_error
 from gops_solver.players.apart.program import Program
+from gops_solver.players.oversight import Oversight
 from gops_solver.players.watching import Reads
 
 # The host is found along our own module path, which is given as the arguments. It then sets the bot's.
@@ -34,17 +36,15 @@ class BotFile:
     attribute: str
 
 
-class FileBot:
+class FileBot(BotApart):
     """The file, run afresh in a process of its own. Without a seed its random numbers are not seeded."""
 
-    def __init__(self, file: BotFile, seed: str | None = None) -> None:
-        self.reads = Reads.HAND
-        self.seconds = 0.0
-        self._watched = False
+    def __init__(self, file: BotFile, oversight: Oversight, seed: str | None = None) -> None:
         module_path = [entry for entry in sys.path if isinstance(entry, str)]
         # With a fixed hash seed, a set of strings has the same order in every run.
         environment = {"PYTHONHASHSEED": "0", **os.environ}
-        self._program = Program([sys.executable, "-P", "-u", "-c", _START_HOST, *module_path], environment)
+        command = [sys.executable, "-P", "-u", "-c", _START_HOST, *module_path]
+        super().__init__(Program(str(file.path), command, environment, oversight), Reads.HAND)
         request = {
             "path": str(file.path),
             "source": file.source,
@@ -54,22 +54,11 @@ class FileBot:
         }
         try:
             self.positional, self.batched = self._load(request, file.path)
-        except BaseException:
+        except BaseException as error:
             self.close()
+            if self.program.output:
+                error.add_note(self.program.output)
             raise
-
-    def __enter__(self) -> "FileBot":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self._program.close()
-
-    def watch(self) -> None:
-        """From now on, `reads` is the most that the bot has looked at, and `seconds` its processor time."""
-        self._watched = True
 
     def __call__(self, view: View) -> Bid:
         bids, error = self._ask([view])
@@ -78,7 +67,7 @@ class FileBot:
         return bids[0]
 
     def bids(self, views: Sequence[View]) -> Iterator[Bid]:
-        """Many bids for the price of few questions. An error is raised in the place of the bid that failed."""
+        """Many bids for the price of few questions."""
         for first in range(0, len(views), _VIEWS_A_QUESTION):
             bids, error = self._ask(views[first : first + _VIEWS_A_QUESTION])
             yield from bids
@@ -88,7 +77,7 @@ class FileBot:
     def _load(self, request: dict[str, Any], path: Path) -> tuple[bool, bool]:
         """Whether the bot is positional, and whether it is batched."""
         try:
-            line = self._program.ask(as_line(request))
+            line = self.program.ask(as_line(request))
         except InputError as ending:
             raise InputError(f"{path} could not be loaded. {ending}") from None
         with _reading():
@@ -99,7 +88,7 @@ class FileBot:
         return bool(positional), bool(batched)
 
     def _ask(self, views: Sequence[View]) -> tuple[list[Bid], Exception | None]:
-        line = self._program.ask(as_line((self._watched, [packed_view(view) for view in views])))
+        line = self.program.ask(as_line((self._watched, [packed_view(view) for view in views])), len(views))
         with _reading():
             packed_bids, reads, seconds, packed_error = from_line(line)
             self.seconds = float(seconds)

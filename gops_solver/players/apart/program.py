@@ -1,26 +1,27 @@
-"""A program in a process of its own: one line asks, and one line answers.
+"""A program in a process of its own: one line asks, and one line answers. It knows no language and no game."""
 
-It knows no language and no game. What the program writes to its stderr is passed on to ours.
-"""
-
-import codecs
 import io
 import os
 import signal
 import subprocess
-import sys
 import threading
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
-from typing import Any
+from typing import Any, cast
 
 from gops_solver.errors import InputError
+from gops_solver.players.apart.output import Output
+from gops_solver.players.apart.watchdog import START_SECONDS, Watchdog
+from gops_solver.players.oversight import Oversight
 
 MAX_ANSWER_BYTES = 2**20
 
-_GRACE_SECONDS = 5  # for a program to save its files, once its input has ended
+# For a program to save its files, once its input has ended.
+_GRACE_SECONDS = 5
+_GRACE_SECONDS_ON_THE_CLOCK = 1
+_GRACE_SECONDS_AFTER_A_FAULT = 0.2
 
 # The guard leads the program's process group, and kills the group when its own input ends. That happens however our
 # process ends, and needs no help from a program that may be stuck.
@@ -30,37 +31,73 @@ _GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")
 class Program:
     """`close` ends it, with whatever it has started. So does dropping it, or the end of our own process."""
 
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
-        self._processes = _Processes(command, environment)
+    def __init__(self, name: str, command: Sequence[str], environment: Mapping[str, str], oversight: Oversight) -> None:
+        self.has_answered = False
+        self._time_limit = oversight.time_limit
+        self._processes = _Processes(name, command, environment, oversight)
         self.close = weakref.finalize(self, self._processes.end)
         self._turn = threading.Lock()
 
-    def ask(self, question: bytes) -> bytes:
+    def ask(self, question: bytes, bids: int = 1) -> bytes:
+        """The time limit is for each of the `bids` that the question asks for."""
+        seconds = None
+        if self._time_limit is not None:
+            seconds = self._time_limit * bids + (0 if self.has_answered else START_SECONDS)
         with self._turn:
-            return self._processes.ask(question)
+            answer = self._processes.ask(question, seconds)
+        self.has_answered = True
+        return answer
+
+    def hurry(self) -> None:
+        """Have `close` wait only briefly. A faulty program may be ended many times in a run."""
+        self._processes.grace_seconds = _GRACE_SECONDS_AFTER_A_FAULT
+
+    @property
+    def overran(self) -> bool:
+        """Whether it was stopped for taking too long or printing too much."""
+        return self._processes.watchdog.overrun is not None
+
+    @property
+    def output(self) -> str:
+        """After `close`, the last of its kept output. If it overran, the first: the last would differ in every run."""
+        output = self._processes.output
+        return output.beginning if self.overran else output.end
 
 
 class _Processes:
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+    def __init__(self, name: str, command: Sequence[str], environment: Mapping[str, str], oversight: Oversight) -> None:
         self._owner = os.getpid()
         self._guard = None
         group = None
         if os.name == "posix":
             self._guard = Popen(_GUARD, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
             group = self._guard.pid
-        self._program: Any = Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment, process_group=group)
+        try:
+            self._program: Any = Popen(
+                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment, process_group=group
+            )
+        except OSError as error:
+            self._end_guard()
+            raise InputError(f"{name} could not be started: {error.strerror}. Check the command.") from error
         self._answer_owed = False
-        self._relay = threading.Thread(target=_pass_on, args=(self._program.stderr,), daemon=True)
-        self._relay.start()
+        self.grace_seconds: float = _GRACE_SECONDS if oversight.time_limit is None else _GRACE_SECONDS_ON_THE_CLOCK
+        self.output = Output(cast(io.BufferedReader, self._program.stderr), keep=oversight.forfeit)
+        self.watchdog = Watchdog(name, self.output, self._kill)
 
-    def ask(self, question: bytes) -> bytes:
+    def ask(self, question: bytes, seconds: float | None) -> bytes:
         if self._answer_owed or self._program.stdin.closed:
             raise InputError("Its process was stopped earlier. Start the bot again.")
         self._answer_owed = True
-        with suppress(OSError):  # a program that has ended shows below, by its silence
+        self.watchdog.asked(seconds)
+        try:
             self._program.stdin.write(question + b"\n")
             self._program.stdin.flush()
+        except OSError:
+            pass  # a program that has ended shows below, by its silence
         answer: bytes = self._program.stdout.readline(MAX_ANSWER_BYTES)
+        self.watchdog.answered()
+        if self.watchdog.overrun:
+            raise InputError(self.watchdog.overrun)
         if len(answer) == MAX_ANSWER_BYTES:
             raise InputError("Its answer is too long. Correct the bot and try again.")
         self._answer_owed = False
@@ -76,36 +113,46 @@ class _Processes:
         if os.getpid() != self._owner or self._program.stdout.closed:
             return  # a fork of our process has no say, and once is enough
         try:
+            self.watchdog.dismiss()
             if not self._answer_owed:
                 with suppress(OSError):
                     self._program.stdin.close()
                 with suppress(subprocess.TimeoutExpired):
-                    self._program.wait(_GRACE_SECONDS)
+                    self._program.wait(self.grace_seconds)
         finally:
             self._kill()
+            self._clear_up()
 
     def _kill(self) -> None:
+        if self._program.poll() is None:
+            _kill_descendants(self._program.pid)
         if self._guard:
             with suppress(ProcessLookupError, PermissionError):  # the group has ended already
                 os.killpg(self._guard.pid, signal.SIGKILL)
-            with self._guard:
-                pass  # leaving closes its input and waits for it
         self._program.kill()
+
+    def _clear_up(self) -> None:
+        self._end_guard()
         self._program.wait()
         with suppress(OSError):
             self._program.stdin.close()
         self._program.stdout.close()
-        if self._relay is not threading.current_thread():  # garbage is collected in any thread
-            self._relay.join(_GRACE_SECONDS)
+        self.output.finish(self.grace_seconds)
+
+    def _end_guard(self) -> None:
+        if self._guard:
+            with self._guard:
+                pass  # leaving closes its input and waits for it
 
 
-def _pass_on(output: io.BufferedReader) -> None:
-    """Through `sys.stderr`, so that the text also shows in a notebook and above a progress bar."""
-    decoder = codecs.getincrementaldecoder("utf-8")("replace")
-    with output:
-        while chunk := output.read1():
-            with suppress(OSError, ValueError, AttributeError):  # with no stderr, the program must still not block
-                sys.stderr.write(decoder.decode(chunk).replace(os.linesep, "\n"))
+def _kill_descendants(pid: int) -> None:
+    """One that has left the group, as `timeout` makes its command do, would keep the pipes open."""
+    import psutil
+
+    with suppress(psutil.Error):
+        for descendant in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                descendant.kill()
 
 
 def _ending(code: int) -> str:

@@ -1,0 +1,31 @@
+"""The options about faulty bots that `match` and `tournament` share, and the report on those bots."""
+
+from collections.abc import Iterable
+from textwrap import indent
+from typing import Annotated
+
+import typer
+
+import gops_solver as gops
+from gops_solver.cli.output import counted, show
+from gops_solver.errors import printable
+
+ForfeitOption = Annotated[
+    bool, typer.Option("--forfeit", help="A faulty bot loses that game, and the run goes on. This is no sandbox.")
+]
+TimeLimitOption = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="The time that a bot's file or a program has for each bid.")
+]
+
+
+def show_forfeits(players: "Iterable[gops.SeatResult | gops.Standing]") -> None:
+    for player in players:
+        if not (error := player.first_error):
+            continue
+        dropped = ", and was dropped" if player.dropped else ""
+        show(f"\n{printable(player.name)} forfeited {counted(player.forfeits, 'game')}{dropped}.")
+        if error.game is not None:
+            show(f"  Its first error was in game {error.game} against {printable(' and '.join(error.opponents))}:")
+        show(f"  {error.message}")
+        if error.output:
+            show("  It printed:\n" + indent(error.output, "  | ", lambda line: True))

@@ -1,0 +1,137 @@
+"""The line that asks: `bid cards=5 objective=points ... showing=5 lead=1 pot=0 history=4:5:4,3:3:1`."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from gops_solver.errors import InputError, quoted
+from gops_solver.game.cards import Cards, parse_card, parse_cards
+from gops_solver.game.position import Position, check_position, with_sure_prize
+from gops_solver.game.referee import Game
+from gops_solver.game.rules import Rules
+from gops_solver.game.view import Round, View, view_of
+from gops_solver.inputs import BYTE_ORDER_MARK
+
+MAX_QUESTION = 10_000  # characters
+
+_RULE_KEYS = "cards", "objective", "ties", "order"
+_POSITION_KEYS = "mine", "theirs", "prizes", "showing", "lead", "pot"
+_KEYS = {*_RULE_KEYS, *_POSITION_KEYS, "history"}
+_WHOLE_NUMBER = re.compile(r"([-+]?[0-9]{1,9})(\.0*)?")
+
+_cards_in = lru_cache(maxsize=2**14)(parse_cards)
+_card_in = lru_cache(maxsize=2**6)(parse_card)
+
+
+def question_of(view: View) -> str:
+    """For a view of a two-player game."""
+    rules = view.rules
+    history = ",".join([f"{prize}:{mine}:{theirs}" for prize, (mine, theirs) in view.history])
+    return (
+        f"bid cards={rules.cards} objective={rules.objective} ties={rules.ties} order={rules.order} "
+        f"mine={_listed(view.mine)} theirs={_listed(view.theirs)} prizes={_listed(view.prizes)} "
+        f"showing={view.showing} lead={round(view.lead)} pot={view.pot} history={history}"
+    )
+
+
+@lru_cache(maxsize=2**14)
+def _listed(cards: Cards) -> str:
+    return ",".join(map(str, cards))
+
+
+def read_question(line: str, own_rules: Rules) -> View:
+    """A rule that is left out is as in `own_rules`. The rest of the position is then as the history leaves it."""
+    given = _keys_in(line)
+    rules = _rules(given, own_rules)
+    game = _replayed(given.get("history", ""), rules)
+    position = _position(given, game)
+    check_position(position, rules)
+    position = with_sure_prize(position, rules)
+    if position.showing is None:
+        raise InputError("No prize is showing. Say which of the prizes left is, as in showing=5.")
+    view = view_of(position, rules)
+    if not game.history:
+        return view
+    _check_cards_against_history(position, game)
+    # Only the history knows of discarded points. A lead of its own, such as a handicap, overrules it.
+    agrees = (position.lead, position.pot) == (_lead_in(game), game.pot)
+    return replace(view, scores=game.scores if agrees else view.scores, history=game.history)
+
+
+def _keys_in(line: str) -> dict[str, str]:
+    if len(line) > MAX_QUESTION:
+        raise InputError(f"The line is longer than {MAX_QUESTION:,} characters. Ask one question a line.")
+    words = line.lstrip(BYTE_ORDER_MARK).lower().split()  # Lisp prints its symbols in capitals
+    if words[:1] != ["bid"]:
+        raise InputError(f"{quoted(line.strip())} is no question. Begin it with bid, as in: bid showing=5")
+    given = {}
+    for word in words[1:]:
+        key, equals, value = word.partition("=")
+        if not (key and equals):
+            raise InputError(f"{quoted(word)} is not key=value. Write it without spaces, as in mine=1,2,4.")
+        if key.replace("-", "_") == "hidden_bids" and value not in ("0", "false", "no"):
+            raise InputError("The protocol is for open bids only. Leave hidden_bids out.")
+        if key in given:
+            raise InputError(f"{key} is given twice. Give it once.")
+        if key in _KEYS:
+            given[key] = value
+    return given
+
+
+def _rules(given: Mapping[str, str], own_rules: Rules) -> Rules:
+    changes: dict[str, Any] = {key: given[key] for key in _RULE_KEYS if key in given}
+    if "cards" in given:
+        changes["cards"] = _number(given, "cards")
+    return replace(own_rules, **changes)
+
+
+def _number(given: Mapping[str, str], key: str) -> int:
+    if not (number := _WHOLE_NUMBER.fullmatch(given[key])):
+        raise InputError(f"{key} is {quoted(given[key])}. Give a whole number of at most nine digits.")
+    return int(number[1])
+
+
+def _replayed(history: str, rules: Rules) -> Game:
+    rounds = [_round(text) for text in history.split(",")] if history else []
+    try:
+        game = Game(rules, [played.prize for played in rounds])
+        for played in rounds:
+            game.play(played.bids)
+    except InputError as error:
+        raise error.within("The history is no legal game. ") from None
+    return game
+
+
+def _round(text: str) -> Round:
+    cards = text.split(":")
+    if len(cards) != 3:
+        raise InputError(f"{quoted(text)} is no round of the history. Write prize:my bid:their bid, as in 4:5:4.")
+    prize, *bids = map(_card_in, cards)
+    return Round(prize, tuple(bids))
+
+
+def _cards_left(game: Game) -> dict[str, Cards]:
+    mine, theirs = game.hands
+    return {"mine": mine, "theirs": theirs, "prizes": game.prizes}
+
+
+def _lead_in(game: Game) -> int:
+    return round(game.scores[0] - game.scores[1])
+
+
+def _position(given: Mapping[str, str], game: Game) -> Position:
+    cards = {key: _cards_in(given[key]) if key in given else left for key, left in _cards_left(game).items()}
+    return Position(
+        **cards,
+        showing=_card_in(given["showing"]) if given.get("showing") else None,
+        lead=_number(given, "lead") if "lead" in given else _lead_in(game),
+        pot=_number(given, "pot") if "pot" in given else game.pot,
+    )
+
+
+def _check_cards_against_history(position: Position, game: Game) -> None:
+    for key, left in _cards_left(game).items():
+        if getattr(position, key) != left:
+            raise InputError(f"The history leaves {key}={_listed(left)}. Correct one of the two, or leave one out.")
