@@ -6,6 +6,8 @@ from .analysis.exploit.exploitability import Exploit as Exploit
 from .analysis.exploit.exploitability import exploit as exploit
 from .analysis.export.exporting import Export as Export
 from .analysis.export.exporting import export as export
+from .analysis.hidden_bids.answer import HiddenMix as HiddenMix
+from .analysis.hidden_bids.answer import hidden_strategy as hidden_strategy
 from .analysis.loading import best_response as best_response
 from .analysis.match.forfeits import Fault as Fault
 from .analysis.match.playing import match as match

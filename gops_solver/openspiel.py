@@ -15,6 +15,8 @@ from gops_solver.analysis.exploit.exploitability import exploit
 from gops_solver.analysis.loading import load_player
 from gops_solver.errors import GopsError, InputError, quoted
 from gops_solver.game.chance import deal
+from gops_solver.game.hidden_history import possible_replies
+from gops_solver.game.hidden_view import seen_rounds
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Objective, Rules, solved_as
 from gops_solver.game.view import Bid, Round, View
@@ -56,7 +58,6 @@ def rules_of(game: Any) -> Rules:
         name = parameters["name"]
     if name != "goofspiel":
         raise InputError(f'This game is {name}. Load "goofspiel", or its turn-based form.')
-    _check_parameter(parameters, "imp_info", [False], "hidden bids")
     _check_parameter(parameters, "players", [2], "more than two players")
     _check_parameter(parameters, "num_turns", [_EVERY_TURN, parameters["num_cards"]], "fewer turns than cards")
     _check_parameter(parameters, "returns_type", list(_OBJECTIVES), "total points, which do not sum to zero,")
@@ -65,6 +66,7 @@ def rules_of(game: Any) -> Rules:
         objective=_OBJECTIVES[parameters["returns_type"]],
         ties="discard",
         order=parameters["points_order"],
+        hidden_bids=parameters["imp_info"],
     )
 
 
@@ -86,7 +88,7 @@ def from_policy(
     """An OpenSpiel policy as one of our players. Wherever it sits with us, it is asked as OpenSpiel's player `seat`.
 
     `game` is needed only for a policy that does not carry its own. `positional` declares that the policy goes by
-    the hands, the prizes and the lead alone, which lets it be graded exactly.
+    the hands, the prizes and the lead alone, which lets it be graded exactly. With hidden bids any policy can be.
     """
     game = _game_of(policy, game)
     if seat not in _SEATS:
@@ -97,7 +99,11 @@ def from_policy(
         state = _state_of(history, view, game, seat)
         return {action + 1: chance for action, chance in _probabilities(policy, state, seat).items()}
 
-    if positional:
+    made_up_history = None
+    if its_rules.hidden_bids:
+        made_up_history = _history_with_replies
+    elif positional:
+        made_up_history = _history_to_position
         _check_positional(mix_after, its_rules)
 
     def bid(view: View) -> Bid:
@@ -105,13 +111,24 @@ def from_policy(
             raise InputError(f"It is a policy for two players and {its_rules}. Play it under `rules_of(game)`.")
         if len(view.mine) == 1:
             return view.mine[0]
-        return mix_after(histories.history_to(view.position, its_rules) if positional else view.history, view)
+        return mix_after(made_up_history(view, its_rules) if made_up_history else view.history, view)
 
     return Player(name, lambda: bid, is_user_code=True)
 
 
+def _history_with_replies(view: View, rules: Rules) -> tuple[Round, ...]:
+    """A state holds both players' bids. Any that give the same outcomes make the same information state."""
+    seen = seen_rounds(view)
+    replies = possible_replies(seen, rules)
+    return tuple(Round(prize, (bid, reply)) for (prize, bid, _), reply in zip(seen, replies, strict=True))
+
+
+def _history_to_position(view: View, rules: Rules) -> tuple[Round, ...]:
+    return histories.history_to(view.position, rules)
+
+
 def nash_conv(policy: Any, game: Any = None, *, progress: Progress = silent) -> float:
-    """OpenSpiel's `nash_conv` of a positional policy: what best responses gain against both seats, in its returns."""
+    """OpenSpiel's `nash_conv`: what best responses gain against both seats. With open bids, of a positional policy."""
     game = _game_of(policy, game)
     rules = rules_of(game)
     gain = 0.0
@@ -220,5 +237,5 @@ def _state_of(history: tuple[Round, ...], view: View, game: Any, seat: int) -> A
     if state.is_chance_node():
         state.apply_action(view.showing - 1)
     if seat and not state.is_simultaneous_node():
-        state.apply_action(view.theirs[0] - 1)  # a stand-in for the pending bid, which the second player cannot see
+        state.apply_action(state.legal_actions()[0])  # stands for the pending bid, which the second player cannot see
     return state

@@ -75,9 +75,7 @@ def test_a_policy_is_graded_by_a_bound():
 
 
 @pytest.mark.parametrize("turn_based", [False, True])
-@pytest.mark.parametrize(
-    ("name", "value"), [("imp_info", True), ("players", 3), ("num_turns", 2), ("returns_type", "total_points")]
-)
+@pytest.mark.parametrize(("name", "value"), [("players", 3), ("num_turns", 2), ("returns_type", "total_points")])
 def test_what_is_not_solved_is_refused_by_name(name, value, turn_based):
     with pytest.raises(InputError, match=f"{name}={value}"):
         to_policy(goofspiel(4, turn_based, **{name: value}))

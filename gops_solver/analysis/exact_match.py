@@ -5,10 +5,11 @@ from typing import Any
 
 from gops_solver.analysis.loading import load_player
 from gops_solver.errors import InputError
-from gops_solver.game.rules import Objective, Rules, check_open_bids, written_rules
+from gops_solver.game.rules import Objective, Rules, written_rules
 from gops_solver.game.scoring import LOST, TIED, WON
 from gops_solver.players.names import named_apart
 from gops_solver.players.needs import prepare_players, require_tables
+from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec
 from gops_solver.progress import Progress, part_of, silent
 from gops_solver.remedies import Option, Phrase
@@ -58,11 +59,25 @@ def exact_match(
 
     A table that one of them needs is solved first, on `jobs` cores.
     """
-    check_open_bids(rules, "An exact match")
     players = named_apart([load_player(spec, rules, cache) for spec in (first, second)])
     require_tables(players, cache, None, jobs, progress)
     prepare_players(players, progress)
-    with StudiedPlayer(players[0], rules) as one, StudiedPlayer(players[1], rules) as other:
+    first, second = players
+    if rules.hidden_bids:
+        from gops_solver.analysis.hidden_bids.grading import margin_and_chances
+
+        margin, chances = margin_and_chances(first, second, rules, jobs, progress)
+    else:
+        margin, chances = _margin_and_chances(first, second, rules, progress)
+    return ExactMatch(
+        rules, (first.name, second.name), margin, win=chances[WON], draw=chances[TIED], loss=chances[LOST]
+    )
+
+
+def _margin_and_chances(
+    first: Player, second: Player, rules: Rules, progress: Progress
+) -> tuple[float, dict[int, float]]:
+    with StudiedPlayer(first, rules) as one, StudiedPlayer(second, rules) as other:
         try:
             # Two walks are less work than one: the first leaves decided games, and the second ignores the lead.
             chances = _walk(one, other, "win", part_of(progress, 0, 2)).results
@@ -70,8 +85,7 @@ def exact_match(
         except NotExact as reason:
             remedy = Phrase("Leave {} out to play sampled games.", Option("exact"), python="Use `match` to play games.")
             raise InputError(f"No exact result: {reason}.", remedy) from None
-    names = (players[0].name, players[1].name)
-    return ExactMatch(rules, names, margin, win=chances[WON], draw=chances[TIED], loss=chances[LOST])
+    return margin, chances
 
 
 def _walk(one: StudiedPlayer, other: StudiedPlayer, objective: Objective, progress: Progress) -> Walk:

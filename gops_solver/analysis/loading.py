@@ -4,7 +4,7 @@ import os
 
 from gops_solver.errors import InputError
 from gops_solver.game.referee import check_seats
-from gops_solver.game.rules import Rules, check_open_bids, check_rules
+from gops_solver.game.rules import Rules, check_rules
 from gops_solver.players.oversight import LENIENT, Oversight
 from gops_solver.players.player import Player
 from gops_solver.players.registry import BEST_RESPONSE, PlayerSpec, check_duel, load_plain_player, split_responses
@@ -37,7 +37,11 @@ def best_response(player: PlayerSpec, rules: Rules = Rules(), cache: CachePath =
 
     It is exact where `exploit` is. Elsewhere it is the reply that gives the sampled lower bound.
     """
-    check_open_bids(rules, "A best response")
+    target = load_player(player, rules, cache)
+    if rules.hidden_bids:
+        from gops_solver.analysis.hidden_bids.grading import hidden_responder
+
+        return hidden_responder(target, rules)
     from gops_solver.walk.best_response.responder import responder_to  # Numba is slow to import
 
-    return responder_to(load_player(player, rules, cache), rules, cache)
+    return responder_to(target, rules, cache)

@@ -41,7 +41,7 @@ def export(
     from gops_solver.analysis.export.full_size import full_size
 
     tables.check_request(output, table, games)
-    if table == "full":
+    if table == "full" and not rules.hidden_bids:
         positions, size = full_size(output, rules)
         note(f"The table has at most {positions:,} positions, which would take about {size_text(size)}.")
     with progress_bar("Exporting") as progress:

@@ -16,6 +16,7 @@ PRIZE_SUIT = 3
 SUIT_NAMES = ("spades", "clubs", "hearts", "diamonds")
 SUIT_SIGNS = "♠♣♥♦"
 SUIT_LETTERS = "SCHD"
+FACE_DOWN = "?"
 
 _RED_SUITS = (2, 3)
 _LEAST_SHOWN = 0.005  # a smaller share would show as 0%
@@ -40,7 +41,9 @@ def mix_text(mix: dict[int, float]) -> str:
     return " ".join(f"{card_name(card)}:{100 * share:.0f}" for card, share in mix.items() if share > _LEAST_SHOWN)
 
 
-def transcript(record: Record, marks: str) -> Table:
+def transcript(record: Record, marks: str, *, for_first_seat: bool = False) -> Table:
+    """For an onlooker, who sees every bid; or for the first player, who does not see hidden ones."""
+    hidden_seats = [1] if for_first_seat and record.rules.hidden_bids else []
     names = [printable(name) for name in record.players]
     table = grid("Round", "Prize", *names, "Result", "Score")
     table.columns[-2].justify = "left"
@@ -50,7 +53,7 @@ def transcript(record: Record, marks: str) -> Table:
         table.add_row(
             str(len(game.history)),
             faces([prize], PRIZE_SUIT, marks),
-            *(faces([bid], seat, marks) for seat, bid in enumerate(bids)),
+            *(FACE_DOWN if seat in hidden_seats else faces([bid], seat, marks) for seat, bid in enumerate(bids)),
             _round_result(game, names, gains),
             " : ".join(map(points, game.scores)),
         )

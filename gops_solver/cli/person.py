@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 
 from rich.table import Table
+from rich.text import Text
 
 import gops_solver as gops
 from gops_solver.cli.faces import (
+    FACE_DOWN,
     PRIZE_SUIT,
     SUIT_LETTERS,
     SUIT_NAMES,
@@ -17,6 +19,7 @@ from gops_solver.cli.faces import (
     suit_marks,
     transcript,
 )
+from gops_solver.cli.hidden_bids import show_hint
 from gops_solver.cli.output import console, grid, progress_bar, show
 from gops_solver.cli.wording import worded
 from gops_solver.errors import GopsError, InputError, printable
@@ -77,7 +80,7 @@ class Person:
 
     def conclude(self, record: Record) -> None:
         show()
-        show(transcript(record, self._marks))
+        show(transcript(record, self._marks, for_first_seat=True))
         scores = " to ".join(map(points, sorted(record.scores, reverse=True)))
         show(f"\nGame over: {self._verdict(record)}, {scores}.")
 
@@ -99,17 +102,25 @@ class Person:
     def _show_board(self, view: View, so_far: Record) -> None:
         show()
         if view.history:
-            show(transcript(so_far, self._marks))
+            show(transcript(so_far, self._marks, for_first_seat=True))
             show()
         console().rule(f"Round {len(view.history) + 1} of {self._rules.cards}", align="left", style="dim")
         board = Table.grid(padding=(0, 2))
         for seat, name in enumerate(self.names):
             score = f"score {points(view.scores[seat])}"
-            board.add_row(printable(name), score, faces(view.hands[seat], seat, self._marks))
+            board.add_row(printable(name), score, self._hand(view, seat))
         board.add_row("prizes to come", "", faces(without(view.prizes, view.showing), PRIZE_SUIT, self._marks))
         show(board)
 
+    def _hand(self, view: View, seat: int) -> Text | str:
+        if seat and view.rules.hidden_bids:
+            return " ".join(FACE_DOWN * len(view.mine))
+        return faces(view.hands[seat], seat, self._marks)
+
     def _hint(self, view: View) -> None:
+        if view.rules.hidden_bids:
+            show_hint(view, self._cache, _HINT_SECONDS)
+            return
         if len(view.hands) > 2:
             show("There is no hint with three players: only the game for two is solved.")
             return

@@ -22,7 +22,7 @@ from gops_solver.files import check_not_input
 from gops_solver.formats.records.appending import RecordFile
 from gops_solver.game.chance import chance_for_deals
 from gops_solver.game.referee import check_seats
-from gops_solver.game.rules import Rules, check_open_bids
+from gops_solver.game.rules import Rules
 
 
 def play(
@@ -46,7 +46,6 @@ def play(
     from gops_solver.analysis.run_settings import checked_settings
     from gops_solver.players.registry import player_files
 
-    check_open_bids(rules, "Play in the terminal")
     specs = opponents or ["equilibrium"]
     seats = 1 + len(specs)
     seed = checked_settings(rules, games, seed, cache).seed
@@ -67,10 +66,9 @@ def play(
         deals = chance_for_deals(seed)
         try:
             for number in range(games):
-                record_file.start_game()
-                for so_far in _rounds(gops.Game(rules, seats=seats, seed=deals), person, rivals):
+                rounds = _rounds(gops.Game(rules, seats=seats, seed=deals), person, rivals)
+                for so_far in _saved(rounds, record_file):
                     played[number] = so_far
-                    record_file.save(so_far)  # after every round, so that even a closed window loses nothing
                 person.conclude(played[number])
         except (EOFError, KeyboardInterrupt):
             show("\nYou left the game.")
@@ -80,7 +78,7 @@ def play(
         show_json({"path": str(path) if played else None, "seed": seed, "players": person.names, "games": listed})
     elif played:
         show(f"Saved in {printable(str(path))}.")
-        if seats == 2:
+        if seats == 2 and not rules.hidden_bids:
             show(f"See what each bid cost: gops review {printable(_as_argument(path))}")
 
 
@@ -91,6 +89,25 @@ def _rounds(game: "gops.Game", person: Person, rivals: "list[gops.StartedPlayer]
         my_bid = person.bid(game.view(0), gops.record_of(game, person.names))
         game.play([my_bid, *their_bids])
         yield gops.record_of(game, person.names)
+
+
+def _saved(rounds: "Iterator[gops.Record]", record_file: RecordFile) -> "Iterator[gops.Record]":
+    """Save after every round, so that even a closed window loses nothing.
+
+    The file would give hidden bids away, so such a game is saved only when it is over or broken off.
+    """
+    record_file.start_game()
+    held_back = None
+    try:
+        for so_far in rounds:
+            if so_far.rules.hidden_bids:
+                held_back = so_far
+            else:
+                record_file.save(so_far)
+            yield so_far
+    finally:
+        if held_back:
+            record_file.save(held_back)
 
 
 def _as_argument(path: Path) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import gops_solver as gops
+from gops_solver.cli.hidden_bids import show_answer
 from gops_solver.cli.options import (
     CacheOption,
     JobsOption,
@@ -14,9 +15,10 @@ from gops_solver.cli.options import (
 )
 from gops_solver.cli.output import grid, progress_bar, show, show_json
 from gops_solver.errors import InputError
-from gops_solver.game.cards import card_name
+from gops_solver.game.cards import card_name, parse_card
+from gops_solver.game.hidden_history import parse_history
 from gops_solver.game.position import Position, TypedPosition
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, check_open_bids
 from gops_solver.game.units import units_of
 from gops_solver.quantities import bound_text
 
@@ -64,6 +66,14 @@ def _exactly(position: Position, rules: Rules, as_json: bool) -> None:
         show("\n".join(f"{who} bid {card_name(card)} = {share}" for card, share in mix.items() if share != "0"))
 
 
+def _check_hidden_question(typed: TypedPosition, exact: bool, rules: Rules) -> None:
+    if exact:
+        check_open_bids(rules, "An answer in fractions", "Leave --exact out.")
+    if typed != TypedPosition(showing=typed.showing):
+        remedy = "In the place of --mine, --theirs, --prizes, --lead and --pot, give a --history like 5:4:won,4:1:lost."
+        check_open_bids(rules, "A position", remedy)
+
+
 def strategy(
     mine: Annotated[str | None, _cards("--mine", "My hand")] = None,
     theirs: Annotated[str | None, _cards("--theirs", "Their hand")] = None,
@@ -71,6 +81,10 @@ def strategy(
     showing: Annotated[str | None, typer.Option(metavar="CARD", help="The prize to bid for now.")] = None,
     lead: Annotated[int, typer.Option(help="My score less theirs. It matters when playing to win.")] = 0,
     pot: Annotated[int, typer.Option(help="Points carried over from ties.")] = 0,
+    history: Annotated[
+        str | None,
+        typer.Option(metavar="ROUNDS", help="With --hidden-bids: prize:my bid:outcome, as in 5:4:won,4:1:lost."),
+    ] = None,
     exact: Annotated[bool, typer.Option("--exact", help="Answer in fractions, for up to 6 cards a hand.")] = False,
     max_seconds: Annotated[float, typer.Option(min=0, help="Start no work that is estimated to take longer.")] = 600,
     rules: Rules = Rules(),
@@ -79,7 +93,20 @@ def strategy(
     as_json: JsonOption = False,
 ) -> None:
     """What to bid in a position: both mixes, the value, and what each bid is worth."""
-    position = TypedPosition(mine, theirs, prizes, showing, lead, pot).parse(rules)
+    typed = TypedPosition(mine, theirs, prizes, showing, lead, pot)
+    if rules.hidden_bids or history is not None:
+        _check_hidden_question(typed, exact, rules)
+        seen = parse_history(history or "")
+        prize = parse_card(showing) if showing else None
+        with progress_bar("Solving") as progress:
+            mix = gops.hidden_strategy(seen, prize, rules, cache, max_seconds=max_seconds, jobs=jobs, progress=progress)
+        if as_json:
+            show_json(mix.as_dict())
+        else:
+            show_answer(mix)
+        return
+
+    position = typed.parse(rules)
     if position.showing is None:
         raise InputError("Say which of the prizes is showing, such as --showing K.")
     if exact:

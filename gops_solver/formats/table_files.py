@@ -4,6 +4,8 @@ from pathlib import Path, PurePath
 from weakref import WeakValueDictionary
 
 from gops_solver.errors import InputError, quoted
+from gops_solver.formats.full_tables import hidden_csv
+from gops_solver.formats.full_tables.hidden_table import HiddenTable
 from gops_solver.formats.full_tables.table import FullTable
 from gops_solver.formats.places import located
 from gops_solver.formats.prize_tables.reading import checked_table
@@ -19,12 +21,14 @@ MAX_FULL_BYTES = 4_000_000_000
 _IN_USE: WeakValueDictionary[object, FullTable] = WeakValueDictionary()
 
 
-def read_table(path: Path, rules: Rules) -> PrizeTable | FullTable:
+def read_table(path: Path, rules: Rules) -> PrizeTable | FullTable | HiddenTable:
     suffix = path.suffix.lower()
     if suffix not in TABLE_SUFFIXES:
         raise InputError(f"{path} is no table that can be played. Save it as one of: {', '.join(TABLE_SUFFIXES)}.")
     try:
         with located(str(path)):
+            if hidden_csv.holds_histories(path):
+                return hidden_csv.read(path, rules)
             if suffix in FULL_FORMATS and FULL_FORMATS[suffix].recognises(path):
                 return _full_table(path, rules)
     except OSError as error:

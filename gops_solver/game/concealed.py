@@ -14,6 +14,13 @@ _Mine = TypeVar("_Mine")
 _SEATS = 2
 
 
+def cannot_know(what: str) -> InputError:
+    return InputError(
+        f"It needs {what}, which a player cannot know when bids are hidden. "
+        "Have it go by its own hand and bids, the prizes, the scores and the outcomes of the rounds."
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class _HalfPair(Generic[_Mine]):
     mine: _Mine
@@ -25,10 +32,7 @@ class _HalfPair(Generic[_Mine]):
     def __getitem__(self, seat: Any) -> _Mine:
         if seat in (0, -_SEATS):
             return self.mine
-        raise InputError(
-            f"It needs {self._theirs}, which a player cannot know when bids are hidden. "
-            "Go by `view.mine`, and by `bids[0]` and `outcome` of each round in `view.history`."
-        )
+        raise cannot_know(self._theirs)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,9 +21,14 @@ _OUTCOME_OF_WORD = {word: outcome for outcome, words in _SPELLINGS.items() for w
 _MAX_TEXT = 1000
 
 
-def history_text(seen: Iterable[tuple[int, int, int]]) -> str:
+def history_text(seen: Iterable[Sequence[int]]) -> str:
     """Such as `5:4:won 4:1:lost`."""
     return " ".join([f"{prize}:{bid}:{_WORDS[outcome]}" for prize, bid, outcome in seen])
+
+
+def moment_text(seen: Sequence[Sequence[int]], showing: int) -> str:
+    when = f"after {history_text(seen)}" if seen else "in the first round"
+    return f"{card_name(showing)} showing {when}"
 
 
 def parse_history(text: str) -> list[SeenRound]:

@@ -1,6 +1,6 @@
 """The views of a game with hidden bids. They are made from what the player has seen, and so can hold no more."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ def seen_rounds(view: View) -> list[SeenRound]:
     return [SeenRound(played.prize, played.bids[0], played.outcome) for played in view.history]
 
 
-def hidden_view(rules: Rules, seen: Iterable[tuple[int, int, int]], showing: int) -> View:
+def hidden_view(rules: Rules, seen: Iterable[Sequence[int]], showing: int) -> View:
     """The view after these rounds, each a prize, my bid and its outcome. They are taken to be legal."""
     mine = rules.deck
     prizes = rules.deck

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gops_solver.errors import InputError, printable, quoted
-from gops_solver.game.arrays import Positions, held
+from gops_solver.game.arrays import Ints, held
 from gops_solver.game.cards import Cards
-from gops_solver.game.rules import Rules
-from gops_solver.game.view import Bid, Bot, View, view_of
-from gops_solver.players.batch import Batch, batch_of_positions, batch_of_views
+from gops_solver.game.view import Bid, Bot, View
+from gops_solver.players.batch import Batch, batch_of_views
 from gops_solver.players.callables import BatchedBot
 from gops_solver.players.player import IllegalBid, Mix, SoundMix, checked_mix, failure_text, is_bots_fault, mix_of
 
@@ -40,21 +39,24 @@ class ArrayBot(BatchedBot):
         weights = self._weights(batch_of_views(views))
         return map(_mix, weights.tolist(), [view.mine for view in views])
 
-    def mixes(self, positions: Positions, rules: Rules, name: str, on_read: Callable[[str], None]) -> Floats:
-        """As `bids`, with no view made. An error is complete, and calls the player `name`."""
+    def mixes(self, batch: Batch, hands: Ints, view_at: Callable[[int], View], name: str) -> Floats:
+        """As `bids`, with a view made only of a faulty row. An error is complete, and calls the player `name`.
+
+        `hands` are the bit masks of `batch.mine`, which the policy is free to change.
+        """
         try:
-            weights = self._weights(batch_of_positions(positions, rules, on_read))
+            weights = self._weights(batch)
         except (Exception, SystemExit) as error:
             if not is_bots_fault(error):
                 raise
-            cause = f"{printable(name)} failed on a batch of {positions.size:,} positions."
+            cause = f"{printable(name)} failed on a batch of {len(batch):,} positions."
             raise InputError(cause, failure_text(error)) from error
         with np.errstate(over="ignore", invalid="ignore"):
             totals = weights.sum(axis=1)
-        is_allowed = np.where(held(positions.mine, rules), weights >= 0, weights == 0)
+        is_allowed = np.where(held(hands, batch.rules), weights >= 0, weights == 0)
         is_sound = is_allowed.all(axis=1) & (totals > 0) & np.isfinite(totals)
         for row in np.flatnonzero(~is_sound).tolist():
-            _refuse(weights[row].tolist(), view_of(positions.at(row), rules), name)
+            _refuse(weights[row].tolist(), view_at(row), name)
         mixes: Floats = weights / totals[:, None]
         return mixes
 

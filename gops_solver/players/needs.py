@@ -20,6 +20,8 @@ def require_tables(
             player = player.target
         if player.oracle:
             _require(player.oracle.rules, player.oracle.cache, jobs, progress)
+        if player.solve:
+            player.solve(jobs, progress)
     if also:
         _require(also, cache, jobs, progress)
 
@@ -34,6 +36,11 @@ def prepare_players(players: Iterable[Player], progress: Progress) -> None:
 def _require(rules: Rules, cache: CachePath, jobs: int | None, progress: Progress) -> None:
     from gops_solver.tablebase.probe import Tablebase
 
+    Tablebase(rules, cache, jobs=jobs, progress=announcing(rules, progress)).require()
+
+
+def announcing(rules: Rules, progress: Progress) -> Progress:
+    """The callback for a solve that nobody asked for. It says so when the work begins."""
     announced = False
 
     def report(done: float, total: float) -> None:
@@ -43,4 +50,4 @@ def _require(rules: Rules, cache: CachePath, jobs: int | None, progress: Progres
             announced = True
         progress(done, total)
 
-    Tablebase(rules, cache, jobs=jobs, progress=report).require()
+    return report

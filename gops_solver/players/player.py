@@ -16,6 +16,7 @@ from gops_solver.game.view import Bot, View
 from gops_solver.progress import Progress
 
 if TYPE_CHECKING:
+    from gops_solver.hidden.strategy import HiddenStrategy
     from gops_solver.players.oracle import Oracle
 
 Mix = dict[int, float]
@@ -44,8 +45,12 @@ class Player:
     """The user's file that it comes from."""
     target: "Player | None" = None
     """The player that it is the best response to."""
-    prepare: Callable[[Progress], None] | None = None
+    prepare: Callable[[Progress], object] | None = None
     """Long work that `start` or `start_apart` would otherwise do unseen. Once it is done, a call does nothing."""
+    strategy: "Callable[[], HiddenStrategy] | None" = None
+    """With hidden bids, all its mixes at once, if it has them so."""
+    solve: Callable[[int | None, Progress], object] | None = None
+    """With hidden bids, stores the strategy that it plays if that is missing, on so many cores."""
 
 
 class SoundMix(dict[int, float]):

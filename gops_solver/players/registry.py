@@ -51,6 +51,10 @@ def _adaptive(rules: Rules, cache: CachePath) -> Player:
 
 
 def _equilibrium(rules: Rules, cache: CachePath) -> Player:
+    if rules.hidden_bids:
+        from gops_solver.players.hidden_equilibrium import hidden_equilibrium
+
+        return hidden_equilibrium(rules, cache)
     from gops_solver.players.equilibrium import equilibrium
 
     return equilibrium(rules, cache)

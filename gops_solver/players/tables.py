@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from gops_solver.errors import InputError
+from gops_solver.formats.full_tables.hidden_table import HiddenTable
 from gops_solver.formats.full_tables.table import FullTable
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_files import parse_prize_table, read_table
@@ -41,7 +42,9 @@ class FullTableBot:
         return {card: weights[card - 1] for card in view.mine}
 
 
-def table_player(name: str, table: PrizeTable | FullTable) -> Player:
+def table_player(name: str, table: PrizeTable | FullTable | HiddenTable) -> Player:
+    if isinstance(table, HiddenTable):
+        return Player(name, lambda: table.mix)
     bot = PrizeTableBot(table) if isinstance(table, PrizeTable) else FullTableBot(table)
     return Player(name, lambda: bot)
 

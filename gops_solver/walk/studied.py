@@ -9,15 +9,18 @@ from functools import partial
 from typing import Self
 
 from gops_solver.errors import InputError
-from gops_solver.game.arrays import Positions
+from gops_solver.game.arrays import Ints, Positions
+from gops_solver.game.hidden_history import moment_text
+from gops_solver.game.hidden_view import hidden_view, seen_rounds
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
-from gops_solver.game.view import Bid, Bot, View
+from gops_solver.game.view import Bid, Bot, View, view_of
 from gops_solver.players.apart.bot_apart import BotApart
 from gops_solver.players.apart.dice import BotWithDice, Dice
 from gops_solver.players.apart.file_bot import FileBot
 from gops_solver.players.apart.program_bot import ProgramBot
 from gops_solver.players.array_bot import ArrayBot
+from gops_solver.players.batch import Batch, batch_of_positions
 from gops_solver.players.player import Mix, Player, mix_of
 from gops_solver.players.seating import seated
 from gops_solver.players.tables import FullTableBot
@@ -126,9 +129,13 @@ class StudiedPlayer:
             raise InputError(error.message, remedy) from error
 
     def mixes_in_arrays(self, positions: Positions) -> Floats:
-        assert self._array_bot and isinstance(self._watcher, Watcher)
-        on_read = partial(self._watcher.note, self.rules)
-        ask = partial(self._array_bot.mixes, positions, self.rules, self.player.name, on_read)
+        assert isinstance(self._watcher, Watcher)
+        batch = batch_of_positions(positions, self.rules, partial(self._watcher.note, self.rules))
+        return self.mixes_of_batch(batch, positions.mine, lambda row: view_of(positions.at(row), self.rules))
+
+    def mixes_of_batch(self, batch: Batch, hands: Ints, view_at: Callable[[int], View]) -> Floats:
+        assert self._array_bot
+        ask = partial(self._array_bot.mixes, batch, hands, view_at, self.player.name)
         return self._dice.call(ask) if self._dice else ask()
 
     def check_steady(self) -> None:
@@ -141,7 +148,7 @@ class StudiedPlayer:
             answer = "a dict of cards and weights that depends on the view alone"
         if view is not None:
             raise InputError(
-                f"{self.player.name} gave two answers to one view ({view.position}), so it keeps state or draws "
+                f"{self.player.name} gave two answers to one view ({_described(view)}), so it keeps state or draws "
                 "its own random numbers.",
                 Phrase("Have it return {}, or measure it by playing games: {}.", answer, _SAMPLED_MATCH),
             )
@@ -206,8 +213,15 @@ def _taking_from(ask: Callable[[Sequence[View]], Iterator[Bid]], views: Sequence
     return bot
 
 
+def _described(view: View) -> str:
+    return moment_text(seen_rounds(view), view.showing) if view.rules.hidden_bids else str(view.position)
+
+
 def _views_up_to(view: View) -> list[View]:
     """What that seat was shown in each round of the game so far, the view itself last."""
+    if view.rules.hidden_bids:
+        seen = seen_rounds(view)
+        return [*(hidden_view(view.rules, seen[:number], played.prize) for number, played in enumerate(seen)), view]
     game = Game(view.rules, tuple(played.prize for played in view.history))
     earlier = []
     for played in view.history:

@@ -31,7 +31,8 @@ def play_trial(ask: Callable[[View], Mix], rules: Rules) -> Trial:
             view = game.view(0)
             mix = ask(view)
             trial.append((view, mix))
-            reply = view.theirs[0] if has_habit else chance.choice(view.theirs)
+            theirs = game.hands[1]
+            reply = theirs[0] if has_habit else chance.choice(theirs)
             game.play((draw(mix, chance), reply))
     return trial
 

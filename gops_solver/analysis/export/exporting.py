@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from gops_solver.analysis.export import hidden
 from gops_solver.analysis.export.average import average_table
 from gops_solver.analysis.export.full import FULL_NOTE, full_facts, write_full_table
 from gops_solver.analysis.export.full_size import full_size
@@ -14,8 +15,10 @@ from gops_solver.files import check_not_input, check_suffix, check_writable, rep
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS, PRIZE_SUFFIXES
 from gops_solver.game.chance import chosen_seed
-from gops_solver.game.rules import Rules, check_open_bids
+from gops_solver.game.rules import Rules, check_rules
+from gops_solver.hidden.strategy import HiddenStrategy
 from gops_solver.integers import whole_number
+from gops_solver.players.hidden_equilibrium import solved_strategy
 from gops_solver.progress import Progress, silent
 from gops_solver.remedies import Option, Phrase
 from gops_solver.tablebase.cache import MEMO, CachePath, cache_folder, tables_in
@@ -56,9 +59,12 @@ def export(
     """
     path = Path(path)
     check_request(path, table, games)
-    check_open_bids(rules, "An export")
+    check_rules(rules)
     check_not_input(path, _solved_files(cache))
     seed = chosen_seed(seed)
+    if rules.hidden_bids:
+        hidden.check_request(path, table, rules)
+        return _export_hidden(path, table, solved_strategy(rules, cache, jobs, progress), rules, progress)
     tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)
     if table == "full":
         most_rows, _ = full_size(path, rules)
@@ -68,6 +74,17 @@ def export(
         prize_table = opening_table(tablebase.opening())
     else:
         prize_table = average_table(tablebase, games, seed, progress)
+    return _write_prize_table(path, prize_table)
+
+
+def _export_hidden(path: Path, table: Kind, strategy: HiddenStrategy, rules: Rules, progress: Progress) -> Export:
+    if table == "opening":
+        return _write_prize_table(path, hidden.opening_table(strategy, rules))
+    rows = hidden.write_full_table(path, strategy, rules, progress)
+    return Export(path, rows, (FULL_NOTE, hidden.certificate_note(strategy)), hidden.facts(table, strategy, rules))
+
+
+def _write_prize_table(path: Path, prize_table: PrizeTable) -> Export:
     with replacing(path) as scratch:
         scratch.write_bytes(table_bytes(prize_table, path.suffix))
     return Export(path, len(prize_table.rows), _notes_in(prize_table, path.suffix), dict(prize_table.facts))

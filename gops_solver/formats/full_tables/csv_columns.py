@@ -1,14 +1,13 @@
 """The columns of a full table in CSV, in whatever order they were saved, and how each one's cells are read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.formats.cells import card_in, is_remark, tidy
-from gops_solver.formats.full_tables.index import StatedRow
-from gops_solver.formats.full_tables.table import POSITION_COLUMNS, Entry
-from gops_solver.formats.weights import weight_in
+from gops_solver.formats.full_tables.table import POSITION_COLUMNS
+from gops_solver.formats.weights import Weights, weight_in
 from gops_solver.game.cards import Cards, parse_cards
 from gops_solver.game.rules import Rules, Ties
 
@@ -30,7 +29,7 @@ def _hand(cell: str) -> Cards:
 
 
 @_remembered
-def _card(cell: str) -> int:
+def card_cell(cell: str) -> int:
     card = card_in(cell)
     if not card:
         raise InputError(f"{quoted(cell)} is not a card. Give the prize that is showing.")
@@ -53,32 +52,43 @@ def _weight(cell: str) -> float:
     return weight_in(cell, None)
 
 
-_READERS: dict[str, Callable[[str], Any]] = {
-    "objective": _word,
-    "ties": _word,
-    "order": _word,
+Readers = Mapping[str, Callable[[str], Any]]
+"""The columns that say when a mix is played, each with the reader of its cells."""
+
+POSITION_READERS: Readers = {
     "mine": _hand,
     "theirs": _hand,
     "prizes": _hand,
-    "showing": _card,
+    "showing": card_cell,
     "lead": _whole,
     "pot": _whole,
 }
 
 
-class Columns:
-    """Where a header puts the `NAMED_COLUMNS` and the bids. The highest bid gives the size of the deck."""
+class ReadRow(NamedTuple):
+    where: str
+    rules: Rules
+    moment: list[Any]
+    """A value from each of the `Readers`."""
+    weights: Weights
 
-    def __init__(self, header: Sequence[str], where: str) -> None:
+
+class Columns:
+    """Where a header puts the rules, the columns of `readers` and the bids. The highest bid is the deck size."""
+
+    def __init__(
+        self, header: Sequence[str], where: str, readers: Readers = POSITION_READERS, hidden_bids: bool = False
+    ) -> None:
+        self._hidden_bids = hidden_bids
         headings = [str(card_in(cell) or tidy(cell)) for cell in header]
         self._cards = max(card_in(cell) or 1 for cell in header)
         bids = [str(bid) for bid in range(1, self._cards + 1)]
-        needed = [*NAMED_COLUMNS, *bids]
+        needed: Readers = {**dict.fromkeys(RULE_COLUMNS, _word), **readers, **dict.fromkeys(bids, _weight)}
         for name in needed:
             count = headings.count(name)
             if count != 1:
                 raise InputError(f"{where} has {count} columns headed `{name}`. Give it exactly one.")
-        self._readers = [(headings.index(name), _READERS.get(name, _weight)) for name in needed]
+        self._readers = [(headings.index(name), reader) for name, reader in needed.items()]
         self._ties_column = headings.index("ties")
         self._bid_columns = [headings.index(bid) for bid in bids]
 
@@ -86,16 +96,16 @@ class Columns:
         """A row that states a tie rule is never passed over as a remark, even if it has a cell such as #DIV/0!."""
         return _word(cells[self._ties_column]) in _TIE_RULES or not is_remark(cells, self._bid_columns)
 
-    def read(self, cells: Sequence[str], where: str) -> StatedRow:
+    def read(self, cells: Sequence[str], where: str) -> ReadRow:
         values = []
         for column, reader in self._readers:
             try:  # `located` is too slow for millions of rows
                 values.append(reader(cells[column]))
             except InputError as error:
                 raise error.within(f"{where}, column {column + 1}: ") from None
-        objective, ties, order, mine, theirs, prizes, showing, lead, pot, *weights = values
+        objective, ties, order, *moment = values[: -self._cards]
         try:
-            rules = _rules(self._cards, objective, ties, order)
+            rules = _rules(self._cards, objective, ties, order, self._hidden_bids)
         except InputError as error:
             raise error.within(f"{where}: ") from None
-        return StatedRow(where, rules, Entry(mine, theirs, prizes, showing, lead, pot, tuple(weights)))
+        return ReadRow(where, rules, moment, tuple(values[-self._cards :]))

@@ -5,14 +5,14 @@ points,split,random,1 3,2 3,1 2,2,0,0,0.25,0,0.75
 """
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from gops_solver.errors import InputError
 from gops_solver.formats.cells import SEPARATORS, tidy
-from gops_solver.formats.full_tables.csv_columns import NAMED_COLUMNS, RULE_COLUMNS, Columns
+from gops_solver.formats.full_tables.csv_columns import NAMED_COLUMNS, RULE_COLUMNS, Columns, ReadRow
 from gops_solver.formats.full_tables.index import StatedRow, indexed
 from gops_solver.formats.full_tables.table import POSITION_COLUMNS, Entry, FullTable, position_key
 from gops_solver.formats.lines import read_lines
@@ -42,15 +42,17 @@ def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, A
 
 def holds_positions(path: Path) -> bool:
     """Whether a CSV file is a full table rather than a per-prize one."""
-    return _find_header(path) is not None
+    return find_header(path) is not None
 
 
-def _find_header(path: Path) -> tuple[int, str] | None:
-    """The header's row, counted from 1, and the separator."""
+def find_header(
+    path: Path, names: Iterable[str] = POSITION_COLUMNS, at_least: int = _TELLING_HEADINGS
+) -> tuple[int, str] | None:
+    """The first row with so many of these headings, counted from 1, and its separator."""
     for number, line in enumerate(islice(read_lines(path), _HEADER_WITHIN), 1):
         for separator in SEPARATORS:
             headings = {tidy(cell).strip('"') for cell in line.split(separator)}
-            if len(headings.intersection(POSITION_COLUMNS)) >= _TELLING_HEADINGS:
+            if len(headings.intersection(names)) >= at_least:
                 return number, separator
     return None
 
@@ -60,12 +62,20 @@ def read(path: Path, rules: Rules) -> FullTable:
 
 
 def _rows(path: Path) -> Iterator[StatedRow]:
-    header_row, separator = _find_header(path) or (1, ",")
+    for where, rules, position, weights in data_rows(path, find_header(path), Columns):
+        yield StatedRow(where, rules, Entry._make([*position, weights]))
+
+
+def data_rows(
+    path: Path, header_at: tuple[int, str] | None, columns_of: Callable[[list[str], str], Columns]
+) -> Iterator[ReadRow]:
+    """The rows under the header that `find_header` found, without the remarks between them."""
+    header_row, separator = header_at or (1, ",")
     lines = islice(read_lines(path), header_row - 1, None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         header = next(reader, [])
-        columns = Columns(header, f"row {header_row} (the header)")
+        columns = columns_of(header, f"row {header_row} (the header)")
         for number, cells in enumerate(reader, header_row + 1):
             where = f"row {number}"
             if any(map(str.strip, cells[len(header) :])):

@@ -1,0 +1,1 @@
+"""The game with hidden bids for its users: answers, grades and exports, built on `hidden/`."""

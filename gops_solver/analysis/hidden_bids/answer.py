@@ -1,0 +1,78 @@
+"""What to bid when bids are hidden, after the rounds that a player has seen."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from gops_solver.errors import InputError
+from gops_solver.game.hidden_history import view_after
+from gops_solver.game.hidden_view import seen_rounds
+from gops_solver.game.rules import Rules, check_rules, written_rules
+from gops_solver.game.scoring import is_decided, points_in
+from gops_solver.players.hidden_equilibrium import solved_strategy
+from gops_solver.progress import Progress, silent
+from gops_solver.remedies import Phrase, RuleOption
+from gops_solver.tablebase.cache import CachePath
+from gops_solver.tablebase.solve import UNASKED_SECONDS
+
+
+@dataclass(frozen=True)
+class HiddenMix:
+    """The stored strategy's mix at one moment of a game with hidden bids."""
+
+    rules: Rules
+    history: tuple[tuple[int, int, int], ...]
+    showing: int
+    lead: int
+    pot: int
+    mine: dict[int, float]
+    """Each card in my hand, with its probability."""
+    decided: bool
+    """Whether no bid can change the payoff any more."""
+    reach: float
+    """The chance that the strategy makes my earlier bids. The nearer to 0, the less the mix has been worked out."""
+    exploitability: float
+    """Of the whole strategy, played from the first round."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """The answer as `gops strategy --hidden-bids --json` prints it."""
+        return vars(self) | {"rules": written_rules(self.rules)}
+
+
+def hidden_strategy(
+    history: Iterable[Iterable[int]],
+    showing: int | None,
+    rules: Rules,
+    cache: CachePath = None,
+    *,
+    max_seconds: float = UNASKED_SECONDS,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> HiddenMix:
+    """The mix after these rounds, each a prize, my bid and the outcome: 1 for won, 0 for tied and -1 for lost.
+
+    `showing` may be None if only one prize can show. A missing strategy is solved first on `jobs` cores, if that is
+    estimated at no more than `max_seconds`.
+    """
+    check_rules(rules)
+    if not rules.hidden_bids:
+        remedy = Phrase("Use {}, or ask about a position.", RuleOption("hidden_bids", True))
+        raise InputError("With open bids the mix goes by the position, not by a history.", remedy)
+    view = view_after(history, showing, rules)
+    seen = seen_rounds(view)
+    strategy = solved_strategy(rules, cache, jobs, progress, max_seconds)
+    assert strategy.exploitability is not None  # a stored strategy has its certificate
+    own_chances = [strategy.mix(seen[:number], played.prize)[played.bid] for number, played in enumerate(seen)]
+    lead = round(view.lead)
+    return HiddenMix(
+        rules=rules,
+        history=tuple(seen),
+        showing=view.showing,
+        lead=lead,
+        pot=view.pot,
+        mine=strategy.mix(seen, view.showing),
+        decided=bool(is_decided(rules, points_in(rules, view.prizes), lead, view.pot)),
+        reach=math.prod(own_chances, start=1.0),
+        exploitability=strategy.exploitability,
+    )

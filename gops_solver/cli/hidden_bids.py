@@ -1,0 +1,49 @@
+"""Showing the strategy for hidden bids: the answer of `gops strategy`, and a hint in `gops play`."""
+
+from pathlib import Path
+
+import gops_solver as gops
+from gops_solver.cli.output import grid, progress_bar, show
+from gops_solver.cli.wording import worded
+from gops_solver.errors import GopsError
+from gops_solver.game.cards import card_name
+from gops_solver.game.hidden_history import moment_text
+from gops_solver.game.hidden_view import seen_rounds
+from gops_solver.game.units import units_of
+from gops_solver.game.view import View
+from gops_solver.quantities import bound_text
+
+_RARE = 1e-3  # at the usual tolerance, a mix that is reached less often may lose a tenth of a game or of a point
+
+
+def show_answer(answer: "gops.HiddenMix") -> None:
+    pot = f", pot {answer.pot}" if answer.pot else ""
+    show(f"{answer.rules}\n{moment_text(answer.history, answer.showing)}, lead {answer.lead}{pot}\n")
+    _show_mix(answer)
+    gain = f"{bound_text(answer.exploitability)} {units_of(answer.rules).gain}"
+    show(f"\nAgainst the whole strategy, a best response gains at most {gain}.")
+
+
+def show_hint(view: View, cache: Path | None, max_seconds: float) -> None:
+    try:
+        with progress_bar("Solving") as progress:
+            seen = seen_rounds(view)
+            answer = gops.hidden_strategy(
+                seen, view.showing, view.rules, cache, max_seconds=max_seconds, progress=progress
+            )
+    except GopsError as error:
+        show(f"No hint. {worded(error)}")
+        return
+    _show_mix(answer)
+
+
+def _show_mix(answer: "gops.HiddenMix") -> None:
+    table = grid("card", "  the equilibrium bids it")
+    for card, share in answer.mine.items():
+        table.add_row(card_name(card), f"{share:.2%}")
+    show(table)
+    if answer.decided:
+        show("\nThe game is decided, so any bid will do.")
+    elif answer.reach < _RARE and len(answer.mine) > 1:
+        how_often = "hardly ever" if answer.reach else "never"
+        show(f"\nThe equilibrium {how_often} makes the earlier bids, so this mix is no reliable advice.")
