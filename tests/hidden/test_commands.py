@@ -137,6 +137,7 @@ def test_a_full_table_is_read_as_spreadsheets_save_it(tmp_path):
     ("change", "cause"),
     [
         (lambda lines: lines[:1], "no histories"),
+        (lambda lines: [lines[0].replace("history", "past"), *lines[1:]], "0 columns headed `history`"),
         (lambda lines: lines[:2], "no row for the 3 showing after 4:"),
         (lambda lines: [*lines, "win,split,descending,,4,1,0,0,0"], "another mix"),
         (lambda lines: [*lines, "win,carry,descending,,4,1,0,0,0"], "one table a file"),

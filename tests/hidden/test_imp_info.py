@@ -1,4 +1,4 @@
-"""OpenSpiel's `imp_info=True`, both ways. `GOPS_OPENSPIEL_CARDS=5` runs it at 5 cards, in a few minutes."""
+"""OpenSpiel's `imp_info=True`, both ways. `GOPS_OPENSPIEL_CARDS=5` runs it at 5 cards."""
 
 import os
 

@@ -8,29 +8,31 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gops_solver.formats.full_tables.csv_columns import RULE_COLUMNS, Columns, Readers, card_cell
-from gops_solver.formats.full_tables.csv_table import data_rows, find_header
+from gops_solver.formats.full_tables.csv_table import data_rows, find_header, holds_positions
 from gops_solver.formats.full_tables.hidden_table import HiddenEntry, HiddenRow, HiddenTable
 from gops_solver.formats.weights import weight_text
 from gops_solver.game.hidden_history import history_text, parse_history
 from gops_solver.game.rules import Rules
 
 _READERS: Readers = {"history": parse_history, "showing": card_cell}
+_NAMED_COLUMNS = (*RULE_COLUMNS, *_READERS)
 
 
 def write(path: Path, rules: Rules, entries: Iterable[HiddenEntry]) -> None:
     rule_cells = ",".join(getattr(rules, name) for name in RULE_COLUMNS)
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(",".join([*RULE_COLUMNS, *_READERS, *map(str, rules.deck)]) + "\n")
+        file.write(",".join([*_NAMED_COLUMNS, *map(str, rules.deck)]) + "\n")
         for seen, showing, weights in entries:
             file.write(",".join([rule_cells, history_text(seen), str(showing), *map(weight_text, weights)]) + "\n")
 
 
 def holds_histories(path: Path) -> bool:
-    return path.suffix.lower() == ".csv" and _find_header(path) is not None
+    return path.suffix.lower() == ".csv" and _find_header(path) is not None and not holds_positions(path)
 
 
 def _find_header(path: Path) -> tuple[int, str] | None:
-    return find_header(path, _READERS, at_least=len(_READERS))
+    """One heading may be missing, so that an error can name it."""
+    return find_header(path, _NAMED_COLUMNS, at_least=len(_NAMED_COLUMNS) - 1)
 
 
 def read(path: Path, rules: Rules) -> HiddenTable:

@@ -1,7 +1,6 @@
 """Good bids against a known player where the exact ones are out of reach. They never see its pending bid."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from gops_solver.game import scoring
 from gops_solver.game.rules import can_show
@@ -57,6 +56,8 @@ def _search(view: View, studied: StudiedPlayer) -> tuple[float, int]:
 
 def planned_bid(view: View, studied: StudiedPlayer) -> int:
     """Share my cards out among the prizes for the best margin, and bid the one that falls to the prize showing."""
+    from scipy.optimize import linear_sum_assignment  # slow to import, and most exact results never need it
+
     now = view.prizes.index(view.showing)
     pots = np.zeros(len(view.prizes), int)
     pots[now] = view.pot
