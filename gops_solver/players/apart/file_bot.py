@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,20 +10,33 @@ from typing import Any
 from gops_solver.errors import InputError
 from gops_solver.game.view import Bid, View
 from gops_solver.players.apart.bot_apart import BotApart
-from gops_solver.players.apart.messages import as_line, from_line, packed_view, unpacked_bid, unpacked_error
+from gops_solver.players.apart.messages import (
+    ONE_VIEW,
+    VIEWS,
+    WATCHED_VIEWS,
+    as_question,
+    from_answer,
+    packed_view,
+    unpacked_bid,
+    unpacked_error,
+)
 from gops_solver.players.apart.program import Program
 from gops_solver.players.oversight import Oversight
 from gops_solver.players.watching import Reads
 
 # The host is found along our own module path, which is given as the arguments. It then sets the bot's.
 _START_HOST = """\
-import sys
+import gc, sys
+gc.disable()
 installed = sys.path[:]
 sys.path[:] = sys.argv[1:]
 from gops_solver.players.apart.host import serve
 serve(installed)
 """
 _VIEWS_A_QUESTION = 256  # a question's answers stay far below the limit of a line
+
+_UNREADABLE = ValueError, TypeError, KeyError, OverflowError, RecursionError
+_NO_ANSWER = "Its process sent a line that is no answer. Have it write only to its own files."
 
 
 @dataclass(frozen=True)
@@ -61,10 +73,19 @@ class FileBot(BotApart):
             raise
 
     def __call__(self, view: View) -> Bid:
-        bids, error = self._ask([view])
-        if error:
-            raise error
-        return bids[0]
+        if self._watched:
+            return next(self.bids([view]))
+        line = self.program.ask(as_question((ONE_VIEW, packed_view(view))))
+        try:
+            if line.rstrip().isdigit():
+                return int(line)
+            packed = from_answer(line)
+            if not isinstance(packed, dict):
+                return unpacked_bid(packed, view)
+            error = unpacked_error(packed["error"])
+        except _UNREADABLE:
+            raise InputError(_NO_ANSWER) from None
+        raise error
 
     def bids(self, views: Sequence[View]) -> Iterator[Bid]:
         """Many bids for the price of few questions."""
@@ -77,30 +98,27 @@ class FileBot(BotApart):
     def _load(self, request: dict[str, Any], path: Path) -> tuple[bool, bool]:
         """Whether the bot is positional, and whether it is batched."""
         try:
-            line = self.program.ask(as_line(request))
+            line = self.program.ask(as_question(request))
         except InputError as ending:
             raise InputError(f"{path} could not be loaded. {ending}") from None
-        with _reading():
-            positional, batched, packed_error = from_line(line)
+        try:
+            positional, batched, packed_error = from_answer(line)
             error = unpacked_error(packed_error) if packed_error else None
+        except _UNREADABLE:
+            raise InputError(_NO_ANSWER) from None
         if error:
             raise error
         return bool(positional), bool(batched)
 
     def _ask(self, views: Sequence[View]) -> tuple[list[Bid], Exception | None]:
-        line = self.program.ask(as_line((self._watched, [packed_view(view) for view in views])), len(views))
-        with _reading():
-            packed_bids, reads, seconds, packed_error = from_line(line)
+        kind = WATCHED_VIEWS if self._watched else VIEWS
+        line = self.program.ask(as_question((kind, [packed_view(view) for view in views])), len(views))
+        try:
+            packed_bids, reads, seconds, packed_error = from_answer(line)
             self.seconds = float(seconds)
             if reads > self.reads:
                 self.reads = Reads(reads)
             bids = [unpacked_bid(bid, view) for bid, view in zip(packed_bids, views, strict=not packed_error)]
             return bids, unpacked_error(packed_error) if packed_error else None
-
-
-@contextmanager
-def _reading() -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-        raise InputError("Its process sent a line that is no answer. Have it write only to its own files.") from None
+        except _UNREADABLE:
+            raise InputError(_NO_ANSWER) from None

@@ -3,6 +3,7 @@
 It starts once for every series of games, so it imports as little as it can: no NumPy, unless the bot does.
 """
 
+import gc
 import os
 import random
 import sys
@@ -15,29 +16,40 @@ from types import ModuleType
 from typing import Any, BinaryIO
 
 from gops_solver.errors import GopsError, InputError, quoted
-from gops_solver.game.view import Bid, View
-from gops_solver.players.apart.messages import as_line, from_line, packed_error, packed_mix, unpacked_view
+from gops_solver.game.view import Bid, Bot, View
+from gops_solver.players.apart.messages import (
+    ONE_VIEW,
+    WATCHED_VIEWS,
+    as_answer,
+    from_question,
+    packed_error,
+    packed_mix,
+    unpacked_view,
+)
 from gops_solver.players.callables import BatchedBot, bids_of, is_positional, started
 from gops_solver.players.player import IllegalBid, checked_mix, failure_text, is_bots_fault
 from gops_solver.players.watching import Watcher
-from gops_solver.processes import end_with
 
 _STDIN, _STDOUT, _STDERR = 0, 1, 2
 
 
 def serve(installed: list[str]) -> None:
     """`installed` is the module path that Python has of itself, and `sys.path` is the caller's."""
+    gc.freeze()  # our own objects last to the end, where collecting them would only cost time
+    gc.enable()
     questions, answers = _take_over_streams()
 
     def answer(*message: Any) -> None:
-        answers.write(as_line(message) + b"\n")
+        answers.write(as_answer(message) + b"\n")
         answers.flush()
 
     line = questions.readline()
     if not line:
         return
-    request = from_line(line)
+    request = from_question(line)
     if os.name != "posix":
+        from gops_solver.processes import end_with
+
         end_with(request["parent"])  # elsewhere a guard sees to that
     path = Path(request["path"])
     _let_import_from(str(path.resolve().parent), installed)
@@ -54,10 +66,16 @@ def serve(installed: list[str]) -> None:
 
     watcher = Watcher(bot)
     for line in questions:
-        watched, views = from_line(line)
-        mixes, failure = _mixes(watcher.bids if watched else partial(bids_of, bot), views)
-        seconds = time.process_time() if watched else 0
-        answer(mixes, watcher.reads, seconds, failure and packed_error(failure))
+        kind, asked = from_question(line)
+        if kind == ONE_VIEW:
+            answers.write(_one_answer(bot, unpacked_view(asked)) + b"\n")
+            answers.flush()
+        elif kind == WATCHED_VIEWS:
+            mixes, failure = _mixes(watcher.bids, asked)
+            answer(mixes, watcher.reads, time.process_time(), failure)
+        else:
+            mixes, failure = _mixes(partial(bids_of, bot), asked)
+            answer(mixes, watcher.reads, 0, failure)
 
 
 def _take_over_streams() -> tuple[BinaryIO, BinaryIO]:
@@ -154,9 +172,17 @@ def _found(path: Path, source: str, attribute: str) -> Any:
     return found
 
 
+def _one_answer(bot: Bot, view: View) -> bytes:
+    """A game is mostly this, so it takes the shortest way. Python writes numbers and their lists as JSON does."""
+    try:
+        return repr(packed_mix(checked_mix(bot(view), view.mine), view)).encode()
+    except (Exception, SystemExit) as error:
+        return as_answer({"error": _packed_failure(error)})
+
+
 def _mixes(
     ask: Callable[[Sequence[View]], Iterator[Bid]], packed_views: Sequence[Any]
-) -> tuple[list[Any], BaseException | None]:
+) -> tuple[list[Any], tuple[str, str] | None]:
     """The bot's mixes up to its first failure, and that failure."""
     mixes: list[Any] = []
     views = [unpacked_view(packed) for packed in packed_views]
@@ -164,8 +190,11 @@ def _mixes(
         bids = ask(views)
         for view in views:
             mixes.append(packed_mix(checked_mix(next(bids), view.mine), view))
-    except IllegalBid as fault:
-        return mixes, fault
     except (Exception, SystemExit) as error:
-        return mixes, InputError(failure_text(error)) if is_bots_fault(error) else error
+        return mixes, _packed_failure(error)
     return mixes, None
+
+
+def _packed_failure(error: BaseException) -> tuple[str, str]:
+    is_worded = isinstance(error, IllegalBid) or not is_bots_fault(error)
+    return packed_error(error if is_worded else InputError(failure_text(error)))
