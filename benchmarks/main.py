@@ -11,13 +11,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import gops_solver as gops
-from benchmarks import exploit, games, kernel, probes, programs, signature, solving, tables, web
+from benchmarks import exploit, games, kernel, probes, programs, review, signature, solving, tables, web
 from benchmarks.versions import CHECKOUT, Version, checked_out
 from gops_solver.tablebase.cache import cache_folder
 
 Figures = Mapping[str, float | str]
 
-WITH_TABLE = "probes", "engine", "games", "web"
+WITH_TABLE = "probes", "engine", "games", "review", "web"
 
 
 def _parts(options: argparse.Namespace, versions: list[Version]) -> dict[str, Callable[[], Figures]]:
@@ -38,6 +38,7 @@ def _parts(options: argparse.Namespace, versions: list[Version]) -> dict[str, Ca
         "probes": lambda: probes.run(cache_folder()),
         "engine": lambda: programs.engine(cache_folder()),
         "games": lambda: games.run(cache_folder()),
+        "review": lambda: review.run(cache_folder()),
         "web": lambda: web.run(cache_folder()),
         "class": programs.class_tournament,
         "tables": lambda: tables.run(cache_folder()),

@@ -13,6 +13,9 @@ from .analysis.match.forfeits import Fault as Fault
 from .analysis.match.playing import match as match
 from .analysis.match.results import MatchResult as MatchResult
 from .analysis.match.results import SeatResult as SeatResult
+from .analysis.review.bulk.result import BulkReview as BulkReview
+from .analysis.review.bulk.result import PlayerReview as PlayerReview
+from .analysis.review.bulk.reviewing import review_all as review_all
 from .analysis.review.replay import review as review
 from .analysis.review.result import Review as Review
 from .analysis.review.rounds import ReviewedRound as ReviewedRound

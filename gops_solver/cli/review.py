@@ -1,6 +1,5 @@
 """`gops review`: a game against the equilibrium, round by round."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,43 +9,67 @@ import gops_solver as gops
 from gops_solver.cli.faces import mix_text
 from gops_solver.cli.options import CacheOption, JobsOption, JsonOption
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
+from gops_solver.cli.review_all import review_all
 from gops_solver.errors import InputError, printable
 from gops_solver.files import check_not_input
+from gops_solver.formats.records.entries import Entry, StatedRules, check_as_stated, record_of_cards, stated_rules
+from gops_solver.formats.records.streaming import file_entries
 from gops_solver.game.cards import card_name, parse_cards
 from gops_solver.game.position import Position, require_showing
 from gops_solver.game.record import Record
-from gops_solver.game.rules import Objective, Order, Rules, Ties
+from gops_solver.game.rules import Objective, Order, Ties
 from gops_solver.game.units import units_of
+from gops_solver.remedies import Option
 
 _TYPED = "A game typed in"
+_UNSTATED = "The rules of a typed game or a CSV file"
+_ALL = "Every game of a file"
 
 
 def _typed(name: str, text: str) -> Any:
     return typer.Option(name, help=text, rich_help_panel=_TYPED)
 
 
+def _rule(name: str, text: str) -> Any:
+    return typer.Option(name, help=text, rich_help_panel=_UNSTATED)
+
+
+def _for_all(*names: str, text: str) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel=_ALL)
+
+
 def review(
-    file: Annotated[Path | None, typer.Argument(metavar="[RECORD]", help="A file of game records.")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="[RECORD]", help="A file of games: JSON Lines or CSV.")] = None,
     game: Annotated[int | None, typer.Option(help="Which game of the file, from 1. Default: the last.")] = None,
-    seat: Annotated[int, typer.Option(min=1, max=2, help="Whose side to take: player 1 or 2.")] = 1,
+    seat: Annotated[int | None, typer.Option(min=1, max=2, help="Whose side to take. Default: player 1.")] = None,
     objective: Annotated[Objective | None, typer.Option(help="Judge for this aim. Default: the record's.")] = None,
     from_round: Annotated[int, typer.Option(help="Skip earlier rounds. The last seven need no table.")] = 1,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it to a .png, .svg or .pdf.")] = None,
+    skip_illegal: Annotated[bool, typer.Option("--skip-illegal", help="Pass over the file's faulty games.")] = False,
+    every_game: Annotated[bool, _for_all("--all", text="Grade them all, and sum up each player.")] = False,
+    output: Annotated[Path | None, _for_all("--output", "-o", text="Write a row for each player to a .csv.")] = None,
+    per_game: Annotated[Path | None, _for_all("--per-game", text="Write two rows for each game to a .csv.")] = None,
     prizes: Annotated[str | None, _typed("--prizes", "The prizes in the order shown, such as 4,2,K.")] = None,
     mine: Annotated[str | None, _typed("--mine", "My bids in the order made.")] = None,
     theirs: Annotated[str | None, _typed("--theirs", "Their bids in the order made.")] = None,
-    cards: Annotated[int | None, _typed("--cards", "Cards in each suit. Default: as many as rounds.")] = None,
-    ties: Annotated[Ties | None, _typed("--ties", "What became of a tied prize. Default: split.")] = None,
-    order: Annotated[Order | None, _typed("--order", "The order of the prizes. Default: random.")] = None,
+    cards: Annotated[int | None, _rule("--cards", "Cards in each suit. Default: as many as rounds.")] = None,
+    ties: Annotated[Ties | None, _rule("--ties", "What became of a tied prize. Default: split.")] = None,
+    order: Annotated[Order | None, _rule("--order", "The order of the prizes. Default: random.")] = None,
     cache: CacheOption = None,
     jobs: JobsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Split a game's result into mistakes and luck."""
-    given: dict[str, Any] = {"cards": cards, "ties": ties, "order": order}
-    stated = {rule: value for rule, value in given.items() if value is not None}
+    """Split a game's result into mistakes and luck, or grade every game of a file."""
+    stated = stated_rules(cards=cards, ties=ties, order=order)
+    if every_game:
+        of_one_game = {"game": game, "seat": seat, "plot": plot, "prizes": prizes, "mine": mine, "theirs": theirs}
+        _refuse_given(of_one_game, "is for a single game. Leave it out, or --all.")
+        settings = dict(stated, objective=objective, from_round=from_round, skip_illegal=skip_illegal)
+        review_all(file, output, per_game, as_json, cache=cache, jobs=jobs, **settings)
+        return
+    _refuse_given({"output": output, "per_game": per_game}, "is for every game of a file. Add --all.")
     if file is not None and (prizes, mine, theirs) == (None, None, None):
-        record = _saved_game(file, game, stated)
+        record = _saved_game(file, game, stated, skip_illegal)
     elif file is None and game is None and prizes and mine and theirs:
         record = _typed_game(prizes, mine, theirs, stated)
     else:
@@ -57,9 +80,10 @@ def review(
     if plot:
         check_plot_path(plot)  # before a solve that may take minutes
         check_not_input(plot, [file] if file else [])
+    side = seat - 1 if seat else 0
     with progress_bar("Solving") as progress:
         found = gops.review(
-            record, cache, objective=objective, seat=seat - 1, from_round=from_round, jobs=jobs, progress=progress
+            record, cache, objective=objective, seat=side, from_round=from_round, jobs=jobs, progress=progress
         )
     if plot:
         found.plot(plot)
@@ -71,31 +95,35 @@ def review(
         _show_split(found)
 
 
-def _saved_game(file: Path, game: int | None, stated: dict[str, Any]) -> Record:
-    records = gops.read_records(file)
-    if game is None and len(records) > 1:
-        note(f"Reviewing the last of {len(records)} games. Choose another with --game.")
-    if game is not None and not 1 <= game <= len(records):
-        raise InputError(f"{file} has no game {game}. Choose from 1 to {len(records)}.")
-    record = records[-1 if game is None else game - 1]
-    for rule, value in stated.items():
-        if value != (played := getattr(record.rules, rule)):
-            raise InputError(f"That game was played with --{rule} {played}, not {value}. Leave --{rule} out.")
-    return record
+def _refuse_given(options: dict[str, Any], reason: str) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(f"{Option(name).as_typed} {reason}")
 
 
-def _typed_game(prizes: str, mine: str, theirs: str, stated: dict[str, Any]) -> Record:
-    shown = parse_cards(prizes)
-    my_bids = parse_cards(mine)
-    their_bids = parse_cards(theirs)
-    highest = max(shown + my_bids + their_bids, default=1)
-    if "cards" not in stated and 0 < len(shown) == len(my_bids) == len(their_bids) < highest:
-        raise InputError(
-            f"The game has {len(shown)} rounds but holds the {card_name(highest)}. "
-            "Give every round, or the deck size with --cards if the game was broken off."
-        )
-    rules = replace(Rules(cards=highest), **stated)
-    return Record(rules, ("me", "them"), shown, (my_bids, their_bids))
+def _saved_game(file: Path, game: int | None, stated: StatedRules, skip_illegal: bool) -> Record:
+    games = file_entries(file, stated) if skip_illegal else (Entry(0, one) for one in gops.read_records(file, **stated))
+    count = 0
+    chosen = None
+    for count, (_, found) in enumerate(games, 1):
+        is_the_latest_legal = game is None and isinstance(found, Record)
+        if count == game or is_the_latest_legal:
+            chosen = found
+    if chosen is None and game is not None and count:
+        raise InputError(f"{file} has no game {game}. Choose from 1 to {count}.")
+    if chosen is None:
+        raise InputError(f"{file} holds no legal game. Leave --skip-illegal out to see why.")
+    if isinstance(chosen, InputError):
+        raise chosen
+    if game is None and count > 1:
+        legal = " legal one" if skip_illegal else ""
+        note(f"Reviewing the last{legal} of {count} games. Choose another with --game, or all with --all.")
+    check_as_stated(chosen, stated)
+    return chosen
+
+
+def _typed_game(prizes: str, mine: str, theirs: str, stated: StatedRules) -> Record:
+    return record_of_cards(stated, ("me", "them"), parse_cards(prizes), (parse_cards(mine), parse_cards(theirs)))
 
 
 def _figure(value: float, review: "gops.Review") -> str:

@@ -29,9 +29,8 @@ def how_to_fill(rules: Rules) -> Phrase:
 
 
 @lru_cache(maxsize=16)
-def _endgame_seconds(rules: Rules, keep: int, jobs: int | None) -> float:
-    """The time for a dear position just under the table: high prizes, unlike hands, and an odd lead in the balance."""
-    size = keep - 1
+def endgame_seconds(rules: Rules, size: int, jobs: int | None) -> float:
+    """The time for a dear position with hands of that size: high prizes, unlike hands, an odd lead in the balance."""
     low_cards = rules.deck[:size]
     high_cards = rules.deck[-size:]
     odd_lead = rules.cards | 1
@@ -46,7 +45,7 @@ def _note_once(text: str) -> None:
 
 def check_endgames(rules: Rules, keep: int, jobs: int | None, max_seconds: float) -> None:
     """Refuse before a game begins, and not in the middle of it, if its end would take too long to solve."""
-    seconds = _endgame_seconds(rules, keep, jobs)
+    seconds = endgame_seconds(rules, keep - 1, jobs)
     cost = f"{what_it_lacks(rules, keep)} Solving the rest takes about {duration_text(seconds)} for each game."
     if seconds > max_seconds:
         raise NotSolved(cost, how_to_fill(rules))

@@ -18,7 +18,7 @@ from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.tablebase.solve import UNASKED_SECONDS
 
-_QUICK_ENDGAME = 7  # cards a hand: such a position is solved at once, with no table
+QUICK_ENDGAME = 7  # cards a hand: such a position is solved at once, with no table
 
 
 def review(
@@ -36,8 +36,9 @@ def review(
 
     What is not stored is solved first on `jobs` cores, if that is estimated at no more than `max_seconds`.
     """
-    _check_request(record, seat, from_round)
-    check_open_bids(record.rules, "A review", Phrase("{} grades a player instead.", Command("exploit")))
+    check_reviewable(record, from_round)
+    if whole_number(seat, "The seat") not in (0, 1):
+        raise InputError(f"There is no seat {seat}. Use 0 for the first player or 1 for the second.")
     rules = replace(record.rules, objective=objective or record.rules.objective)
     played = _played_rounds(record, seat, rules)[from_round - 1 :]
     tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)
@@ -70,13 +71,12 @@ def review(
     )
 
 
-def _check_request(record: Record, seat: int, from_round: int) -> None:
+def check_reviewable(record: Record, from_round: int) -> None:
     if not isinstance(record, Record):
         raise InputError("A review is of one Record. For a saved game, give one of those that `read_records` lists.")
     if len(record.bids) != 2:
         raise InputError("Only two-player games have an equilibrium to review against. Choose a game of two.")
-    if whole_number(seat, "The seat") not in (0, 1):
-        raise InputError(f"There is no seat {seat}. Use 0 for the first player or 1 for the second.")
+    check_open_bids(record.rules, "A review", Phrase("{} grades a player instead.", Command("exploit")))
     if not record.prizes:
         raise InputError("This game ended before its first round. Choose a game with at least one round.")
     if not 1 <= whole_number(from_round, "The round") <= len(record.prizes):
@@ -108,7 +108,7 @@ def _solved(played: list[PlayedRound], tablebase: Tablebase, max_seconds: float)
 
 
 def _needs_table(rules: Rules, from_round: int) -> NotSolved:
-    later_round = max(rules.cards - _QUICK_ENDGAME + 1, from_round + 1)
+    later_round = max(rules.cards - QUICK_ENDGAME + 1, from_round + 1)
     remedy = Phrase(
         "Run {} first, or review only the end of the game, as with {}.",
         Command("solve", rules),

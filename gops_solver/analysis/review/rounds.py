@@ -4,7 +4,7 @@ value after = value before + luck of the deal - my cost + their cost + luck of t
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
@@ -77,5 +77,9 @@ def review_round(played: PlayedRound, strategy: Strategy, value_before: float, r
 
 
 def _cost(loss: float, strategy: Strategy) -> float:
-    """A loss is the difference of two values. What their errors can explain is nobody's mistake."""
-    return loss if loss > 2 * strategy.error_bound + _ROUNDING else 0.0
+    return loss if beyond_error(loss, strategy.error_bound) else 0.0
+
+
+def beyond_error(loss: Any, error_bound: float) -> Any:
+    """Of a loss, or an array of them. What the errors of its two values can explain is nobody's mistake."""
+    return loss > 2 * error_bound + _ROUNDING

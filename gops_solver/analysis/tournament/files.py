@@ -8,10 +8,10 @@ from gops_solver.analysis.statistics import jsonable
 from gops_solver.analysis.tournament.result import Standing, TournamentResult, cross_row
 from gops_solver.errors import printable
 from gops_solver.files import check_suffix, check_writable, replacing
+from gops_solver.formats.csv_output import figure_cell, text_cell
 from gops_solver.game.rules import written_rules
 
 _FIGURE_HEADINGS = "payoff", "stderr", "low", "high", "mean_margin"
-_FORMULA_STARTS = "=", "+", "-", "@"
 
 
 def _write_json(result: TournamentResult, path: Path) -> None:
@@ -27,25 +27,15 @@ def _write_csv(result: TournamentResult, path: Path) -> None:
         standing_headings = ["rank", "player", *_FIGURE_HEADINGS, "wins", "losses", "draws"]
         writer.writerow([*standing_headings, *opponents, *settings, "forfeits", "first_error"])
         for standing in result.ranking:
-            against_each = map(_cell, cross_row(result, standing.name).values())
-            error = _as_text(standing.first_error.message) if standing.first_error else ""
+            against_each = map(figure_cell, cross_row(result, standing.name).values())
+            error = text_cell(standing.first_error.message) if standing.first_error else ""
             writer.writerow([*_standing_cells(standing), *against_each, *settings.values(), standing.forfeits, error])
 
 
 def _standing_cells(standing: Standing) -> list[object]:
     figures = [*jsonable(standing.payoff).values(), standing.mean_margin]
     counts = standing.wins, standing.losses, standing.draws
-    return [standing.rank, _as_text(standing.name), *map(_cell, figures), *counts]
-
-
-def _cell(figure: float | None) -> str:
-    return "" if figure is None else f"{figure:.4f}"
-
-
-def _as_text(name: str) -> str:
-    """A spreadsheet would run a name that begins like a formula."""
-    shown = printable(name)
-    return f"'{shown}" if shown.lstrip().startswith(_FORMULA_STARTS) else shown
+    return [standing.rank, text_cell(standing.name), *map(figure_cell, figures), *counts]
 
 
 def _write_plot(result: TournamentResult, path: Path) -> None:

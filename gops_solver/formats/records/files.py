@@ -1,13 +1,18 @@
 """Reading and writing whole files of records."""
 
+import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from gops_solver.errors import InputError
 from gops_solver.files import check_writable, replacing
+from gops_solver.formats.records.csv_games import csv_entries
+from gops_solver.formats.records.entries import StatedRules, stated_rules
+from gops_solver.formats.records.json_values import is_json
 from gops_solver.formats.records.jsonl import record_line, records_in
 from gops_solver.game.record import Record
+from gops_solver.game.rules import Order, Ties
 from gops_solver.inputs import read_text
 from gops_solver.remedies import Command, Phrase
 
@@ -29,13 +34,17 @@ def write_records(path: str | Path, records: Iterable[Record]) -> None:
             write(record)
 
 
-def read_records(path: str | Path) -> list[Record]:
-    return parse_records(read_text(Path(path), MAX_FILE_BYTES), str(path))
+def read_records(
+    path: str | Path, *, cards: int | None = None, ties: Ties | None = None, order: Order | None = None
+) -> list[Record]:
+    """The games of a file of JSON Lines or CSV. `cards`, `ties` and `order` serve where a CSV file does not say."""
+    stated = stated_rules(cards=cards, ties=ties, order=order)
+    return parse_records(read_text(Path(path), MAX_FILE_BYTES), str(path), stated)
 
 
-def parse_records(text: str, name: str = "The record") -> list[Record]:
+def parse_records(text: str, name: str = "The record", stated: StatedRules | None = None) -> list[Record]:
     """The games in a text, at least one. `name` stands for the text in an error."""
-    records = list(records_in(text, name))
+    records = list(records_in(text, name) if is_json(io.StringIO(text)) else _csv_records(text, name, stated or {}))
     if not records:
         remedy = Phrase(
             "Save one with {} or {}.",
@@ -46,3 +55,10 @@ def parse_records(text: str, name: str = "The record") -> list[Record]:
         )
         raise InputError(f"{name} holds no game.", remedy)
     return records
+
+
+def _csv_records(text: str, name: str, stated: StatedRules) -> Iterator[Record]:
+    for _, game in csv_entries(io.StringIO(text), name, stated):
+        if isinstance(game, InputError):
+            raise game
+        yield game

@@ -6,11 +6,11 @@ from pydantic import BaseModel, Field
 
 from gops_solver.errors import InputError, quoted
 from gops_solver.formats.json_models import StoredRules, WholeNumber, stored_rules, validated
+from gops_solver.formats.records.entries import has_scores
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, written_rules
 
 _SAVE_AGAIN = "save the game again"
-_SCORE_TOLERANCE = 0.01  # a third of a prize may have been rounded
 _USUAL_RULES = written_rules(Rules())
 _RULES_OBJECT = f"an object with {', '.join(_USUAL_RULES)}"
 
@@ -39,7 +39,7 @@ def record_from_json(document: dict[str, Any], known_version: int) -> Record:
         )
     fields = dict(validated(_StoredRecord, document, _SAVE_AGAIN))
     record = Record(_rules(fields["rules"]), fields["players"], fields["prizes"], fields["bids"])
-    if fields["scores"] is not None and not _same_scores(fields["scores"], record.scores):
+    if fields["scores"] is not None and not has_scores(record, fields["scores"]):
         raise InputError(
             f"The bids give the scores {list(record.scores)}, not {quoted(document['scores'])}. "
             'Check the bids and the tie rule, or take "scores" out.'
@@ -54,9 +54,3 @@ def _rules(stated: dict[str, Any]) -> Rules:
     if left_out and unknown:
         raise InputError(f'"rules" must be {_RULES_OBJECT}, not {quoted(stated)}.')
     return stored_rules(_USUAL_RULES | stated, _SAVE_AGAIN)
-
-
-def _same_scores(stated: list[float], scores: tuple[float, ...]) -> bool:
-    if len(stated) != len(scores):
-        return False
-    return all(abs(one - other) < _SCORE_TOLERANCE for one, other in zip(stated, scores, strict=True))

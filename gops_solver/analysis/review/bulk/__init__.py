@@ -1,0 +1,1 @@
+"""Reviewing every game of a file, with a summary for each player."""
