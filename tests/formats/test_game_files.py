@@ -43,6 +43,8 @@ def streamed(tmp_path):
     [
         ROUNDS,
         GAMES,
+        ROUNDS.replace("\n2,", "\n1,").replace("1,1,Zoë", "1,1,Zoë "),
+        columns(ROUNDS, 2, 3, 4, 5, 6),
         ROUNDS.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
         ROUNDS.replace(",", "\t").encode("utf-16"),
         ("# padding\n" * 50 + HEADER + "# padding\n" * 7000 + "".join(ROWS)).encode("cp1252"),
@@ -67,7 +69,7 @@ def streamed(tmp_path):
         json.dumps(DOCUMENTS, indent=2),
         "\n".join(json.dumps(document, indent=0).replace(": {", ":\n{") for document in DOCUMENTS),
     ],
-    ids=range(23),
+    ids=range(25),
 )
 def test_a_file_as_people_save_it(streamed, tmp_path, data):
     assert streamed(data) == RECORDS == read_records(tmp_path / "games")
@@ -113,6 +115,9 @@ def test_rules_come_from_columns_and_else_from_the_caller(tmp_path):
         (ROUNDS.replace("3,3,1", "3,3,1,1"), "Line 3 has more cells"),
         (ROUNDS.replace(ROWS[1], ""), "rounds are '1 3'"),
         (ROUNDS.replace(ROWS[2], ""), "2 rounds but holds the 3"),
+        (ROUNDS.replace("1,2,Zoë", "1,2,Zoe"), "'Zoë' for 'player1', but line 3 has 'Zoe'"),
+        (columns(ROUNDS.replace("1,2,Zoë", "1,2,Zoe"), 2, 3, 4, 5, 6), "line 3 has 'Zoe'"),
+        (ROUNDS.replace("1,1,Zoë", "n/a,1,Zoë"), "'n/a' for 'game', but line 3 has '1'"),
         (ROUNDS[:-5], "is not one round"),
         (columns(ROUNDS, 4, 5, 6), "tell games apart"),
         (GAMES.replace("2.5,3.5", "2,4"), "With ties split, the bids give"),

@@ -5,22 +5,20 @@ game,round,player1,player2,prize,bid1,bid2        player1,player2,prizes,bids1,b
 1,2,Ann,Bob,1,2,1
 """
 
-import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.formats.cells import MAX_CELL, card_in, is_number, tidy
+from gops_solver.formats.cells import card_in, tidy
+from gops_solver.formats.records.csv_cells import number_in, words_in
+from gops_solver.formats.records.csv_grouping import holds_whole_game, one_value, rows_by_game
 from gops_solver.formats.records.csv_header import Columns, Header
-from gops_solver.formats.records.csv_rows import Row, header_and_rows, is_blank
+from gops_solver.formats.records.csv_rows import Row, header_and_rows
 from gops_solver.formats.records.entries import Entry, StatedRules, faulty, has_scores, record_of_cards
 from gops_solver.game.cards import MAX_CARDS, Cards
 from gops_solver.game.record import Record
 from gops_solver.remedies import Option, Phrase
 
-_BETWEEN_CARDS = re.compile(r"[\s,;|/\[\]()'\"♠♥♦♣]+|(?<=\w)-(?=\w)")
-_LONGEST_LIST = 1000
 _REMEMBERED_GAMES = 10_000
 _KEEP_TOGETHER = "Keep the rows of each game together, and tell games apart by a column named game."
 
@@ -28,7 +26,7 @@ _KEEP_TOGETHER = "Keep the rows of each game together, and tell games apart by a
 def csv_entries(lines: Iterator[str], name: str, stated: StatedRules) -> Iterator[Entry]:
     header, rows = header_and_rows(lines, name)
     broken_off: set[tuple[str, ...]] = set()
-    for game_rows in _games(rows, header):
+    for game_rows in rows_by_game(rows, header):
         first = game_rows[0]
         try:
             record = _record(game_rows, header, stated)
@@ -45,52 +43,22 @@ def csv_entries(lines: Iterator[str], name: str, stated: StatedRules) -> Iterato
         yield Entry(first.line, record)
 
 
-def _games(rows: Iterable[Row], header: Header) -> Iterator[list[Row]]:
-    """The rows of each game. One that has too many is cut short, but stays too long to be legal."""
-    game: list[Row] = []
-    for row in rows:
-        if game and not _continues(game, row, header):
-            yield game
-            game = []
-        if len(game) <= MAX_CARDS:
-            game.append(row)
-    if game:
-        yield game
-
-
-def _continues(game: list[Row], row: Row, header: Header) -> bool:
-    """A game's label and names may be left blank after its first row."""
-    if _is_whole_game(game[0], header) or _is_whole_game(row, header):
-        return False
-    labels = header.names if header.game is None else (header.game, *header.names)
-    if any(tidy(row.cells[column]) not in ("", tidy(game[0].cells[column])) for column in labels):
-        return False
-    if header.game is None and header.round is not None:
-        before, now = (_number(one.cells[header.round]) for one in (game[-1], row))
-        return before is None or now is None or now > before
-    return True
-
-
-def _is_whole_game(row: Row, header: Header) -> bool:
-    if len(header.prizes) > 1:
-        return True
-    return all(len(_words(row.cells[column])) > 1 for column in header.prizes) and header.round is None
-
-
 def _record(rows: list[Row], header: Header, stated: StatedRules) -> Record:
     first = rows[0]
-    is_whole_game = _is_whole_game(first, header)
+    is_whole_game = holds_whole_game(first, header)
     for row in rows:
         if any(cell.strip() for cell in row.cells[len(header.cells) :]):
             raise InputError(f"Line {row.line} has more cells than the header. Put a cell with a comma in quotes.")
-        if not is_whole_game and any(len(_words(row.cells[at])) != 1 for (at,) in (header.prizes, *header.bids)):
+        if not is_whole_game and any(len(words_in(row.cells[at])) != 1 for (at,) in (header.prizes, *header.bids)):
             raise InputError(f"Line {row.line} is not one round. Give it one prize, and one bid for each player.")
+    if header.game is not None:
+        one_value(rows, header, header.game)
     in_order = _in_order(rows, header)
     prizes = _cards(in_order, header.prizes)
     bids = _cards(in_order, header.bids[0]), _cards(in_order, header.bids[1])
     if not is_whole_game and header.game is None and header.round is None and len(set(prizes)) < len(prizes):
         raise InputError("A prize stands twice in this game.", _KEEP_TOGETHER)
-    record = record_of_cards({**stated, **_rules(rows, header)}, _players(first, header), prizes, bids)
+    record = record_of_cards({**stated, **_rules(rows, header)}, _players(rows, header), prizes, bids)
     if is_whole_game:
         _check_scores(record, [first.cells[column] for column in header.scores])
     return record
@@ -99,7 +67,7 @@ def _record(rows: list[Row], header: Header, stated: StatedRules) -> Record:
 def _in_order(rows: list[Row], header: Header) -> list[Row]:
     if header.round is None or len(header.prizes) > 1:
         return rows
-    numbers = [_number(row.cells[header.round]) for row in rows]
+    numbers = [number_in(row.cells[header.round]) for row in rows]
     first = 0 if 0 in numbers else 1
     expected = range(first, first + len(rows))
     if set(numbers) != set(expected):
@@ -108,23 +76,13 @@ def _in_order(rows: list[Row], header: Header) -> list[Row]:
     return [rows[numbers.index(number)] for number in expected]
 
 
-@lru_cache(maxsize=256)
-def _words(cell: str) -> tuple[str, ...]:
-    """What should each be a card."""
-    if is_blank(cell):
-        return ()
-    if card_in(cell) or len(cell) > _LONGEST_LIST:
-        return (cell,)
-    return tuple(word for word in _BETWEEN_CARDS.split(tidy(cell)) if word)
-
-
 def _cards(rows: Sequence[Row], columns: Columns) -> Cards:
     cards = []
     for row in rows:
         cells = [row.cells[column] for column in columns]
-        while cells and not _words(cells[-1]):  # the rounds that were not played
+        while cells and not words_in(cells[-1]):  # the rounds that were not played
             cells.pop()
-        for word in (word for cell in cells for word in _words(cell) or [cell]):
+        for word in (word for cell in cells for word in words_in(cell) or [cell]):
             if (card := card_in(word)) is None:
                 raise InputError(
                     f"{quoted(word)} in line {row.line} is not a card. "
@@ -134,32 +92,25 @@ def _cards(rows: Sequence[Row], columns: Columns) -> Cards:
     return tuple(cards)
 
 
-def _players(row: Row, header: Header) -> tuple[str, str]:
+def _players(rows: Sequence[Row], header: Header) -> tuple[str, str]:
     if not header.names:
         return header.players
-    first, second = (unicodedata.normalize("NFC", row.cells[column].strip()) for column in header.names)
+    first, second = (unicodedata.normalize("NFC", one_value(rows, header, column)) for column in header.names)
     return first or header.players[0], second or header.players[1]
 
 
 def _rules(rows: Sequence[Row], header: Header) -> StatedRules:
     rules: dict[str, object] = {}
     for rule, column in header.rules.items():
-        values = {tidy(row.cells[column]) for row in rows} - {""}
-        if len(values) > 1:
-            raise InputError(f"The game's rows differ in the column {rule}. Make them equal.")
-        for value in values:
+        if value := tidy(one_value(rows, header, column)):
             rules[rule] = (card_in(value) or value) if rule == "cards" else value
     return rules
 
 
 def _check_scores(record: Record, cells: list[str]) -> None:
     """Scores are the only sign of a tie rule that was not stated."""
-    scores = [number for cell in cells if (number := _number(cell)) is not None]
+    scores = [number for cell in cells if (number := number_in(cell)) is not None]
     if len(scores) == len(record.scores) and not has_scores(record, scores):
         cause = f"With ties {record.rules.ties}, the bids give the scores {list(record.scores)}, not {scores}."
         remedy = Phrase("Check the bids and {}, or take the scores out.", Option("ties"))
         raise InputError(cause, remedy)
-
-
-def _number(cell: str) -> float | None:
-    return float(tidy(cell)[:MAX_CELL].removesuffix("%").replace(",", ".")) if is_number(cell) else None

@@ -8,23 +8,18 @@ from typing import NamedTuple
 
 from gops_solver.errors import InputError
 from gops_solver.formats.cells import SEPARATORS, is_number, tidy
+from gops_solver.formats.records.csv_cells import is_blank, number_in
 from gops_solver.formats.records.csv_header import USUAL_HEADINGS, Header, names_a_prize, read_header
 
 _TITLE_LINES = 100
 _LONGEST_HEADER = 10_000
 _TOTAL = re.compile(r"(grand )?(total|sum|average|mean)s?:?")
-_BLANK = re.compile(r"[-–:\s]*|n/?a|nan|none|null")
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
     """At least as many as the header has."""
-
-
-def is_blank(cell: str) -> bool:
-    """Whether a cell for cards or for a number holds none."""
-    return bool(_BLANK.fullmatch(tidy(cell)))
 
 
 def header_and_rows(lines: Iterator[str], name: str) -> tuple[Header, Iterator[Row]]:
@@ -52,7 +47,8 @@ def _rows(lines: Iterator[str], header_line: int, separator: str, header: Header
     line = header_line + 1
     try:
         for cells in reader:
-            if _swallowed_rows(cells, separator):
+            spans_lines = header_line + reader.line_num > line
+            if spans_lines and _swallowed_rows(cells, separator):
                 raise csv.Error("a quotation mark is not closed")
             cells += [""] * (width - len(cells))
             if not _is_remark(cells, header):
@@ -70,6 +66,8 @@ def _swallowed_rows(cells: Sequence[str], separator: str) -> bool:
 
 def _is_remark(cells: Sequence[str], header: Header) -> bool:
     """Whether a row is blank, the header again, a comment, the columns' totals or a footer."""
+    if number_in(cells[0]) is not None:  # most rows begin with the number of their game
+        return False
     filled = [tidy(cell) for cell in cells if not is_blank(cell)]
     if not filled or all(tidy(cells[column]) == header.cells[column] for column in header.prizes):
         return True
