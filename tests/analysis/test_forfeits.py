@@ -13,7 +13,6 @@ from gops_solver.players.apart import program
 
 RULES = Rules(4)
 ALL_POINTS = 10
-SOUND = "def bot(view): return view.mine[0]"
 LOOPS = "def bot(view):\n    print('hmm')\n    while True: __import__('time').sleep(9)"
 RAISES = "def bot(view):\n    print('\\x1b[2Jhmm')\n    raise ValueError('\\x1b[2J\\nforged')"
 
@@ -147,6 +146,16 @@ def test_one_seed_gives_one_result_on_any_cores_when_bots_are_dropped():
     assert [standings[f"run:sh {name}"].forfeits for name in "abcd"] == [48, 0, 0, 12]
     assert standings["run:sh a"].payoff.mean == -ALL_POINTS
     assert standings["run:sh d"].first_error.opponents == ("highest",)
+
+
+def test_files_fail_alike_in_a_worker_and_here():
+    saved("class/a.py", LOOPS)
+    saved("class/b.py", "import os\ndef bot(view): return os.kill(os.getpid(), 15) if view.lead < 0 else view.mine[0]")
+    saved("class/c.py", "import random\ndef bot(view): return random.choice(view.mine)")
+    options = {"games": 2, "seed": 1, "luck": False, "forfeit": True, "time_limit": 0.5}
+    alone, shared = (gops.tournament(["class"], RULES, jobs=jobs, **options) for jobs in (1, 2))
+    assert alone == shared
+    assert "signal 15" in shared.result("b.py:bot", "c.py:bot").first_error.message
 
 
 def test_a_folder_holds_bots_and_tables_and_the_command_reports_their_faults(run_gops):

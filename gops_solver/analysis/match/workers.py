@@ -15,6 +15,7 @@ from gops_solver.analysis.match.series import play_series
 from gops_solver.analysis.match.tally import Tally
 from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.errors import GopsError
+from gops_solver.players.apart.host_launch import fork_hosts
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec
 from gops_solver.processes import end_with
@@ -84,6 +85,7 @@ def in_workers(
 
 def _begin(parent: int) -> None:
     end_with(parent)
+    fork_hosts()
     # The parent has given the warnings about the players' files already.
     logging.getLogger("gops_solver.players").setLevel(logging.ERROR)
 

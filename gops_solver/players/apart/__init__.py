@@ -7,5 +7,7 @@ bot_apart    a bot in such a process, which is one of the next two
 program_bot  asks a user's program, in the words of the protocol
 file_bot     asks a bot's file, in the words of messages
 host         what runs in the process of a bot's file
+host_launch  starts that process
+nursery      makes that quick, by forking
 dice         random numbers of its own for a bot that is an object in our process
 """

@@ -1,7 +1,6 @@
 """A bot's file as our process sees it: a bot like any other, whose code runs elsewhere."""
 
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from gops_solver.errors import InputError
 from gops_solver.game.view import Bid, View
 from gops_solver.players.apart.bot_apart import BotApart
+from gops_solver.players.apart.host_launch import host_launch
 from gops_solver.players.apart.messages import (
     ONE_VIEW,
     VIEWS,
@@ -24,15 +24,6 @@ from gops_solver.players.apart.program import Program
 from gops_solver.players.oversight import Oversight
 from gops_solver.players.watching import Reads
 
-# The host is found along our own module path, which is given as the arguments. It then sets the bot's.
-_START_HOST = """\
-import gc, sys
-gc.disable()
-installed = sys.path[:]
-sys.path[:] = sys.argv[1:]
-from gops_solver.players.apart.host import serve
-serve(installed)
-"""
 _VIEWS_A_QUESTION = 256  # a question's answers stay far below the limit of a line
 
 _UNREADABLE = ValueError, TypeError, KeyError, OverflowError, RecursionError
@@ -52,11 +43,7 @@ class FileBot(BotApart):
     """The file, run afresh in a process of its own. Without a seed its random numbers are not seeded."""
 
     def __init__(self, file: BotFile, oversight: Oversight, seed: str | None = None) -> None:
-        module_path = [entry for entry in sys.path if isinstance(entry, str)]
-        # With a fixed hash seed, a set of strings has the same order in every run.
-        environment = {"PYTHONHASHSEED": "0", **os.environ}
-        command = [sys.executable, "-P", "-u", "-c", _START_HOST, *module_path]
-        super().__init__(Program(str(file.path), command, environment, oversight), Reads.HAND)
+        super().__init__(Program(str(file.path), host_launch(), oversight), Reads.HAND)
         request = {
             "path": str(file.path),
             "source": file.source,

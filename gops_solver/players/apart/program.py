@@ -1,15 +1,14 @@
 """A program in a process of its own: one line asks, and one line answers. It knows no language and no game."""
 
-import io
 import os
 import signal
 import subprocess
 import threading
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
-from typing import Any, cast
+from typing import Any
 
 from gops_solver.errors import InputError
 from gops_solver.players.apart.output import Output
@@ -28,13 +27,21 @@ _GRACE_SECONDS_AFTER_A_FAULT = 0.2
 _GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")
 
 
+Launch = Callable[[int | None], Any]
+"""Starts a process in that process group, with pipes for its three streams. It gives a `Popen`, or the like."""
+
+
+def running(command: Sequence[str], environment: Mapping[str, str]) -> Launch:
+    return lambda group: Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment, process_group=group)
+
+
 class Program:
     """`close` ends it, with whatever it has started. So does dropping it, or the end of our own process."""
 
-    def __init__(self, name: str, command: Sequence[str], environment: Mapping[str, str], oversight: Oversight) -> None:
+    def __init__(self, name: str, launch: Launch, oversight: Oversight) -> None:
         self.has_answered = False
         self._time_limit = oversight.time_limit
-        self._processes = _Processes(name, command, environment, oversight)
+        self._processes = _Processes(name, launch, oversight)
         self.close = weakref.finalize(self, self._processes.end)
         self._turn = threading.Lock()
 
@@ -65,7 +72,7 @@ class Program:
 
 
 class _Processes:
-    def __init__(self, name: str, command: Sequence[str], environment: Mapping[str, str], oversight: Oversight) -> None:
+    def __init__(self, name: str, launch: Launch, oversight: Oversight) -> None:
         self._owner = os.getpid()
         self._guard = None
         group = None
@@ -73,15 +80,13 @@ class _Processes:
             self._guard = Popen(_GUARD, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
             group = self._guard.pid
         try:
-            self._program: Any = Popen(
-                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment, process_group=group
-            )
+            self._program = launch(group)
         except OSError as error:
             self._end_guard()
             raise InputError(f"{name} could not be started: {error.strerror}. Check the command.") from error
         self._answer_owed = False
         self.grace_seconds: float = _GRACE_SECONDS if oversight.time_limit is None else _GRACE_SECONDS_ON_THE_CLOCK
-        self.output = Output(cast(io.BufferedReader, self._program.stderr), keep=oversight.forfeit)
+        self.output = Output(self._program.stderr, keep=oversight.forfeit)
         self.watchdog = Watchdog(name, self.output, self._kill)
 
     def ask(self, question: bytes, seconds: float | None) -> bytes:

@@ -11,7 +11,7 @@ from gops_solver.formats.protocol.answers import read_answer
 from gops_solver.formats.protocol.questions import question_of
 from gops_solver.game.view import Bid, View
 from gops_solver.players.apart.bot_apart import BotApart
-from gops_solver.players.apart.program import Program
+from gops_solver.players.apart.program import Program, running
 from gops_solver.players.oversight import Oversight
 from gops_solver.players.watching import Reads
 
@@ -41,7 +41,7 @@ class ProgramBot(BotApart):
         environment = {"PYTHONUNBUFFERED": "1", **os.environ}
         if seed is not None:
             environment["GOPS_SEED"] = str(Random(seed).getrandbits(_SEED_BITS))
-        super().__init__(Program(name, command, environment, oversight), Reads.HISTORY)
+        super().__init__(Program(name, running(command, environment), oversight), Reads.HISTORY)
 
     def __call__(self, view: View) -> Bid:
         question = question_of(view).encode()
