@@ -1,7 +1,6 @@
 """The options about faulty bots that `match` and `tournament` share, and the report on those bots."""
 
 from collections.abc import Iterable
-from textwrap import indent
 from typing import Annotated
 
 import typer
@@ -9,6 +8,8 @@ import typer
 import gops_solver as gops
 from gops_solver.cli.output import counted, show
 from gops_solver.errors import printable
+
+_LINES_SHOWN = 10
 
 ForfeitOption = Annotated[
     bool, typer.Option("--forfeit", help="A faulty bot loses that game, and the run goes on. This is no sandbox.")
@@ -28,4 +29,10 @@ def show_forfeits(players: "Iterable[gops.SeatResult | gops.Standing]") -> None:
             show(f"  Its first error was in game {error.game} against {printable(' and '.join(error.opponents))}:")
         show(f"  {error.message}")
         if error.output:
-            show("  It printed:\n" + indent(error.output, "  | ", lambda line: True))
+            _show_output(error.output.split("\n"))
+
+
+def _show_output(lines: list[str]) -> None:
+    show("  It printed, among other lines:" if len(lines) > _LINES_SHOWN else "  It printed:")
+    for line in lines[-_LINES_SHOWN:]:
+        show(f"  | {line}")

@@ -14,6 +14,7 @@ from gops_solver.players.apart import program
 RULES = Rules(4)
 ALL_POINTS = 10
 LOOPS = "def bot(view):\n    print('hmm')\n    while True: __import__('time').sleep(9)"
+FLOODS = "def bot(view):\n    while True: print('x' * 9999)"
 RAISES = "def bot(view):\n    print('\\x1b[2Jhmm')\n    raise ValueError('\\x1b[2J\\nforged')"
 
 
@@ -42,7 +43,7 @@ def living_children():
     [
         (RAISES, None, 10, r"ValueError (\x1b[2J\nforged) in line 3", r"\x1b[2Jhmm"),
         (LOOPS, 0.3, 3, "time limit of 0.3 s", "hmm"),
-        ("def bot(view):\n    while True: print('x' * 9999)", None, 3, "printed more than", "x" * 2000),
+        (FLOODS, None, 3, "printed more than", "x" * 2000),
         ("print('hmm')\ndef bot(view:", None, 0, "SyntaxError", ""),
         ("print('hmm')\nimport absent", None, 0, "ModuleNotFoundError", "hmm"),
     ],
@@ -149,10 +150,10 @@ def test_one_seed_gives_one_result_on_any_cores_when_bots_are_dropped():
 
 
 def test_files_fail_alike_in_a_worker_and_here():
-    saved("class/a.py", LOOPS)
+    saved("class/a.py", FLOODS)
     saved("class/b.py", "import os\ndef bot(view): return os.kill(os.getpid(), 15) if view.lead < 0 else view.mine[0]")
     saved("class/c.py", "import random\ndef bot(view): return random.choice(view.mine)")
-    options = {"games": 2, "seed": 1, "luck": False, "forfeit": True, "time_limit": 0.5}
+    options = {"games": 2, "seed": 1, "luck": False, "forfeit": True}
     alone, shared = (gops.tournament(["class"], RULES, jobs=jobs, **options) for jobs in (1, 2))
     assert alone == shared
     assert "signal 15" in shared.result("b.py:bot", "c.py:bot").first_error.message
@@ -168,7 +169,7 @@ def test_a_folder_holds_bots_and_tables_and_the_command_reports_their_faults(run
         saved(f"class/{other}", "FIRST = 0")
     options = "--cards", 2, "--games", 2, "--no-luck"
     done = run_gops("tournament", "class/", *options, "--forfeit", "--time-limit", 60, "-o", "r.json", "-o", "r.csv")
-    forfeits = {"ann.py:bot": 0, "bot.py:bot": 4, "cy.py:bot": 8, "di.csv": 0, "ed.csv": 8}
+    forfeits = {"ann.py:bot": 0, "bot.py:bot": 8, "cy.py:bot": 8, "di.csv": 0, "ed.csv": 8}
     assert {row["name"]: row["forfeits"] for row in json.loads(Path("r.json").read_text())["ranking"]} == forfeits
     rows = csv.DictReader(Path("r.csv").read_text().splitlines())
     assert {row["player"]: int(row["forfeits"]) for row in rows} == forfeits

@@ -52,6 +52,7 @@ class Seat:
     player: Player
     seed: str
     opponents: tuple[str, ...]
+    games: int
     conduct: Conduct
     _bot: Bot | None = None
     _running: ExitStack = field(default_factory=ExitStack)
@@ -98,5 +99,5 @@ class Seat:
         if program and program.overran:
             self._overruns += 1
             never_started = not program.has_answered
-        keeps_failing = self._faults_in_a_row == MAX_FAULTS_IN_A_ROW or self._overruns == MAX_OVERRUNS
+        keeps_failing = self._faults_in_a_row == min(MAX_FAULTS_IN_A_ROW, self.games) or self._overruns == MAX_OVERRUNS
         self.conduct.dropped = never_started or keeps_failing

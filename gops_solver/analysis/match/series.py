@@ -1,7 +1,7 @@
 """Playing a series of games between the same players, in this process."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from random import Random
 from typing import cast
 
@@ -65,7 +65,8 @@ def _bidding(players: Sequence[Player], settings: RunSettings, tally: Tally) -> 
         bidders: list[_Bidder] = []
         for place, seed in enumerate(own_seeds(players, settings.seed)):
             opponents = tuple(other.name for at, other in enumerate(players) if at != place)
-            seat = stack.enter_context(closing(Seat(players[place], seed, opponents, tally.conduct[place])))
+            seat = Seat(players[place], seed, opponents, settings.games, tally.conduct[place])
+            stack.callback(seat.close)
             bidders.append(seat.mix)
         yield bidders
 
