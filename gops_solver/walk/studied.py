@@ -186,7 +186,7 @@ class StudiedPlayer:
             self.check_steady()
         elif isinstance(self._bot, ProgramBot) and self._ignores_history():
             self._bot.reads = Reads.LEAD
-            _log.info(
+            _log.warning(
                 f"{self.player.name} gave the same answers without the history in {len(self._trial)} trial positions, "
                 "so it is taken to go by the position alone."
             )
