@@ -4,8 +4,8 @@ from numbers import Real
 
 from gops_solver.errors import DamagedTable, InputError, quoted
 from gops_solver.game.rules import Rules
-from gops_solver.hidden.size import SEQUENCES_FOR_THREADS, memory_for, tree_size
-from gops_solver.resources import job_count
+from gops_solver.hidden.size import memory_for, tree_size
+from gops_solver.hidden.workers import useful_jobs
 from gops_solver.tablebase.cache import CachePath, table_folder
 from gops_solver.tablebase.estimate import Estimate
 from gops_solver.tablebase.strategy_file import Header, read_header
@@ -52,8 +52,7 @@ def estimate_hidden(
     """A game that does not fit in the memory budget is refused."""
     tolerance = checked_tolerance(tolerance)
     size = tree_size(rules)
-    jobs = job_count(jobs)
-    jobs = min(jobs, size.first_bids) if size.sequences >= SEQUENCES_FOR_THREADS else 1
+    jobs = useful_jobs(rules, jobs)
     stored = _sound_header(rules, cache)
     is_done = stored is not None and stored.exploitability <= tolerance
     iterations = iterations_needed(rules, tolerance, stored) - (stored.iterations if stored else 0)

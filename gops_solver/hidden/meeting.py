@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.game.arrays import Bools, Ints
+from gops_solver.game.arrays import Ints
 from gops_solver.game.scoring import LOST, OUTCOMES, TIED, WON
 from gops_solver.hidden.public import ENDGAME, NONE, Floats, column
 from gops_solver.hidden.tree import FIRST_NODE, START, Tree
@@ -52,11 +52,10 @@ class Scratch(NamedTuple):
     """By card: the reach of the sequences in the newest list that bid it or a lower one."""
 
     @classmethod
-    def for_branches(cls, tree: Tree, first_bids: range) -> "Scratch":
-        nodes = tree.branch_nodes[first_bids.start - FIRST_NODE : first_bids.stop - FIRST_NODE].sum()
+    def for_branch(cls, tree: Tree, first_bid: int) -> "Scratch":
         orders_of_bids = factorial(tree.cards)
         return cls(
-            visits=np.empty(nodes, VISIT),
+            visits=np.empty(tree.branch_nodes[first_bid - FIRST_NODE], VISIT),
             stack=np.empty(len(OUTCOMES) * tree.cards**3, _BRANCH),
             lists=np.empty((tree.cards + 1, orders_of_bids), np.uint32),
             unsorted=np.empty(orders_of_bids + 1, np.uint32),
@@ -198,35 +197,33 @@ def _push_children(tree: Tree, scratch: Scratch, branch: _Branch, sequence: int,
 
 
 @lean_kernel
-def meet(tree: Tree, reach: Floats, awake: Bools, values: Floats, scratch: Scratch, first: int, last: int) -> int:
-    """Walk the branches of the first-round sequences from `first` up to `last`, under the bids that are awake.
+def meet(tree: Tree, reach: Floats, values: Floats, scratch: Scratch, first_bid: int) -> int:
+    """Under one first bid of mine, `values` gets what each sequence earns from the games that end with it.
 
-    `values` gets what each sequence earns from the games that end with it. Returns the number of `scratch.visits`,
-    which list a node before those under it, and leave out the first round.
+    Returns the number of `scratch.visits`, which list a node before those under it, and leave out the first round.
     """
-    visited = 0
+    prize = (first_bid - FIRST_NODE) // tree.cards
     scratch.lists[0, 0] = START
-    for first_bid in range(first, last):
-        prize = (first_bid - FIRST_NODE) // tree.cards
-        _push(scratch.stack, 0, _Branch(FIRST_NODE + prize * tree.cards, START, 0, prize, prize, _TIED, 0, 1))
-        waiting = 1
-        while waiting:
-            waiting -= 1
-            branch = _popped(scratch.stack[waiting])
-            hand_size = tree.cards - branch.played
-            if hand_size == ENDGAME:
-                chance = _value_endgame(tree, reach, values, scratch, branch)
-            else:
-                chance = _gather(tree, reach, scratch, branch)
-                for sequence in range(branch.node, branch.node + hand_size):
-                    if awake[sequence] and (branch.played > 0 or sequence == first_bid):
-                        values[sequence] = _value_if_decided(tree, scratch, branch.state, tree.card[sequence])
-                        waiting = _push_children(tree, scratch, branch, sequence, waiting)
-            if branch.played > 0:
-                visit = scratch.visits[visited]
-                visit.node = branch.node
-                visit.parent = branch.parent
-                visit.hand_size = hand_size
-                visit.chance = chance
-                visited += 1
+    _push(scratch.stack, 0, _Branch(FIRST_NODE + prize * tree.cards, START, 0, prize, prize, _TIED, 0, 1))
+    waiting = 1
+    visited = 0
+    while waiting:
+        waiting -= 1
+        branch = _popped(scratch.stack[waiting])
+        hand_size = tree.cards - branch.played
+        if hand_size == ENDGAME:
+            chance = _value_endgame(tree, reach, values, scratch, branch)
+        else:
+            chance = _gather(tree, reach, scratch, branch)
+            for sequence in range(branch.node, branch.node + hand_size):
+                if branch.played > 0 or sequence == first_bid:
+                    values[sequence] = _value_if_decided(tree, scratch, branch.state, tree.card[sequence])
+                    waiting = _push_children(tree, scratch, branch, sequence, waiting)
+        if branch.played > 0:
+            visit = scratch.visits[visited]
+            visit.node = branch.node
+            visit.parent = branch.parent
+            visit.hand_size = hand_size
+            visit.chance = chance
+            visited += 1
     return visited

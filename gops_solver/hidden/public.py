@@ -51,6 +51,8 @@ class PublicStates(NamedTuple):
     showing: Ints
     lead: Ints
     pot: Ints
+    par: Floats
+    """The payoff that the counted lead would bring if the game stopped here."""
     following: Ints
     """By state and outcome: the first of the states that can follow, or `NONE`."""
     ending: Floats
@@ -99,6 +101,7 @@ def public_states(rules: Rules) -> PublicStates:
         showing=np.array([showing for _, showing in states], np.int64),
         lead=np.array([score.lead for score, _ in states], np.int64),
         pot=np.array([score.pot for score, _ in states], np.int64),
+        par=np.array([scoring.payoff(rules, scoring.counted_lead(rules, score.lead)) for score, _ in states], float),
         following=following,
         ending=ending,
         endgame=endgame,

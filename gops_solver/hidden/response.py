@@ -9,13 +9,12 @@ from gops_solver.forks import delays_forks
 from gops_solver.game.rules import Rules, solved_as
 from gops_solver.game.scoring import LOST, TIED, WON, result_of
 from gops_solver.hidden.histories import Policy
-from gops_solver.hidden.passes import back_up_mean
 from gops_solver.hidden.public import Floats
 from gops_solver.hidden.strategy import HiddenStrategy, strategy_of
-from gops_solver.hidden.sweep import Sweep
+from gops_solver.hidden.sweep import best_against, mean_against
 from gops_solver.hidden.tree import Tree
+from gops_solver.hidden.workers import Workers
 from gops_solver.progress import Progress, part_of, silent
-from gops_solver.resources import job_count
 
 
 class Reply(NamedTuple):
@@ -34,6 +33,10 @@ def _as_strategy(policy: Policy | HiddenStrategy, rules: Rules, progress: Progre
     return policy
 
 
+def _workers(rules: Rules, jobs: int | None, progress: Progress) -> Workers:
+    return Workers(rules, jobs, heartbeat=lambda: progress(1, 1))
+
+
 def best_bids(tree: Tree, losses: Floats) -> Floats:
     """The mixes that always make the bid which loses least: the lowest card, if there are several."""
     mixes = np.zeros(len(losses))
@@ -48,7 +51,7 @@ def best_reply(
 ) -> Reply:
     theirs = _as_strategy(policy, rules, progress)
     tree = theirs.tree
-    value, losses = Sweep(tree, job_count(jobs), lambda: progress(0, 0)).best_reply(theirs.probabilities)
+    value, losses = best_against(tree, theirs.probabilities, _workers(rules, jobs, progress))
     return Reply(value, HiddenStrategy(rules, tree, best_bids(tree, losses)), theirs.asked)
 
 
@@ -63,7 +66,7 @@ def expected_payoff(
     """For the first of them."""
     mine = _as_strategy(first, rules, part_of(progress, 0, parts=2))
     theirs = _as_strategy(second, rules, part_of(progress, 1, parts=2))
-    return _mean_payoff(mine.tree, mine, theirs, jobs, progress)
+    return mean_against(mine.tree, mine.probabilities, theirs.probabilities, _workers(rules, jobs, progress))
 
 
 @delays_forks
@@ -77,8 +80,9 @@ def result_chances(
     """How likely the game is to be `WON`, `TIED` and `LOST` by the first of them."""
     mine = _as_strategy(first, rules, part_of(progress, 0, parts=2))
     theirs = _as_strategy(second, rules, part_of(progress, 1, parts=2))
-    won = _mean_payoff(_paying_for(WON, mine.tree), mine, theirs, jobs, progress)
-    lost = _mean_payoff(_paying_for(LOST, mine.tree), mine, theirs, jobs, progress)
+    workers = _workers(rules, jobs, progress)
+    won = mean_against(_paying_for(WON, mine.tree), mine.probabilities, theirs.probabilities, workers)
+    lost = mean_against(_paying_for(LOST, mine.tree), mine.probabilities, theirs.probabilities, workers)
     return {WON: won, TIED: max(1 - won - lost, 0.0), LOST: lost}
 
 
@@ -86,11 +90,3 @@ def _paying_for(result: int, tree: Tree) -> Tree:
     """The same tree, with a payoff of 1 for that result and 0 for the others."""
     ending, endgame = (1.0 * (result_of(payoffs) == result) for payoffs in (tree.public.ending, tree.public.endgame))
     return tree._replace(public=tree.public._replace(ending=ending, endgame=endgame))
-
-
-def _mean_payoff(
-    tree: Tree, mine: HiddenStrategy, theirs: HiddenStrategy, jobs: int | None, progress: Progress
-) -> float:
-    sweep = Sweep(tree, job_count(jobs), lambda: progress(0, 0))
-    sweep.face(theirs.probabilities)
-    return sweep.value(mine.probabilities > 0, lambda visits, values: back_up_mean(visits, values, mine.probabilities))

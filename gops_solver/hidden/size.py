@@ -18,9 +18,6 @@ from gops_solver.solver.cost import MemoryNeeds, fit_in_memory
 MAX_CARDS = 9
 """Ten cards have billions of sequences under any rules."""
 
-SEQUENCES_FOR_THREADS = 1_000_000
-"""A pass over a smaller tree is over in about the time that it takes to start them."""
-
 _MAX_SEQUENCES = 2**32 - 1  # they are numbered in 32 bits
 _PROCESS_BYTES = 200e6
 

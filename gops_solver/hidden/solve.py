@@ -15,8 +15,8 @@ from gops_solver.hidden.estimate import DEFAULT_TOLERANCE, checked_tolerance, es
 from gops_solver.hidden.iteration import Iteration, State
 from gops_solver.hidden.stored import Checkpoint, read_checkpoint, stored_strategy, strategy_from
 from gops_solver.hidden.strategy import HiddenStrategy
-from gops_solver.hidden.sweep import Sweep
 from gops_solver.hidden.tree import tree_of
+from gops_solver.hidden.workers import Workers
 from gops_solver.leftovers import clear_leftovers
 from gops_solver.progress import Progress, silent
 from gops_solver.quantities import bound_text, duration_text
@@ -69,8 +69,8 @@ class _Solve:
         self._done = stored.iterations if stored else 0
         self._report()
         tree = tree_of(self._rules)
-        sweep = Sweep(tree, jobs, heartbeat=self._report)
-        iteration = Iteration(tree, sweep, start.state if start else State.fresh(tree, sweep), self._done)
+        workers = Workers(self._rules, jobs, heartbeat=self._report)
+        iteration = Iteration(tree, workers, start.state if start else State.fresh(tree, workers), self._done)
         stored_at = time.monotonic()
         while True:
             exploitability = iteration.run_to_next_check(self._count_iteration)
