@@ -48,7 +48,7 @@ def _own_bids_by_tally(cards: int) -> dict[Tally, int]:
 def _too_large(rules: Rules) -> InputError:
     return InputError(
         f"The game of {rules} has billions of information sets, which is too many to solve or to grade exactly.",
-        Phrase("Use fewer cards: {} fits a laptop in a fixed order, and 6 in random order.", RuleOption("cards", 8)),
+        Phrase("Give {} at most 8 in a fixed order, or 6 in random order, for a laptop.", RuleOption("cards")),
     )
 
 

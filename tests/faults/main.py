@@ -10,12 +10,13 @@ import traceback
 from dataclasses import dataclass
 from pathlib import Path
 
+from faults.hidden import HIDDEN_FAULTS
 from faults.kinds import FAULTS
 from faults.processes import Process, call, command
 from real_games import as_columns, real_positions
 
 import gops_solver as gops
-from gops_solver.game.rules import written_rules
+from gops_solver.remedies import Command
 from gops_solver.tablebase.manifest import table_name
 
 # The rules, and what the table keeps.
@@ -25,6 +26,10 @@ TABLES = (
     (gops.Rules(8, ties="carry"), 1),
     (gops.Rules(7, "win"), 1),
     (gops.Rules(9), 5),
+)
+HIDDEN_GAMES = (
+    gops.Rules(5, "win", order="descending", hidden_bids=True),
+    gops.Rules(4, ties="carry", hidden_bids=True),
 )
 
 
@@ -48,6 +53,12 @@ def prepare(rules, keep, cache):
     return Game(rules, keep, cache / table_name(rules), solution.seconds + 0.1, solution.opening.mixes.tolist(), values)
 
 
+def prepare_hidden(rules, cache):
+    gops.solve(gops.Rules(3, hidden_bids=True), cache / "compiling")
+    solution = gops.solve(rules, cache)
+    return Game(rules, None, cache / table_name(rules), solution.seconds + 0.1, solution.opening.mixes.tolist(), {})
+
+
 class Trial:
     def __init__(self, game, cache, seed):
         self.game, self.cache, self.table, self.rng = game, cache, cache / game.table.name, random.Random(seed)
@@ -60,11 +71,12 @@ class Trial:
         return Process(command(*arguments, "--cache", self.cache), before)
 
     def start(self, *arguments, **options):
-        flags = [f"--{name}={value}" for name, value in written_rules(self.game.rules).items()]
+        _, _, *flags = Command("solve", self.game.rules).as_typed.split()
         return self.start_command(*arguments, *flags, **options)
 
     def start_solve(self, before=lambda: None, keep=None):
-        return self.start("solve", "--keep", keep or self.game.keep, before=before)
+        keep = keep or self.game.keep
+        return self.start("solve", *(["--keep", keep] if keep else []), before=before)
 
     def start_probes(self, count=None, before=lambda: None, pause=0, after_first_pass=None):
         def probe():
@@ -100,8 +112,10 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     options, failures = parser.parse_args(), 0
     with tempfile.TemporaryDirectory() as scratch:
-        games = [prepare(rules, keep, Path(scratch, f"sound-{keep}")) for rules, keep in TABLES[: options.rounds]]
-        for fault in FAULTS:
+        tables = [prepare(rules, keep, Path(scratch, f"sound-{keep}")) for rules, keep in TABLES[: options.rounds]]
+        strategies = [prepare_hidden(rules, Path(scratch, "sound-hidden")) for rules in HIDDEN_GAMES]
+        for fault in FAULTS + HIDDEN_FAULTS:
+            games = strategies if fault in HIDDEN_FAULTS else tables
             passed = 0
             for at in range(options.rounds):
                 with tempfile.TemporaryDirectory(dir=scratch) as cache:
