@@ -11,13 +11,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import gops_solver as gops
-from benchmarks import exploit, games, hidden, kernel, probes, programs, review, signature, solving, tables, web
+from benchmarks import exploit, games, hidden, kernel, probes, programs, review, signature, solving, tables, tune, web
 from benchmarks.versions import CHECKOUT, Version, checked_out
 from gops_solver.tablebase.cache import cache_folder
 
 Figures = Mapping[str, float | str]
 
-WITH_TABLE = "probes", "engine", "games", "review", "web"
+WITH_TABLE = "probes", "engine", "games", "review", "web", "tune"
 
 
 def _parts(options: argparse.Namespace, versions: list[Version]) -> dict[str, Callable[[], Figures]]:
@@ -43,6 +43,7 @@ def _parts(options: argparse.Namespace, versions: list[Version]) -> dict[str, Ca
         "class": programs.class_tournament,
         "tables": lambda: tables.run(cache_folder()),
         "exploit": lambda: exploit.run(cache_folder()),
+        "tune": lambda: tune.run(cache_folder()),
         "hidden": hidden.run,
         "hidden-8": hidden.eight_cards,
         "hidden-6-random": hidden.six_cards_in_random_order,

@@ -4,8 +4,8 @@ from .analysis.exact_match import exact_match as exact_match
 from .analysis.exploit.decisions import Decision as Decision
 from .analysis.exploit.exploitability import Exploit as Exploit
 from .analysis.exploit.exploitability import exploit as exploit
-from .analysis.export.exporting import Export as Export
 from .analysis.export.exporting import export as export
+from .analysis.export.writing import Export as Export
 from .analysis.hidden_bids.answer import HiddenMix as HiddenMix
 from .analysis.hidden_bids.answer import hidden_strategy as hidden_strategy
 from .analysis.loading import best_response as best_response
@@ -28,6 +28,9 @@ from .analysis.tournament.files import write_tournament as write_tournament
 from .analysis.tournament.result import Standing as Standing
 from .analysis.tournament.result import TournamentResult as TournamentResult
 from .analysis.tournament.round_robin import tournament as tournament
+from .analysis.tune.result import Grade as Grade
+from .analysis.tune.result import Tuning as Tuning
+from .analysis.tune.tuning import tune as tune
 from .analysis.verify.audit import verify as verify
 from .analysis.verify.result import Audit as Audit
 from .analysis.verify.result import Check as Check

@@ -27,6 +27,7 @@ from gops_solver.cli.serve import serve
 from gops_solver.cli.solve import solve
 from gops_solver.cli.strategy import strategy
 from gops_solver.cli.tournament import tournament
+from gops_solver.cli.tune import tune
 from gops_solver.cli.verify import verify
 from gops_solver.cli.wording import worded
 from gops_solver.errors import GopsError, InputError
@@ -65,6 +66,7 @@ for _command in (
     play,
     engine,
     exploit,
+    tune,
     review,
     verify,
     cache,

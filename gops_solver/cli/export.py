@@ -1,7 +1,7 @@
-"""`gops export`: the equilibrium as a probability table."""
+"""`gops export`: the equilibrium as a probability table, or a table in another format."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -18,15 +18,16 @@ from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_SUFFIXES
 from gops_solver.game.rules import Rules
 from gops_solver.quantities import size_text
 
+_TABLE_HELP = (
+    "opening (the first move), average (the bids over whole games) or full (the mix in every position); "
+    "or a table to convert: a file, hunneyman or tuned."
+)
 _OUTPUT_HELP = f"Its ending sets the format: {' '.join(PRIZE_SUFFIXES)}; for a full table {' '.join(FULL_FORMATS)}."
 
 
 def export(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT_HELP)],
-    table: Annotated[
-        Literal["opening", "average", "full"],
-        typer.Option(help="The first move, the bids over whole games, or the mix in every position."),
-    ] = "opening",
+    table: Annotated[str, typer.Option(metavar="KIND|FILE", help=_TABLE_HELP)] = "opening",
     games: Annotated[
         int | None, typer.Option(help="Sample the average from so many games. Default: exact where that is cheap.")
     ] = None,
@@ -36,7 +37,7 @@ def export(
     jobs: JobsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write the equilibrium as a probability table or a heat map."""
+    """Write the equilibrium as a probability table or a heat map, or convert a table."""
     from gops_solver.analysis.export import exporting as tables
     from gops_solver.analysis.export.full_size import full_size
 
@@ -51,5 +52,6 @@ def export(
         show_json({"path": str(output), "rows": done.rows, "bytes": size, **done.facts, "notes": done.notes})
         return
     rows = counted(done.rows, "row")
-    show(f"Wrote the {table} table for {rules} to {printable(str(output))} ({rows}, {size_text(size)}).")
+    what = f"the {table} table for {rules}" if table in tables.KINDS else printable(table)
+    show(f"Wrote {what} to {printable(str(output))} ({rows}, {size_text(size)}).")
     show("\n".join(done.notes))

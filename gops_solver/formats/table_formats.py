@@ -80,8 +80,10 @@ FULL_FORMATS = {
 TABLE_SUFFIXES = tuple(PRIZE_FORMATS | FULL_FORMATS)
 """The endings of files that can be played."""
 
-_WRITTEN_SUFFIXES = [suffix for suffix, prize_format in PRIZE_FORMATS.items() if prize_format.write]
+PLAYABLE_PRIZE_SUFFIXES = [suffix for suffix, prize_format in PRIZE_FORMATS.items() if prize_format.write]
+"""The endings that a per-prize table can be written to and read back from."""
+
 _HEAT_MAP_SUFFIXES = ".png", ".svg"
 
-PRIZE_SUFFIXES = (*_WRITTEN_SUFFIXES, *_HEAT_MAP_SUFFIXES)
+PRIZE_SUFFIXES = (*PLAYABLE_PRIZE_SUFFIXES, *_HEAT_MAP_SUFFIXES)
 """The endings that a per-prize table can be exported to."""

@@ -1,12 +1,9 @@
 """The table of Shawn Hunneyman's Lisp heuristic player, with the thresholds printed in his report."""
 
-from gops_solver.errors import InputError
 from gops_solver.formats.prize_tables.lisp import weights_of
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.rules import Rules
-from gops_solver.players.player import Player
-from gops_solver.players.tables import table_player
-from gops_solver.remedies import Phrase, RuleOption
+from gops_solver.players.tables import check_deck
 
 _CARDS = 13
 _THRESHOLDS = {
@@ -19,10 +16,7 @@ _THRESHOLDS = {
 }
 
 
-def hunneyman(rules: Rules) -> Player:
+def hunneyman_table(rules: Rules) -> PrizeTable:
     """Shawn Hunneyman's table for 13 cards, with his row for the ten standing in for the missing jack."""
-    if rules.cards != _CARDS:
-        remedy = Phrase("Use {}, or another player.", RuleOption("cards", _CARDS))
-        raise InputError(f"hunneyman is a table for {_CARDS} cards, not {rules.cards}.", remedy)
-    table = PrizeTable({prize: weights_of(row) for prizes, row in _THRESHOLDS.items() for prize in prizes})
-    return table_player("hunneyman", table)
+    check_deck("hunneyman", _CARDS, rules)
+    return PrizeTable({prize: weights_of(row) for prizes, row in _THRESHOLDS.items() for prize in prizes})

@@ -9,15 +9,19 @@ from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
 from gops_solver.errors import InputError, quoted
+from gops_solver.formats.full_tables.hidden_table import HiddenTable
+from gops_solver.formats.full_tables.table import FullTable
+from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.rules import Objective, Rules
 from gops_solver.game.view import Bot
 from gops_solver.players.apart.program_bot import words_of
 from gops_solver.players.folders import files_in
 from gops_solver.players.heuristics import HEURISTICS, NEED_THEIR_HAND
-from gops_solver.players.hunneyman import hunneyman
+from gops_solver.players.hunneyman import hunneyman_table
 from gops_solver.players.oversight import LENIENT, Oversight
 from gops_solver.players.player import Player
-from gops_solver.players.tables import load_table
+from gops_solver.players.tables import load_table, table_in, table_player
+from gops_solver.players.tuned import tuned_table
 from gops_solver.players.user_bots import callable_player, file_player, program_player
 from gops_solver.tablebase.cache import CachePath
 
@@ -39,6 +43,8 @@ class BuiltIn:
     """Such a player is for two-player games, and its name may end in `:points` or `:win` to choose its table."""
     only_cards: int | None = None
     needs_their_hand: bool = False
+    enters_by_default: bool = True
+    """Whether it plays in a tournament that names no players. A released seed must keep its result."""
 
     def can_see_enough(self, rules: Rules) -> bool:
         return not (self.needs_their_hand and rules.hidden_bids)
@@ -69,8 +75,14 @@ def _from_heuristic(bot: Bot) -> tuple[str, BuiltIn]:
 BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
     "hunneyman": BuiltIn(
         "Draws from Shawn Hunneyman's 13-card table, with row 10 standing in for its missing row 11.",
-        lambda rules, cache: hunneyman(rules),
+        lambda rules, cache: table_player("hunneyman", hunneyman_table(rules)),
         only_cards=13,
+    ),
+    "tuned": BuiltIn(
+        "Draws from a 13-card table that was tuned to be hard to exploit for points.",
+        lambda rules, cache: table_player("tuned", tuned_table(rules)),
+        only_cards=13,
+        enters_by_default=False,
     ),
     "adaptive": BuiltIn(
         "Learns the opponent's habits and punishes them; follows the equilibrium until it has learnt one.",
@@ -84,6 +96,9 @@ BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
         needs_table=True,
     ),
 }
+
+
+BUILT_IN_TABLES = {"hunneyman": hunneyman_table, "tuned": tuned_table}
 
 
 def built_ins_for(rules: Rules) -> list[str]:
@@ -137,6 +152,22 @@ def load_plain_player(
     if Path(text).suffix:
         return replace(load_table(Path(text), rules), path=Path(text))
     raise InputError(f"{quoted(text)} is not a player. {_suggestion(text)} A file or run:COMMAND will also do.")
+
+
+def names_a_table(name: object) -> bool:
+    """Whether this can be a table's file or a built-in table. Nothing is opened."""
+    if not isinstance(name, str | os.PathLike):
+        return False
+    return bool(Path(name).suffix) or str(name).lower() in BUILT_IN_TABLES
+
+
+def named_table(name: str | Path, rules: Rules) -> PrizeTable | FullTable | HiddenTable:
+    """The table in a file, or a built-in one."""
+    if not names_a_table(name):
+        known = ", ".join(BUILT_IN_TABLES)
+        raise InputError(f"{quoted(name)} is not a table. Name a table's file, or use one of: {known}.")
+    built_in = BUILT_IN_TABLES.get(str(name).lower())
+    return built_in(rules) if built_in else table_in(Path(name), rules)
 
 
 def split_responses(text: str) -> tuple[int, str]:

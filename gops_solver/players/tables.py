@@ -12,6 +12,7 @@ from gops_solver.formats.table_files import parse_prize_table, read_table
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import View
 from gops_solver.players.player import Player
+from gops_solver.remedies import Phrase, RuleOption
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,26 @@ def table_player(name: str, table: PrizeTable | FullTable | HiddenTable) -> Play
     return Player(name, lambda: bot)
 
 
+def check_deck(name: str, cards: int, rules: Rules) -> None:
+    """For a built-in table."""
+    if rules.cards != cards:
+        remedy = Phrase("Use {}, or another player.", RuleOption("cards", cards))
+        raise InputError(f"{name} is a table for {cards} cards, not {rules.cards}.", remedy)
+
+
 def load_table(path: str | Path, rules: Rules) -> Player:
-    """The player that follows a table file. The table's warnings are logged."""
+    """The player that follows a table file."""
     path = Path(path)
+    return table_player(path.name, table_in(path, rules))
+
+
+def table_in(path: Path, rules: Rules) -> PrizeTable | FullTable | HiddenTable:
+    """The table's warnings are logged."""
     table = read_table(path, rules)
     if isinstance(table, PrizeTable):
         for warning in table.warnings:
             logging.getLogger(__name__).warning("Warning: %s: %s", path, warning)
-    return table_player(path.name, table)
+    return table
 
 
 def parse_table(data: bytes, filename: str, rules: Rules) -> Player:

@@ -24,15 +24,15 @@ def sampled_rounds(
 ) -> Iterator[SampledRound]:
     between_rounds = Positions.first(rules, games)
     for _ in rules.deck:
-        showing = _draw(between_rounds.showable(rules).astype(float), chance)
+        showing = draw_cards(between_rounds.showable(rules).astype(float), chance)
         positions = between_rounds._replace(showing=showing)
         my_mixes = mine(positions)
         their_mixes = theirs(positions.swapped())
         yield SampledRound(positions, my_mixes, their_mixes)
-        between_rounds = positions.after_bids(rules, _draw(my_mixes, chance), _draw(their_mixes, chance))
+        between_rounds = positions.after_bids(rules, draw_cards(my_mixes, chance), draw_cards(their_mixes, chance))
 
 
-def _draw(weights: Floats, chance: np.random.Generator) -> Ints:
+def draw_cards(weights: Floats, chance: np.random.Generator) -> Ints:
     """A card from each row, in proportion to the weights."""
     running_totals = weights.cumsum(axis=1)
     drawn = chance.random((len(weights), 1)) * running_totals[:, -1:]

@@ -67,8 +67,8 @@ def _between_rounds(position: Position, tablebase: "gops.Tablebase", seconds: fl
 
 
 def _opening_file(file_format: str, tablebase: "gops.Tablebase", seconds: float) -> bytes:
-    from gops_solver.analysis.export.exporting import table_bytes
     from gops_solver.analysis.export.opening import opening_table
+    from gops_solver.analysis.export.writing import table_bytes
 
     return table_bytes(opening_table(tablebase.opening(max_seconds=seconds)), f".{file_format}")
 

@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 
 from gops_solver.analysis.export import average, full
-from gops_solver.analysis.export.exporting import export, table_bytes
+from gops_solver.analysis.export.exporting import export
 from gops_solver.analysis.export.full_size import full_size
 from gops_solver.analysis.export.opening import opening_table
+from gops_solver.analysis.export.writing import table_bytes
 from gops_solver.errors import Cancelled, InputError
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS
 from gops_solver.game.position import after_bids, first_position, swap_seats, turn_up

@@ -12,7 +12,7 @@ from gops_solver.formats.table_formats import PRIZE_FORMATS
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import View, view_of
-from gops_solver.players.hunneyman import hunneyman
+from gops_solver.players.hunneyman import hunneyman_table
 from gops_solver.players.player import mix_of
 from gops_solver.players.tables import PrizeTableBot, load_table, parse_table
 
@@ -204,12 +204,12 @@ SIX = (5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80, 100)
 
 def test_hunneyman_bids_the_card_of_the_last_threshold_not_above_the_draw():
     bids = [max([card for card, threshold in enumerate(SIX, 1) if threshold <= draw] or [1]) for draw in range(1, 131)]
-    rows = hunneyman(Rules()).start().table.rows
+    rows = hunneyman_table(Rules()).rows
     assert bids[23 - 1] == 4  # the example in his report
     assert rows[6] == tuple(bids.count(card) for card in range(1, 14))
     assert rows[11] == rows[10] != rows[12]
     with pytest.raises(InputError, match="cards=13"):
-        hunneyman(THREE)
+        hunneyman_table(THREE)
 
 
 def test_a_table_with_his_misprints_is_refused_for_the_missing_jack_and_not_for_the_repeats():
@@ -219,4 +219,4 @@ def test_a_table_with_his_misprints_is_refused_for_the_missing_jack_and_not_for_
     printed = 1, 2, 3, 4, 5, 6, 6, 7, 8, 8, 9, 10, 12, 13
     with pytest.raises(InputError, match=r"no row for prize 11 \(J\)\. "):
         read(listing(*printed), ".lisp", Rules())
-    assert read(listing(*printed, "J"), ".lisp", Rules()).rows[11] == hunneyman(Rules()).start().table.rows[6]
+    assert read(listing(*printed, "J"), ".lisp", Rules()).rows[11] == hunneyman_table(Rules()).rows[6]

@@ -15,7 +15,7 @@ from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
 from gops_solver.players.folders import players_in
 from gops_solver.players.oversight import Oversight
-from gops_solver.players.registry import PlayerSpec, built_ins_for, folder_named
+from gops_solver.players.registry import BUILT_INS, PlayerSpec, built_ins_for, folder_named
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
 
@@ -56,8 +56,10 @@ def tournament(
 def entrants(players: Iterable[PlayerSpec] | None, rules: Rules) -> list[PlayerSpec]:
     if isinstance(players, str | os.PathLike):
         raise InputError('Give the players as a list, such as ["random", "matching"] or ["class/"].')
+    if players is None:
+        players = [name for name in built_ins_for(rules) if BUILT_INS[name].enters_by_default]
     specs: list[PlayerSpec] = []
-    for spec in built_ins_for(rules) if players is None else players:
+    for spec in players:
         folder = folder_named(spec)
         specs += players_in(folder, rules) if folder else [spec]
     if not 2 <= len(specs) <= MAX_PLAYERS:

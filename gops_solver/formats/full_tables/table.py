@@ -3,6 +3,8 @@
 import math
 import sqlite3
 import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -10,7 +12,7 @@ from typing import NamedTuple
 from gops_solver.errors import InputError
 from gops_solver.formats.weights import Weights
 from gops_solver.game.cards import Cards
-from gops_solver.game.position import Position, first_position, with_counted_lead
+from gops_solver.game.position import Position, check_position, first_position, with_counted_lead
 from gops_solver.game.rules import Rules, can_show, check_open_bids, solved_as
 from gops_solver.remedies import Command, Phrase
 
@@ -45,6 +47,19 @@ class Entry(NamedTuple):
 @cache
 def _hand_text(cards: Cards) -> str:
     return " ".join(map(str, cards))
+
+
+@cache
+def _hand(text: object) -> Cards:
+    return tuple(map(int, str(text).split()))
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, ValueError) as error:  # `InputError` is a `ValueError`
+        raise InputError(f"The table is damaged ({error}). Export it again.") from None
 
 
 def position_key(position: Entry | Position) -> tuple[str, str, str, int | None, int, int]:
@@ -111,6 +126,23 @@ class FullTable:
             raise InputError(f"The table has no row for {position}. If it was cut short or edited, export it again.")
         check_weights(position.mine, weights, f"The row for {position}")
         return weights
+
+    def row_count(self) -> int:
+        with _as_damage():
+            return int(self._database.execute("SELECT count(*) FROM positions").fetchone()[0])
+
+    def entries(self) -> Iterator[Entry]:
+        """Every row, checked, with the largest hands first."""
+        columns = ", ".join([*POSITION_COLUMNS, *_bid_columns(self.rules)])
+        cards_held = "length(mine) - length(replace(mine, ' ', ''))"
+        with _as_damage():
+            for row in self._database.execute(f"SELECT {columns} FROM positions ORDER BY {cards_held} DESC"):
+                mine, theirs, prizes, showing, lead, pot, *weights = row
+                entry = Entry(_hand(mine), _hand(theirs), _hand(prizes), showing, lead, pot, tuple(weights))
+                position = Position(entry.mine, entry.theirs, entry.prizes, showing, lead, pot)
+                check_position(position, self.rules)
+                check_weights(entry.mine, entry.weights, f"the row for {position}")
+                yield entry
 
     def check_opening(self) -> None:
         for prize in can_show(self.rules, self.rules.deck):

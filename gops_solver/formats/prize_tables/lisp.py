@@ -35,6 +35,11 @@ _FORM = re.compile(
 )
 _NOT_BLANK = re.compile(r"\S")
 _COMMENT_WIDTH = 100
+_HOW_TO_PLAY = (
+    f"To bid, draw a whole number from 1 to {DRAWS} and take the card of the last threshold not above it. "
+    "If that card is gone, choose among the cards in hand in proportion to how many numbers each has. "
+    "If none of them has any, choose among them evenly: just drawing again would then never end."
+)
 
 
 def weights_of(thresholds: Sequence[int]) -> Weights:
@@ -64,7 +69,8 @@ def caveat(table: PrizeTable) -> str:
 
 
 def write(table: PrizeTable) -> str:
-    lines = [f"; {line}" for text in (table.title, *table.notes, STAMP) for line in textwrap.wrap(text, _COMMENT_WIDTH)]
+    comments = table.title, *table.notes, _HOW_TO_PLAY, STAMP
+    lines = [f"; {line}" for text in comments for line in textwrap.wrap(text, _COMMENT_WIDTH)]
     for prize, weights in table.rows.items():
         thresholds = accumulate(_draws(weights)[:-1], initial=1)
         lines.append(f"( set-card-list '{prize} '( {' '.join(map(str, thresholds))} ) )")

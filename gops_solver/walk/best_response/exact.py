@@ -101,7 +101,7 @@ def _work_back(
     done = 0
     while arrivals:
         arrival = arrivals.pop()
-        grid = _value_grid(arrival, values.pop(arrival.group.prizes, None), rules)
+        grid = value_grid(arrival.group, values.pop(arrival.group.prizes, None), arrival.decided, rules)
         slots = slots_of(rules.cards, len(arrival.group.prizes) + 1)
         for turn, links, kept_mixes in arrival.steps:
             group = turn.group
@@ -117,12 +117,12 @@ def _work_back(
     return float(values[rules.deck][0]), bids
 
 
-def _value_grid(arrival: _KeptArrival, values: Floats | None, rules: Rules) -> Grid:
+def value_grid(group: Group, values: Floats | None, decided: dict[int, int], rules: Rules) -> Grid:
     """The values of a group's positions, and of the games decided there. After the last round `values` is None."""
-    grid = arrival.group.axes.empty_grid(rules)
+    grid = group.axes.empty_grid(rules)
     if values is not None:
-        planes, mine, theirs = arrival.group.cells
+        planes, mine, theirs = group.cells
         grid.values[planes, grid.my_places.take(mine), grid.their_places.take(theirs)] = values
-    for plane, result in arrival.decided.items():
+    for plane, result in decided.items():
         grid.values[plane] = scoring.payoff(rules, result)
     return grid
