@@ -9,7 +9,7 @@ from numba import njit
 
 import gops_solver as gops
 from gops_solver.game.position import first_position
-from gops_solver.matrix.certificate import MAX_GAP, Weights
+from gops_solver.matrix.certificate import MAX_GAP, PerBid
 from gops_solver.matrix.lanes import LANES, board, line, read, write
 from gops_solver.matrix.refine import solve_lanes_unrolled
 from gops_solver.matrix.simplex import SINGLE_NOISE, Simplex
@@ -17,7 +17,7 @@ from gops_solver.solver.below import unpack
 from gops_solver.solver.blocks import Block
 from gops_solver.solver.decided import list_undecided
 from gops_solver.solver.kernel import new_scratch
-from gops_solver.solver.payoffs import Games, find_sources, load_payoffs
+from gops_solver.solver.payoffs import MatchupGames, find_sources, load_payoffs
 from gops_solver.solver.plan import Plan, cut_layer, plan_for, shard_purses
 from gops_solver.solver.rounds import only_stakes, rounds_of
 from gops_solver.solver.shard import solve_shard
@@ -35,11 +35,11 @@ def _up_to(step, shapes, cells, rounds, below, scratch, sums):
     """The kernel's loop for playing to win, cut off after a step. Returns the count of undecided games."""
     payoffs = board(np.float64)
     simplex = Simplex(board(np.float32), line(np.float32), line(np.float32), SINGLE_NOISE)
-    weights = Weights(line(payoffs), line(payoffs))
+    weights = PerBid(line(payoffs), line(payoffs))
     undecided = 0
     for matchup in range(len(shapes)):
         find_sources(cells[matchup], shapes[matchup], below.row_starts, scratch.sources)
-        games = Games(shapes[matchup, 0], shapes[matchup, 1], scratch.sources, rounds, below)
+        games = MatchupGames(shapes[matchup, 0], shapes[matchup, 1], scratch.sources, rounds, below)
         count = list_undecided(games, cells[matchup], scratch.sure_leads, sums, scratch.pending)
         undecided += count
         for start in range(0, count if step >= GATHERING else 0, LANES):

@@ -44,7 +44,7 @@ def _describe(rules: Rules, needs: "gops.Estimate", keep: int | None) -> str:
         final = size_text(needs.final_disk_bytes)
         lines.append(f"The table takes {peak} at the peak, and {final} in the end.")
     else:
-        lines.append("All of it is stored already.")
+        lines.append("Every shard is there. A solve checks them, and rebuilds any that is damaged.")
     return "\n".join(lines)
 
 

@@ -19,15 +19,15 @@ ROUNDING = 2e-12
 272, each off by 2**-53 of that."""
 
 
-class Weights(NamedTuple):
-    """A number for each row and each column of a game, in each lane. As mixes they need not add up to 1."""
+class PerBid(NamedTuple):
+    """A number for each row and each column of a game, in each lane. Weights need not add up to 1."""
 
     rows: Line
     columns: Line
 
 
 @inlined
-def clear_weights(weights: Weights, m: int, n: int) -> None:
+def clear_weights(weights: PerBid, m: int, n: int) -> None:
     for i in range(m):
         weights.rows[i] = 0
     for j in range(n):
@@ -35,7 +35,7 @@ def clear_weights(weights: Weights, m: int, n: int) -> None:
 
 
 @inlined
-def weigh_payoffs(payoffs: Board, m: int, n: int, weights: Weights, earned: Weights) -> None:
+def weigh_payoffs(payoffs: Board, m: int, n: int, weights: PerBid, earned: PerBid) -> None:
     """What each row earns against the columns' weights, A y, and each column against the rows' weights, x A."""
     for j in range(n):
         earned.columns[j] = 0
@@ -58,15 +58,15 @@ def _drop_negatives(weights: Line, count: int, mix: Line) -> Lanes:
 
 
 @inlined
-def certify(payoffs: Board, m: int, n: int, weights: Weights) -> tuple[Lanes, Lanes]:
+def certify(payoffs: Board, m: int, n: int, weights: PerBid) -> tuple[Lanes, Lanes]:
     """The middle of the bounds that the weights prove, and their gap. Negative weights count as 0.
 
     Both are NaN if a weight is NaN or infinite, or if all of one player's are zero. The payoffs must be finite.
     """
-    mixes = Weights(line(payoffs), line(payoffs))
+    mixes = PerBid(line(payoffs), line(payoffs))
     row_total = _drop_negatives(weights.rows, m, mixes.rows)
     column_total = _drop_negatives(weights.columns, n, mixes.columns)
-    earned = Weights(line(payoffs), line(payoffs))
+    earned = PerBid(line(payoffs), line(payoffs))
     weigh_payoffs(payoffs, m, n, mixes, earned)
 
     best_row = like(payoffs, -np.inf)

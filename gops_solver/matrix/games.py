@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.matrix.certificate import MAX_GAP, Weights
+from gops_solver.matrix.certificate import MAX_GAP, PerBid
 from gops_solver.matrix.fallback import Floats, solve_carefully
 from gops_solver.matrix.jit import kernel, step
 from gops_solver.matrix.lanes import LANES, Array, Line, board, gather, line, read
@@ -37,7 +37,7 @@ def _solve_stack(matrices: Array, values: Array, gaps: Array, row_mixes: Array, 
     count, m, n = matrices.shape
     payoffs = board(np.float64)
     simplex = Simplex(board(np.float64), line(np.float64), line(np.float64), DOUBLE_NOISE)
-    weights = Weights(line(np.float64), line(np.float64))
+    weights = PerBid(line(np.float64), line(np.float64))
     offsets = np.empty(LANES, np.int32)
     uncertified = 0
     for start in range(0, count, LANES):

@@ -7,7 +7,7 @@ A *place* is a row or a column of the tableau, and its label says which of the g
 game's rows that are played stand in the tableau's columns, and the game's columns that are played in its rows.
 """
 
-from gops_solver.matrix.certificate import Weights, certify, clear_weights, weigh_payoffs
+from gops_solver.matrix.certificate import PerBid, certify, clear_weights, weigh_payoffs
 from gops_solver.matrix.jit import inlined, step
 from gops_solver.matrix.lanes import WIDTH, Board, Lanes, Line, keep_loops_rolled, like, line, where
 from gops_solver.matrix.simplex import Simplex, run_simplex
@@ -16,7 +16,7 @@ _Moved = tuple[Lanes, Lanes]  # the scale and the shift that the tableau's payof
 
 
 @inlined
-def _add_to_weights(simplex: Simplex, m: int, n: int, by_place: Weights, weights: Weights) -> None:
+def _add_to_weights(simplex: Simplex, m: int, n: int, by_place: PerBid, weights: PerBid) -> None:
     """`by_place.rows` has a change for each column of the tableau, and `by_place.columns` for each of its rows."""
     column_changes = line(simplex.tableau)
     for j in range(n):
@@ -40,12 +40,12 @@ def _total(weights: Line, count: int) -> Lanes:
 
 
 @inlined
-def _find_residuals(payoffs: Board, m: int, n: int, moved: _Moved, weights: Weights, residuals: Weights) -> None:
+def _find_residuals(payoffs: Board, m: int, n: int, moved: _Moved, weights: PerBid, residuals: PerBid) -> None:
     """Each row and column that is played should be worth exactly 1 in the moved game. Find by how much each misses."""
     scale, shift = moved
     row_target = 1.0 - _total(weights.columns, n) * shift
     column_target = 1.0 - _total(weights.rows, m) * shift
-    earned = Weights(line(payoffs), line(payoffs))
+    earned = PerBid(line(payoffs), line(payoffs))
     weigh_payoffs(payoffs, m, n, weights, earned)
     for i in range(m):
         residuals.rows[i] = row_target - earned.rows[i] * scale
@@ -54,7 +54,7 @@ def _find_residuals(payoffs: Board, m: int, n: int, moved: _Moved, weights: Weig
 
 
 @inlined
-def _find_corrections(simplex: Simplex, m: int, n: int, residuals: Weights, by_place: Weights) -> None:
+def _find_corrections(simplex: Simplex, m: int, n: int, residuals: PerBid, by_place: PerBid) -> None:
     """Multiply the residuals by the inverse of the basis, from the right and from the left."""
     tableau = simplex.tableau
     at_column = line(tableau)
@@ -76,11 +76,11 @@ def _find_corrections(simplex: Simplex, m: int, n: int, residuals: Weights, by_p
 
 
 @inlined
-def _solve(payoffs: Board, m: int, n: int, simplex: Simplex, weights: Weights) -> tuple[Lanes, Lanes]:
+def _solve(payoffs: Board, m: int, n: int, simplex: Simplex, weights: PerBid) -> tuple[Lanes, Lanes]:
     moved = run_simplex(payoffs, m, n, simplex)
 
     tableau = simplex.tableau
-    by_place = Weights(line(tableau), line(tableau))
+    by_place = PerBid(line(tableau), line(tableau))
     for j in range(n):
         by_place.rows[j] = tableau[m, j]
     for i in range(m):
@@ -88,7 +88,7 @@ def _solve(payoffs: Board, m: int, n: int, simplex: Simplex, weights: Weights) -
     clear_weights(weights, m, n)
     _add_to_weights(simplex, m, n, by_place, weights)
 
-    residuals = Weights(line(tableau), line(tableau))
+    residuals = PerBid(line(tableau), line(tableau))
     _find_residuals(payoffs, m, n, moved, weights, residuals)
     _find_corrections(simplex, m, n, residuals, by_place)
     _add_to_weights(simplex, m, n, by_place, weights)
@@ -96,14 +96,14 @@ def _solve(payoffs: Board, m: int, n: int, simplex: Simplex, weights: Weights) -
 
 
 @step
-def solve_lanes(payoffs: Board, m: int, n: int, simplex: Simplex, weights: Weights) -> tuple[Lanes, Lanes]:
+def solve_lanes(payoffs: Board, m: int, n: int, simplex: Simplex, weights: PerBid) -> tuple[Lanes, Lanes]:
     """Solve the m by n game in each lane. Returns its value and its gap, and fills in the weights."""
     keep_loops_rolled()
     return _solve(payoffs, m, n, simplex, weights)
 
 
 @step
-def solve_lanes_unrolled(payoffs: Board, m: int, n: int, simplex: Simplex, weights: Weights) -> tuple[Lanes, Lanes]:
+def solve_lanes_unrolled(payoffs: Board, m: int, n: int, simplex: Simplex, weights: PerBid) -> tuple[Lanes, Lanes]:
     """`solve_lanes`, with unrolled code for the widths in which a large solve spends its time."""
     if n == 4:
         return _solve(payoffs, m, 4, simplex, weights)

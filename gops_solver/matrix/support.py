@@ -6,7 +6,7 @@ search for. A wrong guess just fails its certificate, and so does a zero pivot: 
 
 from typing import NamedTuple
 
-from gops_solver.matrix.certificate import Weights, certify, clear_weights
+from gops_solver.matrix.certificate import PerBid, certify, clear_weights
 from gops_solver.matrix.jit import inlined, step
 from gops_solver.matrix.lanes import WIDTH, Array, Board, Lanes, board, keep_loops_rolled, line
 from gops_solver.matrix.simplex import Simplex
@@ -57,7 +57,7 @@ def _set_up(payoffs: Board, support: Support, last: int, system: Board) -> None:
 
 
 @inlined
-def _weigh(payoffs: Board, support: Support, size: int, weights: Weights) -> None:
+def _weigh(payoffs: Board, support: Support, size: int, weights: PerBid) -> None:
     """One Gaussian elimination serves both players, since each one's system is the other's transposed."""
     last = size - 1
     system = board(payoffs)
@@ -92,14 +92,14 @@ def _weigh(payoffs: Board, support: Support, size: int, weights: Weights) -> Non
 
 
 @step
-def _weigh_any_size(payoffs: Board, support: Support, size: int, weights: Weights) -> None:
+def _weigh_any_size(payoffs: Board, support: Support, size: int, weights: PerBid) -> None:
     keep_loops_rolled()
     if size:  # a simplex that failed at once leaves no support
         _weigh(payoffs, support, size, weights)
 
 
 @step
-def _certify_any_size(payoffs: Board, m: int, n: int, weights: Weights) -> tuple[Lanes, Lanes]:
+def _certify_any_size(payoffs: Board, m: int, n: int, weights: PerBid) -> tuple[Lanes, Lanes]:
     keep_loops_rolled()
     return certify(payoffs, m, n, weights)
 
@@ -107,7 +107,7 @@ def _certify_any_size(payoffs: Board, m: int, n: int, weights: Weights) -> tuple
 @step
 def try_support(payoffs: Board, m: int, n: int, support: Support, size: int) -> tuple[Lanes, Lanes]:
     """Each lane's value and gap, if its equilibrium has this support. The common sizes have unrolled code."""
-    weights = Weights(line(payoffs), line(payoffs))
+    weights = PerBid(line(payoffs), line(payoffs))
     clear_weights(weights, m, n)
     if size == 3:
         _weigh(payoffs, support, 3, weights)

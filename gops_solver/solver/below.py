@@ -15,7 +15,7 @@ from gops_solver.game.arrays import Ints
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import lead_counts
-from gops_solver.matrix.jit import kernel
+from gops_solver.matrix.jit import inlined, kernel
 from gops_solver.matrix.lanes import Array
 from gops_solver.remedies import Command, Phrase
 from gops_solver.solver.blocks import UNIT, Block
@@ -34,6 +34,12 @@ class Below(NamedTuple):
     row_starts: Ints
     sure_leads: NDArray[np.float32]
     """[matchup, side, purse]: the lead from which that side is sure to win."""
+
+
+@inlined
+def holds_chances(below: Below) -> bool:
+    """Whether the game is played to win."""
+    return len(below.chances) > 0
 
 
 def column_numbers(stakes: Stakes, purses: Ints) -> Ints:

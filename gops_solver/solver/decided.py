@@ -10,11 +10,11 @@ from gops_solver.matrix.jit import inlined, step
 from gops_solver.matrix.lanes import LANES, Array, Lanes, gather, least, like, most, read, write
 from gops_solver.solver.below import MINE, THEIRS
 from gops_solver.solver.matchups import MOVE_BITS, MOVE_MASK, SWAPPED
-from gops_solver.solver.payoffs import Games
+from gops_solver.solver.payoffs import MatchupGames
 
 
 @inlined
-def _lead_needed(games: Games, cell: int, side: int, first: int) -> Lanes:
+def _lead_needed(games: MatchupGames, cell: int, side: int, first: int) -> Lanes:
     """For the rounds from `first` on: the lead that one side needs before this cell, to be sure of winning after."""
     rounds = games.rounds
     move = cell & MOVE_MASK
@@ -30,7 +30,7 @@ def _lead_needed(games: Games, cell: int, side: int, first: int) -> Lanes:
 
 
 @inlined
-def _sure_lead(games: Games, cells: Array, side: int, first: int) -> Lanes:
+def _sure_lead(games: MatchupGames, cells: Array, side: int, first: int) -> Lanes:
     bids, replies = (games.m, games.n) if side == MINE else (games.n, games.m)
     with_best_bid = like(np.float32, np.inf)
     for bid in range(bids):
@@ -43,7 +43,7 @@ def _sure_lead(games: Games, cells: Array, side: int, first: int) -> Lanes:
 
 
 @step
-def list_undecided(games: Games, cells: Array, sure_leads: Array, sums: Array, undecided: Array) -> int:
+def list_undecided(games: MatchupGames, cells: Array, sure_leads: Array, sums: Array, undecided: Array) -> int:
     """Add the decided games to `sums`, list the others, and count those.
 
     `sure_leads[side, round]` is room for the lead from which that side is sure to win.

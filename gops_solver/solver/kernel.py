@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.matrix.certificate import Weights
+from gops_solver.matrix.certificate import PerBid
 from gops_solver.matrix.jit import lean_kernel, part_of_caller, step
 from gops_solver.matrix.lanes import LANES, WIDTH, Array, Board, board, line, read, write
 from gops_solver.matrix.refine import solve_lanes_unrolled
 from gops_solver.matrix.simplex import SINGLE_NOISE, Simplex
 from gops_solver.matrix.support import Support, read_support, try_support
-from gops_solver.solver.below import Below
+from gops_solver.solver.below import Below, holds_chances
 from gops_solver.solver.decided import list_undecided
-from gops_solver.solver.payoffs import Games, Sources, find_sources, load_neighbours, load_payoffs, new_sources
+from gops_solver.solver.payoffs import MatchupGames, Sources, find_sources, load_neighbours, load_payoffs, new_sources
 from gops_solver.solver.rounds import Rounds
 
 _FEWEST_FOR_SUPPORT = 3 * LANES  # with fewer games, finding supports costs more than it saves
@@ -87,12 +87,12 @@ def _fill_last_batch(pending: Array, count: int) -> None:
 
 
 @part_of_caller
-def _by_support(games: Games, count: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
+def _by_support(games: MatchupGames, count: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
     """Solve the middle game of each batch by the simplex, and try its support on the whole batch.
 
     Every game is pending, in order. The middle games of LANES batches are solved together.
     """
-    weights = Weights(line(payoffs), line(payoffs))
+    weights = PerBid(line(payoffs), line(payoffs))
     _fill_last_batch(scratch.pending, count)
     for start in range(0, count, LANES):
         lane = start // LANES % LANES
@@ -113,8 +113,8 @@ def _by_support(games: Games, count: int, scratch: Scratch, simplex: Simplex, pa
 
 
 @part_of_caller
-def _by_simplex(games: Games, count: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
-    weights = Weights(line(payoffs), line(payoffs))
+def _by_simplex(games: MatchupGames, count: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
+    weights = PerBid(line(payoffs), line(payoffs))
     _fill_last_batch(scratch.pending, count)
     for start in range(0, count, LANES):
         load_payoffs(games, read(scratch.pending, start), payoffs)
@@ -136,9 +136,9 @@ def solve_matchups(
     worst_gap = 0.0
     for matchup in range(len(shapes)):
         find_sources(cells[matchup], shapes[matchup], below.row_starts, scratch.sources)
-        games = Games(shapes[matchup, 0], shapes[matchup, 1], scratch.sources, rounds, below)
+        games = MatchupGames(shapes[matchup, 0], shapes[matchup, 1], scratch.sources, rounds, below)
 
-        if len(below.chances):
+        if holds_chances(below):
             count = list_undecided(games, cells[matchup], scratch.sure_leads, sums[matchup], scratch.pending)
         else:
             count = len(rounds.owners)

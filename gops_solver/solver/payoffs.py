@@ -10,7 +10,7 @@ from gops_solver.game.scoring import OUTCOMES
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.jit import inlined, step
 from gops_solver.matrix.lanes import LANES, WIDTH, Array, Board, Lanes, gather, like, prefetch, read
-from gops_solver.solver.below import FIRST_COLUMN, Below
+from gops_solver.solver.below import FIRST_COLUMN, Below, holds_chances
 from gops_solver.solver.blocks import UNIT
 from gops_solver.solver.matchups import MOVE_BITS, MOVE_MASK, MOVES, SWAPPED
 from gops_solver.solver.rounds import Rounds
@@ -35,7 +35,7 @@ class Sources(NamedTuple):
     """Where each move's cells begin, and at the end their count."""
 
 
-class Games(NamedTuple):
+class MatchupGames(NamedTuple):
     """The matrix games of one matchup, one for each lead of each round. They are all m by n."""
 
     m: int
@@ -68,10 +68,10 @@ def find_sources(cells: Array, shape: Array, row_starts: Array, sources: Sources
 
 
 @inlined
-def load_payoffs(games: Games, numbers: Lanes, payoffs: Board) -> None:
+def load_payoffs(games: MatchupGames, numbers: Lanes, payoffs: Board) -> None:
     """Load the game with each lane's number."""
     _, _, sources, rounds, below = games
-    if len(below.chances):
+    if holds_chances(below):
         for move in range(MOVES):
             columns = gather(rounds.columns, move * len(rounds.owners), numbers)
             unit = _SIGN_BELOW[move] / UNIT
@@ -91,7 +91,7 @@ def load_payoffs(games: Games, numbers: Lanes, payoffs: Board) -> None:
 
 
 @inlined
-def load_neighbours(games: Games, first: int, upcoming: Sources, payoffs: Board) -> None:
+def load_neighbours(games: MatchupGames, first: int, upcoming: Sources, payoffs: Board) -> None:
     """Load the LANES games from `first` on, where each game has a column of its own, and nothing needs gathering.
 
     Those columns do not fit the processor's cache, so the same part of the upcoming matchup is asked for meanwhile.
@@ -114,6 +114,6 @@ def matrices_of(cells: NDArray[np.uint32], rounds: Rounds, below: Below, numbers
     moves = cells & MOVE_MASK
     games = numbers[:, None, None]
     places = below.row_starts[cells >> MOVE_BITS] + rounds.columns[moves, games]
-    rest = below.chances[places] / UNIT if len(below.chances) else below.margins[places]
+    rest = below.chances[places] / UNIT if below.chances.size else below.margins[places]
     matrices: Floats = rest * _SIGN_BELOW[moves] + rounds.rewards[games] * _SIGN_OF_REWARD[moves]
     return matrices

@@ -114,13 +114,13 @@ def _fill(queries: Array, won: Block, tied: Block, root_length: int, numbers: Ar
                     matrices[at, i, j] = np.nan
                     continue
                 outcome = (bid > reply) - (bid < reply)
-                side = -1 if swapped else 1
-                lead = side * (query.lead + outcome * query.counted_swing)
+                sign = -1 if swapped else 1
+                lead = sign * (query.lead + outcome * query.counted_swing)
                 if bid == reply:
                     rest_of_game = look_up(tied, row, root_length - length, lead)
                 else:
                     rest_of_game = look_up(won, row, root_length - length, lead)
-                matrices[at, i, j] = side * rest_of_game + outcome * query.banked_swing
+                matrices[at, i, j] = sign * rest_of_game + outcome * query.banked_swing
 
 
 def _block(values: SolvedValues, rules: Rules, prizes: int, pot: int) -> tuple[Block, float] | None:

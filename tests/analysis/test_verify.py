@@ -62,7 +62,7 @@ def test_a_trimmed_table_passes_and_says_what_was_sampled(rules, tmp_path):
     assert not any(check.problems for check in checks.values())
     assert checks["values"].count == 1 + 6 * (rules.cards - 5)
     assert 0 < (solved := checks["lowest_layer"].count) < 6
-    assert f"4 cards a hand. Of 6 positions drawn from it, {solved} had time" in checks["lowest_layer"].sampled
+    assert f"4 cards a hand. Its samples were solved on demand: {solved} of 6" in checks["lowest_layer"].sampled
 
 
 def test_a_wrong_value_in_a_trimmed_tables_lowest_layer_is_caught(tmp_path):

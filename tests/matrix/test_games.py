@@ -9,7 +9,7 @@ from plain_solver import game_value
 
 from gops_solver.errors import GopsError
 from gops_solver.matrix import fallback, games
-from gops_solver.matrix.certificate import MAX_GAP, Weights, certify
+from gops_solver.matrix.certificate import MAX_GAP, PerBid, certify
 from gops_solver.matrix.jit import kernel
 from gops_solver.matrix.lanes import board, line
 from gops_solver.matrix.rational import solve_rational
@@ -72,7 +72,7 @@ def test_an_answer_does_not_depend_on_the_other_lanes():
 @kernel
 def gap_of(matrix, x, y):
     payoffs = board(np.float64)
-    weights = Weights(line(np.float64), line(np.float64))
+    weights = PerBid(line(np.float64), line(np.float64))
     for i in range(2):
         weights.rows[i] = x[i]
         weights.columns[i] = y[i]

@@ -116,10 +116,11 @@ def check_lowest_layer(table: Table, positions: Sequence[Position], drawn: int, 
         value, bound = value_on_demand(position, table.rules, part_of(progress, done, len(positions)))
         allowed = _stored_bound(table, position) + bound + _TOLERANCE
         differences.append(_Difference(abs(stored_value(table, position) - value), allowed, position))
-    sampled = (
-        f"The table's lowest layer has {table.keep - 1} cards a hand. Of {drawn} positions drawn from it, "
-        f"{len(positions)} had time to be solved on demand."
-    )
+    sampled = f"The table's lowest layer has {table.keep - 1} cards a hand. "
+    if positions:
+        sampled += f"Its samples were solved on demand: {len(positions)} of {drawn}, as time allowed."
+    else:
+        sampled += "None of its samples was solved on demand, so this check was left out."
     return replace(_check_of("lowest_layer", differences), sampled=sampled)
 
 
