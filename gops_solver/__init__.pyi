@@ -41,6 +41,7 @@ from .errors import InputError as InputError
 from .errors import NotSolved as NotSolved
 from .formats.records.files import read_records as read_records
 from .formats.records.files import write_records as write_records
+from .game.following import FollowedGame as FollowedGame
 from .game.position import Position as Position
 from .game.record import Record as Record
 from .game.record import record_of as record_of

@@ -18,9 +18,9 @@ def test_each_front_end_words_a_remedy_that_has_been_through_a_worker():
     assert on_the_page(error) == f"{cause} Run `gops solve --cards 9 --objective win --keep 5`, or use 4 cards."
 
 
-def test_the_page_names_a_flag_only_for_what_it_has_no_control_for():
+def test_the_page_names_no_flag_outside_a_command():
     remedy = Phrase("Use another {}, or change {}.", Option("cache"), RuleOption("ties"))
-    assert on_the_page(remedy) == "Use another `--cache`, or change the tie rule."
+    assert on_the_page(remedy) == "Use another cache folder, or change the tie rule."
 
 
 def test_a_front_end_can_have_its_own_sentence():

@@ -66,6 +66,6 @@ def _round_result(game: Game, names: list[str], gains: tuple[float, ...]) -> str
         return f"{points(max(gains))} to {takers[0]}"
     if takers:
         return f"tie, {points(max(gains))} each"
-    if game.pot and not game.over:
-        return f"tie, pot of {game.pot}"
+    if game.pot:
+        return f"tie, pot of {game.pot}{' lost' if game.over else ''}"
     return "tie, to nobody"

@@ -40,6 +40,25 @@ _LONGEST_ECHO = 100
 _HELP = "Type a card (such as 7, A or Q), `hint` for the equilibrium's mix, or `quit`."
 
 
+def forgive_stray_bytes() -> None:
+    """Call it before the first `ask`. A stray byte is a typo like any other."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+
+
+def ask(prompt: str) -> str:
+    """The answer in capitals. Raises EOFError when the person leaves."""
+    if sys.stdin is None:
+        raise EOFError
+    typed = input(prompt)
+    if not sys.stdin.isatty():
+        show(typed[:_LONGEST_ECHO])  # nothing else echoes it
+    answer = typed.strip().upper()
+    if answer in ("QUIT", "EXIT"):
+        raise EOFError
+    return answer
+
+
 class Person:
     def __init__(self, names: list[str], rules: Rules, cache: Path | None) -> None:
         """`names` has every player in seat order, the person first."""
@@ -47,8 +66,7 @@ class Person:
         self._rules = rules
         self._cache = cache
         self._marks = suit_marks()
-        if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="replace")  # a stray byte is a typo like any other
+        forgive_stray_bytes()
 
     def welcome(self, seed: int) -> None:
         aside = f"; {SUIT_NAMES[_SPARE_SUIT]} are set aside" if len(self.names) == 2 else ""
@@ -63,9 +81,7 @@ class Person:
         if view.pot:
             prize += f" and the pot of {view.pot}"
         while True:
-            answer = self._ask(f"Your bid for {prize}: ")
-            if answer in ("QUIT", "EXIT"):
-                raise EOFError
+            answer = ask(f"Your bid for {prize}: ")
             if answer in ("HINT", "H"):
                 self._hint(view)
                 continue
@@ -90,14 +106,6 @@ class Person:
         if len(best) > 1:
             return f"{' and '.join(best)} draw"
         return "you win" if best == [NAME] else f"{best[0]} wins"
-
-    def _ask(self, prompt: str) -> str:
-        if sys.stdin is None:
-            raise EOFError
-        answer = input(prompt)
-        if not sys.stdin.isatty():
-            show(answer[:_LONGEST_ECHO])  # nothing else echoes it
-        return answer.strip().upper()
 
     def _show_board(self, view: View, so_far: Record) -> None:
         show()

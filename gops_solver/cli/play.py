@@ -1,4 +1,4 @@
-"""`gops play`: a person against one or two players, in the terminal."""
+"""`gops play`: a person against one or two players, or at a real table, in the terminal."""
 
 import os
 import shlex
@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack, redirect_stdout, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -14,10 +14,11 @@ import typer
 
 import gops_solver as gops
 from gops_solver.cli import options
+from gops_solver.cli.follow import Follower, resumed_game
 from gops_solver.cli.games import PLAYER_HELP
 from gops_solver.cli.output import progress_bar, show, show_json
 from gops_solver.cli.person import NAME, Person
-from gops_solver.errors import printable
+from gops_solver.errors import InputError, printable
 from gops_solver.files import check_not_input
 from gops_solver.formats.records.appending import RecordFile
 from gops_solver.game.chance import chance_for_deals
@@ -30,6 +31,8 @@ def play(
         list[str] | None, typer.Argument(metavar="[PLAYER [PLAYER]]", help=f"{PLAYER_HELP} Default: equilibrium.")
     ] = None,
     games: Annotated[int, typer.Option(help="Games in a row. A learning opponent remembers them.")] = 1,
+    follow: Annotated[bool, typer.Option("--follow", help="Follow a game at a real table: advice and score.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on following the last game of --records.")] = False,
     rules: Rules = Rules(),
     records: Annotated[
         Path | None,
@@ -50,6 +53,12 @@ def play(
     seats = 1 + len(specs)
     seed = checked_settings(rules, games, seed, cache).seed
     path = records or _unused_path()
+    if follow or resume:
+        if opponents or games != 1:
+            raise InputError("A followed game is one game against a person. Leave out PLAYER and --games.")
+        game = resumed_game(records, rules) if resume else gops.FollowedGame(rules)
+        _follow(Follower(game, cache, jobs, seed), path, as_json)
+        return
     check_seats(seats)
     check_not_input(path, player_files(specs))
     record_file = RecordFile(path)
@@ -108,6 +117,27 @@ def _saved(rounds: "Iterator[gops.Record]", record_file: RecordFile) -> "Iterato
     finally:
         if held_back:
             record_file.save(held_back)
+
+
+def _follow(follower: Follower, path: Path, as_json: bool) -> None:
+    record_file = RecordFile(path)
+    if follower.record.prizes:
+        record_file.go_on_with(follower.record)
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        with suppress(EOFError, KeyboardInterrupt):
+            for so_far in follower.records():
+                record_file.save(so_far)
+        record = follower.record
+        if record.prizes:
+            show(f"\nSaved in {printable(str(path))}.")
+        if record.finished:
+            follower.conclude()
+        elif record.prizes:
+            show(f"To go on: gops play --resume --records {printable(_as_argument(path))}")
+    if as_json:
+        listed = [{"scores": record.scores, "finished": record.finished}] if record.prizes else []
+        saved = str(path) if listed else None
+        show_json({"path": saved, "seed": follower.seed, "players": record.players, "games": listed})
 
 
 def _as_argument(path: Path) -> str:

@@ -91,8 +91,7 @@ def review(
     if as_json:
         show_json(found.as_dict())
     else:
-        _show_rounds(found)
-        _show_split(found)
+        show_review(found)
 
 
 def _refuse_given(options: dict[str, Any], reason: str) -> None:
@@ -137,6 +136,11 @@ def _cost(cost: float, review: "gops.Review") -> str:
 def _prize(position: Position) -> str:
     name = card_name(require_showing(position))
     return f"{name}+{position.pot}" if position.pot else name
+
+
+def show_review(review: "gops.Review") -> None:
+    _show_rounds(review)
+    _show_split(review)
 
 
 def _show_rounds(review: "gops.Review") -> None:

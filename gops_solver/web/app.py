@@ -15,9 +15,11 @@ from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from gops_solver.errors import GopsError, InputError, quoted
+from gops_solver.errors import DamagedTable, GopsError, InputError, quoted
+from gops_solver.game.rules import written_rules
+from gops_solver.remedies import Command
 from gops_solver.tablebase.cache import CachePath, cache_folder
-from gops_solver.web import play, status, study
+from gops_solver.web import following, play, reviewing, status, study
 from gops_solver.web.engine import Engine
 from gops_solver.web.guard import Guard
 from gops_solver.web.limits import Refusal
@@ -35,6 +37,14 @@ def _parameter_faults(error: RequestValidationError) -> str:
     return f"Check the parameters. {' '.join(faults)}"
 
 
+def _how_to_mend(error: DamagedTable) -> dict[str, Any]:
+    """Where the remedy is a plain solve, the page has a button for it. The table may be that of a larger deck."""
+    match getattr(error.remedy, "parts", ()):
+        case [Command(name="solve", options=[], rules=rules)]:
+            return {"mend": written_rules(rules), "cause": worded(error.cause)}
+    return {}
+
+
 def _refusal(request: Request, error: Exception) -> Refusal:
     match error:
         case InputError():
@@ -46,6 +56,8 @@ def _refusal(request: Request, error: Exception) -> Refusal:
             return Refusal(error.status_code, "no-route", f"{error.detail}: {asked}. Check the address and method.")
         case ClientDisconnect():
             return Refusal(400, "bad-input", "The request was broken off. Send it again.")
+        case DamagedTable():
+            return Refusal(500, "failed", worded(error), **_how_to_mend(error))
         case MemoryError():
             return Refusal(500, "failed", "The server is out of memory. Close other programs, or use fewer cards.")
     return Refusal(500, "failed", worded(error))
@@ -71,8 +83,9 @@ def create_app(cache: CachePath = None, host: str = "127.0.0.1") -> ASGIApp:
     app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=lifespan)
     for kind in (GopsError, RequestValidationError, HTTPException, ClientDisconnect, MemoryError, OSError):
         app.add_exception_handler(kind, _explain)
-    for routes in (study, play, status):
+    for routes in (study, reviewing, play, status):
         routes.add_routes(app, engine)
+    following.add_routes(app)
 
     @app.api_route("/", methods=["GET", "HEAD"])
     async def page() -> Response:

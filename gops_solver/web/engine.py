@@ -22,6 +22,7 @@ from gops_solver.errors import DamagedTable, NotSolved
 from gops_solver.game.position import first_position
 from gops_solver.game.rules import Objective, Rules, written_rules
 from gops_solver.remedies import Command, Phrase
+from gops_solver.tablebase.endgames import first_quick_round
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 
@@ -51,7 +52,7 @@ def _not_solved(rules: Rules) -> Refusal:
         rules,
         Command("solve", rules),
     )
-    return Refusal(409, "not-solved", message, rules=written_rules(rules))
+    return Refusal(409, "not-solved", message, rules=written_rules(rules), endgame_round=first_quick_round(rules))
 
 
 class _Turn(threading.local):

@@ -37,9 +37,17 @@ class Opponent:
         return self.bot.table.warnings if isinstance(self.bot, PrizeTableBot) else ()
 
 
+def play_round(game: Game, bids: Sequence[int]) -> dict[str, Any]:
+    """Play it, and give its entry in a game's `history`."""
+    gains = game.play(bids)
+    return game.history[-1]._asdict() | {"gains": gains, "pot": game.pot}
+
+
 class OpenGame:
-    def __init__(self, rules: Rules, opponent: Opponent) -> None:
+    def __init__(self, rules: Rules, opponent: Opponent, series: str | None) -> None:
         self.id = secrets.token_urlsafe(_ID_BYTES)
+        self.series = series or self.id
+        """The id of the first game, which its rematches share."""
         self.rules = rules
         self.opponent = opponent
         self._game = Game(rules, seed=_CHANCE)
@@ -58,8 +66,7 @@ class OpenGame:
             if round_number != current:
                 raise Refusal(409, "stale", f"The game is in round {current}, not {round_number}. Load it again.")
             theirs = draw(mix_of(opponent.bot, game.view(_OPPONENT), opponent.player.name), _CHANCE)
-            gains = game.play([card, theirs])
-            self._history.append(game.history[-1]._asdict() | {"gains": gains, "pot": game.pot})
+            self._history.append(play_round(game, [card, theirs]))
             self.document = self._public()
 
     def _public(self) -> dict[str, Any]:
@@ -67,6 +74,7 @@ class OpenGame:
         record = record_of(game, ["you", self.opponent.player.name])
         return {
             "id": self.id,
+            "series": self.series,
             "rules": written_rules(self.rules),
             "opponent": record.players[_OPPONENT],
             "warnings": self.opponent.warnings,
@@ -83,8 +91,8 @@ class Games:
     def __init__(self) -> None:
         self._open: OrderedDict[str, OpenGame] = OrderedDict()
 
-    def start(self, rules: Rules, opponent: Opponent) -> OpenGame:
-        game = OpenGame(rules, opponent)
+    def start(self, rules: Rules, opponent: Opponent, series: str | None = None) -> OpenGame:
+        game = OpenGame(rules, opponent, series)
         self._open[game.id] = game
         if len(self._open) > limits.MAX_GAMES:
             self._open.popitem(last=False)

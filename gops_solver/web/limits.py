@@ -8,6 +8,7 @@ MAX_CARDS = 13  # a real suit; for more, even the estimate of a solve can take h
 MAX_UPLOAD_BYTES = 1_000_000
 MAX_GAMES = 200
 MAX_WAITING = 32
+MAX_COMPARED_GAMES = 200  # the latest of a file, for a player's habits
 
 REQUEST_SECONDS = 5.0
 """A request solves what is missing only if that is estimated to take no longer."""

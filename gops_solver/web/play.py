@@ -71,4 +71,4 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     @app.post("/api/games/{game_id}/rematch", status_code=201)
     async def rematch(game_id: str) -> dict[str, Any]:
         earlier = games.find(game_id)
-        return games.start(earlier.rules, earlier.opponent).document
+        return games.start(earlier.rules, earlier.opponent, earlier.series).document

@@ -59,10 +59,21 @@ class BidQuery(Query):
     card: str
 
 
-class ReviewQuery(Query):
+class FollowQuery(RulesQuery):
+    """Each list is in the order played."""
+
+    prizes: str = ""
+    mine: str = ""
+    theirs: str = ""
+
+
+class ChosenGameQuery(Query):
     game: int | None = None
     seat: int = Field(1, ge=1, le=2)
     objective: Objective | None = None
+
+
+class ReviewQuery(ChosenGameQuery):
     from_round: int = 1
 
 

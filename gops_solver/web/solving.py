@@ -1,8 +1,10 @@
 """The solve that the page's button starts: what it would take, and the one that runs in the background."""
 
+import secrets
 import threading
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import gops_solver as gops
@@ -24,7 +26,13 @@ def prospect(tablebase: "gops.Tablebase", cache: Path) -> dict[str, Any]:
     from gops_solver.tablebase.trimmed import how_to_fill, what_it_lacks
 
     rules = tablebase.rules
-    found = {"table": table_name(rules), "stored": is_stored(tablebase), "estimate": None, "obstacle": None}
+    found = {
+        "table": table_name(rules),
+        "stored": is_stored(tablebase),
+        "progress": 0.0,
+        "estimate": None,
+        "obstacle": None,
+    }
     if found["stored"]:
         return found
     keep = stored_keep(rules, cache)
@@ -45,16 +53,31 @@ def prospect(tablebase: "gops.Tablebase", cache: Path) -> dict[str, Any]:
         f"about {duration_text(needs.seconds)}, {size_text(needs.disk_bytes)} of disk "
         f"and up to {size_text(needs.memory_bytes)} of memory"
     )
-    return found | {"estimate": vars(needs) | {"text": text}, "obstacle": obstacle and worded(obstacle)}
+    return found | {
+        "progress": _share_finished(rules, needs),
+        "estimate": vars(needs) | {"text": text},
+        "obstacle": obstacle and worded(obstacle),
+    }
+
+
+def _share_finished(rules: Rules, needs: "gops.Estimate") -> float:
+    """Of the whole solve's time, what earlier solves have left in the cache."""
+    if needs.disk_bytes == needs.peak_disk_bytes:  # nothing is stored
+        return 0.0
+    with TemporaryDirectory(prefix="gops-") as empty_cache:
+        from_nothing = gops.estimate(rules, empty_cache, jobs=needs.jobs)
+    return 1 - needs.seconds / from_nothing.seconds
 
 
 class Solve:
     """Starts at once, on a thread of its own. Shards are written whole, so the server may stop at any moment."""
 
-    def __init__(self, rules: Rules, cache: Path) -> None:
+    def __init__(self, rules: Rules, cache: Path, finished_before: float) -> None:
         self.rules = rules
+        self._id = secrets.token_hex(8)
+        self._finished_before = finished_before
         self.state: Literal["running", "done", "cancelled", "failed"] = "running"
-        self._share = 0.0
+        self._share = 0.0  # of the work that was left
         self._began = time.monotonic()
         self._error: str | None = None
         self._cancelled = threading.Event()
@@ -68,10 +91,11 @@ class Solve:
         spent = time.monotonic() - self._began
         foreseeable = self.state == "running" and share > _SHARE_TO_TELL_PACE
         return {
+            "id": self._id,
             "table": table_name(self.rules),
             "rules": written_rules(self.rules),
             "state": self.state,
-            "progress": share,
+            "progress": share + (1 - share) * self._finished_before,
             "time_left": duration_text(spent * (1 - share) / share) if foreseeable else None,
             "error": self._error,
         }

@@ -1,5 +1,6 @@
 """The routes that say what the server has and is doing, and that start and stop a solve."""
 
+import secrets
 from typing import Annotated, Any, get_args, get_type_hints
 
 from fastapi import FastAPI, Query, Request
@@ -36,6 +37,7 @@ def _choices() -> dict[str, Any]:
 def add_routes(app: FastAPI, engine: Engine) -> None:
     latest: Solve | None = None
     choices = _choices()
+    instance = secrets.token_hex(8)  # by which a page sees that the server was started again
 
     async def foresee(request: Request, rules: Rules) -> dict[str, Any]:
         return await engine.work(request, rules, lambda tablebase, seconds: prospect(tablebase, engine.cache))
@@ -46,6 +48,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
         tables = await run_in_threadpool(gops.list_tables, engine.cache)
         return {
             "version": gops.__version__,
+            "instance": instance,
             "ready": engine.ready,
             "tables": [table.name for table in tables if table.rules and table.state == "finished"],
             "solve": solve,
@@ -59,11 +62,12 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     @app.post("/api/solve", status_code=202)
     async def start(request: Request, query: Annotated[RulesQuery, Query()]) -> dict[str, Any]:
         nonlocal latest
-        if obstacle := (await foresee(request, query.rules()))["obstacle"]:
-            raise InputError(obstacle)
+        foreseen = await foresee(request, query.rules())
+        if foreseen["obstacle"]:
+            raise InputError(foreseen["obstacle"])
         if latest and latest.state == "running":
             raise Refusal(409, "busy", f"The game of {latest.rules} is being solved. Wait for it, or cancel it.")
-        latest = Solve(query.rules(), engine.cache)
+        latest = Solve(query.rules(), engine.cache, foreseen["progress"])
         return latest.document()
 
     @app.delete("/api/solve", status_code=202)

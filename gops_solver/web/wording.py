@@ -1,4 +1,4 @@
-"""The library's remedies, put in the words of the page. A flag is named only for what needs a terminal."""
+"""The library's remedies, put in the words of the page. A flag shows only within a whole command to paste."""
 
 from gops_solver.remedies import Command, Option, Phrase, Wording
 
@@ -9,13 +9,19 @@ _CONTROLS = {
     "ties": ("the tie rule", 'the tie rule "{}"'),
     "order": ("the order of the prizes", "{} order"),
 }
-_TERMINAL_ONLY = {"cache", "jobs", "keep", "memory"}
+# The options that the page has no control for, as each fits into the remedies that name it.
+_TERMINAL_ONLY = {
+    "cache": "cache folder",
+    "jobs": "jobs in a terminal",
+    "keep": "a trimmed table, solved in a terminal",
+    "memory": "an option",
+}
 
 
 class _Page(Wording):
     def option(self, option: Option) -> str:
         if option.name in _TERMINAL_ONLY:
-            return f"`{option.as_typed}`"
+            return _TERMINAL_ONLY[option.name]
         setting = option.name.replace("_", " ") + " setting"
         alone, with_value = _CONTROLS.get(option.name, (setting, setting + " {}"))
         return alone if option.value is None else with_value.format(option.value)

@@ -68,9 +68,14 @@ def test_nothing_else_is_served(client, path):
 
 
 def test_the_page_names_no_outside_address():
-    files = [file for file in (Path(app.__file__).parent / "static").rglob("*") if file.is_file()]
+    files = [
+        file
+        for file in (Path(app.__file__).parent / "static").rglob("*")
+        if file.is_file() and "LICENSE" not in file.name
+    ]
     addresses = {found for file in files for found in re.findall(r"https?://[^\s\"']+", file.read_text("utf-8"))}
-    assert addresses == {"http://www.w3.org/2000/svg"}  # a namespace, which is never fetched
+    namespaces = {"2000/svg", "1998/Math/MathML", "1999/xhtml"}  # which are never fetched
+    assert addresses == {f"http://www.w3.org/{namespace}" for namespace in namespaces}
 
 
 @pytest.mark.parametrize("path", ["/api/review", "/api/games?table=big.csv"])

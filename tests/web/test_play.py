@@ -42,14 +42,14 @@ def test_nothing_sent_depends_on_the_prizes_to_come(client, monkeypatch):
     for order in [(2, 4, 1, 3, 5), (2, 4, 5, 3, 1)]:
         monkeypatch.setattr("gops_solver.game.referee.deal", lambda rules, chance, order=order: order)
         game = start(client, cards=5, opponent="highest")
-        seen.append([document | {"id": ""} for document in (game, bid(client, game, 1).json())])
+        seen.append([document | {"id": "", "series": ""} for document in (game, bid(client, game, 1).json())])
     assert seen[0] == seen[1]
     assert seen[0][1]["history"] == [{"prize": 2, "bids": [1, 5], "gains": [0, 2], "pot": 0}]
 
 
 def test_nothing_sent_depends_on_the_opponents_next_bid(client):
     one, other = (start(client, cards=5, order="ascending", opponent=name) for name in ("highest", "lowest"))
-    assert str(one | {"id": ""}).replace("highest", "lowest") == str(other | {"id": ""})
+    assert str(one | {"id": "", "series": ""}).replace("highest", "lowest") == str(other | {"id": "", "series": ""})
 
 
 def test_a_refused_bid_changes_nothing(client):

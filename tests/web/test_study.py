@@ -113,7 +113,8 @@ def test_what_comes_from_a_shipped_opening_says_so(client, nothing_on_demand, mo
 def test_a_review_is_that_of_the_python_api(client, tmp_path):
     answer = client.post("/api/review?seat=2&objective=win", content=record_line(GAME).encode("utf-16")).json()
     expected = review(GAME, tmp_path, seat=1, objective="win").as_dict()
-    assert answer == json.loads(json.dumps(expected)) | {"game": 1, "games": 1, "precomputed": False}
+    added = {"game": 1, "games": 1, "rounds_played": 6, "precomputed": False, "source": "table"}
+    assert answer == json.loads(json.dumps(expected)) | added
     assert answer["scores"] == [11, 10]
 
 

@@ -15,10 +15,9 @@ from gops_solver.progress import Progress, silent
 from gops_solver.remedies import Command, Option, Phrase
 from gops_solver.tablebase.answers import Strategy
 from gops_solver.tablebase.cache import CachePath
+from gops_solver.tablebase.endgames import first_quick_round
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.tablebase.solve import UNASKED_SECONDS
-
-QUICK_ENDGAME = 7  # cards a hand: such a position is solved at once, with no table
 
 
 def review(
@@ -108,7 +107,7 @@ def _solved(played: list[PlayedRound], tablebase: Tablebase, max_seconds: float)
 
 
 def _needs_table(rules: Rules, from_round: int) -> NotSolved:
-    later_round = max(rules.cards - QUICK_ENDGAME + 1, from_round + 1)
+    later_round = max(first_quick_round(rules), from_round + 1)
     remedy = Phrase(
         "Run {} first, or review only the end of the game, as with {}.",
         Command("solve", rules),

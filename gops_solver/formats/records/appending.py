@@ -27,6 +27,10 @@ class RecordFile:
     def start_game(self) -> None:
         self._saved_line = None
 
+    def go_on_with(self, record: Record) -> None:
+        """The next save takes the place of this game, which the file holds."""
+        self._saved_line = record_line(record).rstrip("\n")
+
     def save(self, record: Record) -> None:
         """Save the game so far, in place of its earlier rounds."""
         line = record_line(record).rstrip("\n")

@@ -1,38 +1,56 @@
-// Shows the view that the address names: #/VIEW?PARAMETERS.
+// The page: the tabs, the view that the address names, and the notices.
 
-import { problem, put } from "./dom.js";
-import { showExplore } from "./explore.js";
-import { showOpening } from "./opening.js";
-import { showPlay } from "./play.js";
-import { showReview } from "./review.js";
-import { refreshStatus } from "./solver.js";
-import { capital } from "./words.js";
+import { currentAddress, link } from "./core/address.js";
+import { tab } from "./core/memory.js";
+import { refreshStatus, server } from "./core/server.js";
+import { html, mount, useLayoutEffect, useRef } from "./core/view.js";
+import { capital } from "./core/words.js";
+import { Explore } from "./explore/explore.js";
+import { Opening } from "./explore/opening.js";
+import { Follow } from "./follow/follow.js";
+import { Notices } from "./parts/notices.js";
+import { Play } from "./play/play.js";
+import { Review } from "./review/review.js";
 
-const VIEWS = { play: showPlay, review: showReview, explore: showExplore, opening: showOpening };
-const view = document.getElementById("view");
-let shown, leaving;
+const VIEWS = { play: Play, follow: Follow, review: Review, explore: Explore, opening: Opening };
 
-async function route() {
-  const [path, query] = location.hash.slice(2).split("?");
-  const name = Object.hasOwn(VIEWS, path) ? path : "play";
-  leaving?.abort();
-  leaving = new AbortController();
-  const { signal } = leaving;
-  document.title = `${capital(name)} · Goofspiel`;
-  for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#/${name}` ? "page" : null;
-  try {
-    if (name !== shown) await refreshStatus();
-    signal.throwIfAborted();
-    await VIEWS[name](view, Object.fromEntries(new URLSearchParams(query)), signal);
-  } catch (error) {
-    if (signal.aborted) return;
-    put(view, problem(error.message));
-  }
-  // Where the control in use has gone, the keyboard goes on from the top of the view.
-  if (shown && document.activeElement === document.body) view.focus({ preventScroll: true });
-  if (shown && (shown !== name || name === "play")) scrollTo(0, 0);
-  shown = name;
+/** A tab leads back to where its view was left. */
+function tabLink(name, shown) {
+  const href = name === shown ? location.hash || link(name) : (tab.recall(`address of ${name}`) ?? link(name));
+  return html`<a href=${href} aria-current=${name === shown ? "page" : null}>${capital(name)}</a>`;
 }
 
-addEventListener("hashchange", route);
-route();
+function Page() {
+  const { view, parameters } = currentAddress();
+  const name = Object.hasOwn(VIEWS, view) ? view : "play";
+  const main = useRef(null);
+  // Another game of play or follow is another screen. In the review, `game` is only a setting.
+  const screen = name === "review" ? name : `${name} ${parameters.game}`;
+
+  useLayoutEffect(() => tab.remember(`address of ${name}`, link(name, parameters)), [location.hash]);
+  useLayoutEffect(() => {
+    document.title = `${capital(name)} · Goofspiel`;
+    scrollTo(0, 0);
+    // Where the control in use has gone, the keyboard goes on from the top of the view.
+    if (server.status && document.activeElement === document.body) main.current.focus({ preventScroll: true });
+  }, [screen]);
+
+  return html`
+    <header class="masthead">
+      <a class="brand" href="#/play">
+        <img src="static/icon.svg" alt="" width="30" height="30" />Goofspiel <span>solved</span>
+      </a>
+      <nav aria-label="Views">${Object.keys(VIEWS).map((other) => tabLink(other, name))}</nav>
+    </header>
+    <main ref=${main} tabindex="-1">
+      ${server.status && html`<${VIEWS[name]} key=${screen} parameters=${parameters} />`}
+    </main>
+    <${Notices} />
+  `;
+}
+
+// A held Enter would press whatever takes the focus next, again and again.
+addEventListener("keydown", (event) => event.key === "Enter" && event.repeat && event.preventDefault());
+
+mount(Page);
+refreshStatus();

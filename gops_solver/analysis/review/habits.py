@@ -1,0 +1,88 @@
+"""One player's reviews in the order played: whether the mistakes are shrinking, and which kinds cost most."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from gops_solver.analysis.review.result import Review
+from gops_solver.analysis.review.rounds import ReviewedRound
+from gops_solver.analysis.statistics import Average, average, sums_of
+from gops_solver.game.cards import Cards
+from gops_solver.game.position import require_showing
+from gops_solver.game.rules import Rules
+
+Direction = Literal["too high", "too low", "between"]
+
+_PRIZE_BANDS = 3  # low, middle and high prizes
+_LEAST_GAMES_A_HALF = 3  # fewer are too often alike by chance, and would then seem to have no scatter
+_PARTS_OF_A_POINT = 10**9  # averages are taken of whole numbers
+
+
+@dataclass(frozen=True)
+class Trend:
+    """The mean mistakes a game, in the earlier and the later half of the games."""
+
+    earlier: float
+    later: float
+    verdict: Literal["shrinking", "growing", "unclear"]
+    """It is "unclear" unless the 95% interval of the difference leaves out 0."""
+
+
+@dataclass(frozen=True)
+class Habit:
+    """Bids for these prizes that lay above every card of the equilibrium's mix, below every one, or between them."""
+
+    prizes: Cards
+    direction: Direction
+    bids: int
+    cost_a_game: float
+    worst: ReviewedRound
+
+
+def trend(reviews: Sequence[Review]) -> Trend:
+    """Of two games or more."""
+    half = len(reviews) // 2
+    earlier = _mean_mistakes(reviews[:half])
+    later = _mean_mistakes(reviews[half:])
+    doubt = math.hypot(earlier.high - earlier.mean, later.high - later.mean)
+    if half < _LEAST_GAMES_A_HALF or abs(later.mean - earlier.mean) <= doubt:
+        return Trend(earlier.mean, later.mean, "unclear")
+    return Trend(earlier.mean, later.mean, "shrinking" if later.mean < earlier.mean else "growing")
+
+
+def habits(reviews: Sequence[Review]) -> list[Habit]:
+    """The costliest first. Together they are all the mistakes."""
+    mistakes_by_kind: dict[tuple[Cards, Direction], list[ReviewedRound]] = defaultdict(list)
+    for review in reviews:
+        for played in review.rounds:
+            if played.my_cost:
+                band = _band_of(require_showing(played.position), review.rules)
+                mistakes_by_kind[band, _direction(played)].append(played)
+
+    found = []
+    for (band, direction), mistakes in mistakes_by_kind.items():
+        cost = sum(played.my_cost for played in mistakes)
+        worst = max(mistakes, key=lambda played: played.my_cost)
+        found.append(Habit(band, direction, len(mistakes), cost / len(reviews), worst))
+    return sorted(found, key=lambda habit: -habit.cost_a_game)
+
+
+def _mean_mistakes(reviews: Sequence[Review]) -> Average:
+    in_parts = [round(review.my_mistakes * _PARTS_OF_A_POINT) for review in reviews]
+    return average(sums_of((mistakes, 1) for mistakes in in_parts), _PARTS_OF_A_POINT)
+
+
+def _band_of(prize: int, rules: Rules) -> Cards:
+    def band_number(card: int) -> int:
+        return (card - 1) * _PRIZE_BANDS // rules.cards
+
+    return tuple(card for card in rules.deck if band_number(card) == band_number(prize))
+
+
+def _direction(played: ReviewedRound) -> Direction:
+    support = [card for card, share in played.my_mix.items() if share > 0]
+    if played.my_bid > max(support):
+        return "too high"
+    return "too low" if played.my_bid < min(support) else "between"

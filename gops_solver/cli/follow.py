@@ -1,0 +1,153 @@
+"""`gops play --follow`: advice and score for a game at a real table."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import gops_solver as gops
+from gops_solver.cli.faces import mix_text, points, suit_marks, transcript
+from gops_solver.cli.output import console, show
+from gops_solver.cli.person import ask, forgive_stray_bytes
+from gops_solver.cli.review import show_review
+from gops_solver.cli.wording import worded
+from gops_solver.errors import GopsError, InputError, NotSolved
+from gops_solver.game.cards import Cards, card_name, card_names, parse_card
+from gops_solver.game.chance import chance_for_draws
+from gops_solver.game.following import PLAYERS
+from gops_solver.game.position import require_showing
+from gops_solver.game.record import Record
+from gops_solver.game.rules import Rules, can_show
+from gops_solver.players.player import draw
+from gops_solver.remedies import Command, Phrase
+from gops_solver.tablebase.endgames import first_quick_round
+
+_WAIT_SECONDS = 5  # the other player is waiting too
+_HELP = "Type a card (such as 7, A or Q), `undo` or `quit`. For your bid, `draw` takes a card from the mix."
+
+
+class _Undo(Exception):
+    """The person wants to take back what they typed last."""
+
+
+def resumed_game(path: Path | None, rules: Rules) -> "gops.FollowedGame":
+    if path is None:
+        raise InputError("--resume goes on with the last game of a file. Name that file with --records.")
+    record = gops.read_records(path)[-1]
+    if record.finished or record.players != PLAYERS:
+        raise InputError(f"The last game of {path} is no followed game that was broken off. Leave out --resume.")
+    if rules not in (Rules(), record.rules):
+        raise InputError(f"The last game of {path} is one of {record.rules}. Leave out the options for the rules.")
+    game = gops.FollowedGame(record.rules)
+    for prize, my_bid, their_bid in zip(record.prizes, *record.bids, strict=True):
+        game.turn_up(prize)
+        game.play(my_bid, their_bid)
+    return game
+
+
+class Follower:
+    def __init__(self, game: "gops.FollowedGame", cache: Path | None, jobs: int | None, seed: int) -> None:
+        self.seed = seed
+        self._game = game
+        self._cache = cache
+        self._jobs = jobs
+        self._chance = chance_for_draws(seed)
+        self._tablebase = gops.Tablebase(game.rules, cache, jobs=jobs)
+        forgive_stray_bytes()
+
+    @property
+    def record(self) -> Record:
+        return self._game.record
+
+    def records(self) -> Iterator[Record]:
+        """Follow the game to its end, and give its record whenever that changes. Leaving raises EOFError."""
+        game = self._game
+        show(f"Following a game of {game.rules}.\n{_HELP}")
+        while not game.record.finished:
+            before = game.record
+            try:
+                self._step()
+            except _Undo:
+                self._undo()
+            if game.record != before:
+                yield game.record
+
+    def conclude(self) -> None:
+        record = self._game.record
+        show()
+        show(transcript(record, suit_marks()))
+        show()
+        try:
+            found = gops.review(record, self._cache, max_seconds=_WAIT_SECONDS, jobs=self._jobs)
+        except NotSolved:
+            from_round = first_quick_round(record.rules)
+            show(f"With no table, the review begins in round {from_round}.")
+            found = gops.review(record, self._cache, from_round=from_round, jobs=self._jobs)
+        show_review(found)
+
+    def _step(self) -> None:
+        """Ask for the next prize, or for the bids on the one that shows."""
+        game = self._game
+        position = game.position
+        choices = can_show(game.rules, position.prizes)
+        if position.showing is None or len(choices) == 1:
+            self._show_score()
+        if position.showing is None:
+            game.turn_up(self._card("Prize showing: ", choices))
+        else:
+            game.play(*self._bids(self._advice()))
+
+    def _bids(self, mix: dict[int, float] | None) -> tuple[int, int]:
+        position = self._game.position
+        prize = card_name(require_showing(position))
+        while True:
+            my_bid = self._card(f"Your bid for the {prize}: ", position.mine, mix)
+            try:
+                return my_bid, self._card("Their bid: ", position.theirs)
+            except _Undo:
+                continue
+
+    def _undo(self) -> None:
+        try:
+            self._game.undo()
+        except InputError as error:
+            show(worded(error))
+
+    def _show_score(self) -> None:
+        game = self._game
+        mine, theirs = map(points, game.record.scores)
+        pot = f", pot {game.position.pot}" if game.position.pot else ""
+        show()
+        title = f"Round {len(game.record.prizes) + 1} of {game.rules.cards}: you {mine}, they {theirs}{pot}"
+        console().rule(title, align="left", style="dim")
+
+    def _advice(self) -> dict[int, float] | None:
+        """Show the equilibrium's mix, or why there is none."""
+        rules = self._game.rules
+        try:
+            mix = self._tablebase.strategy(self._game.position, max_seconds=_WAIT_SECONDS).mine
+        except NotSolved:
+            when = "No table yet: advice begins in round {} at the latest. After {} it comes in every round."
+            show(Phrase(when, first_quick_round(rules), Command("solve", rules)))
+            return None
+        except GopsError as error:
+            show(f"No advice. {worded(error)}")
+            return None
+        show(f"The mix, in percent: {mix_text(mix)}")
+        return mix
+
+    def _card(self, prompt: str, choices: Cards, mix: dict[int, float] | None = None) -> int:
+        while True:
+            answer = ask(prompt)
+            if answer in ("UNDO", "U"):
+                raise _Undo
+            if answer in ("DRAW", "D") and mix:
+                card = draw(mix, self._chance)
+                show(f"Bid the {card_name(card)}.")
+                return card
+            try:
+                card = parse_card(answer)
+            except InputError:
+                show("There is no mix to draw from here. Type a card." if answer in ("DRAW", "D") else _HELP)
+                continue
+            if card in choices:
+                return card
+            show(f"The {card_name(card)} is not left. Choose from {card_names(choices)}, or type `undo`.")

@@ -1,0 +1,126 @@
+"""The routes for reviewing an uploaded game, and a player's habits over the games beside it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import FastAPI, Query, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+import gops_solver as gops
+from gops_solver.errors import InputError
+from gops_solver.formats.records.files import parse_records
+from gops_solver.game.record import Record
+from gops_solver.game.rules import Rules, check_open_bids, written_rules
+from gops_solver.inputs import decode_text
+from gops_solver.web import limits
+from gops_solver.web.engine import Engine
+from gops_solver.web.limits import Refusal
+from gops_solver.web.queries import ChosenGameQuery, ReviewQuery, check_deck, upload
+
+
+async def _uploaded_records(request: Request) -> list[Record]:
+    data = await upload(request)
+    return await run_in_threadpool(lambda: parse_records(decode_text(data, "The record")))
+
+
+def _chosen_number(records: Sequence[Record], query: ChosenGameQuery) -> int:
+    return len(records) if query.game is None else query.game
+
+
+def _chosen(records: Sequence[Record], query: ChosenGameQuery) -> Record:
+    number = _chosen_number(records, query)
+    if not 1 <= number <= len(records):
+        raise InputError(f"The record has no such game. Choose from 1 to {len(records)}.")
+    record = records[number - 1]
+    check_deck(record.rules.cards)
+    check_open_bids(record.rules, "The page", "Choose a game with open bids.")
+    return record
+
+
+def _judged_by(record: Record, query: ChosenGameQuery) -> Rules:
+    return replace(record.rules, objective=query.objective or record.rules.objective)
+
+
+def _review(
+    engine: Engine, record: Record, query: ReviewQuery, tablebase: "gops.Tablebase", seconds: float
+) -> dict[str, Any]:
+    found = gops.review(
+        record,
+        engine.cache,
+        objective=query.objective,
+        seat=query.seat - 1,
+        from_round=query.from_round,
+        max_seconds=seconds,
+        progress=engine.heed,
+    )
+    # The first round has the most cards, so no other is further from being solved here and now.
+    source = tablebase.strategy(found.rounds[0].position, max_seconds=seconds).source
+    return found.as_dict() | {"source": source, "precomputed": source == "precomputed"}
+
+
+def _seats_in_like_games(records: Sequence[Record], chosen: Record, seat: int) -> dict[int, int]:
+    """By game number, that player's seat in each finished game of two under the same rules. Only those compare."""
+    player = chosen.players[seat]
+    seats = {}
+    for number, record in enumerate(records, 1):
+        if record.finished and record.rules == chosen.rules and len(record.players) == 2 and player in record.players:
+            seats[number] = seat if record.players[seat] == player else 1 - seat
+    return dict(list(seats.items())[-limits.MAX_COMPARED_GAMES :])
+
+
+def _habits(
+    engine: Engine, records: Sequence[Record], query: ChosenGameQuery, tablebase: "gops.Tablebase", seconds: float
+) -> dict[str, Any]:
+    from gops_solver.analysis.review.habits import habits, trend
+
+    chosen = _chosen(records, query)
+    reviews = {}
+    for number, seat in _seats_in_like_games(records, chosen, query.seat - 1).items():
+        engine.heed(0, 0)
+        reviews[number] = gops.review(
+            records[number - 1],
+            engine.cache,
+            objective=query.objective,
+            seat=seat,
+            max_seconds=seconds,
+            progress=engine.heed,
+        )
+    in_order = list(reviews.values())
+    return {
+        "player": chosen.players[query.seat - 1],
+        "rules": written_rules(tablebase.rules),
+        "mistakes": {number: review.my_mistakes for number, review in reviews.items()},
+        "trend": asdict(trend(in_order)) if len(in_order) > 1 else None,
+        "habits": [asdict(habit) for habit in habits(in_order)],
+    }
+
+
+def _as_ascii_json(document: dict[str, Any]) -> Response:
+    """A player's name may not be valid Unicode."""
+    return Response(json.dumps(document), media_type="application/json")
+
+
+def add_routes(app: FastAPI, engine: Engine) -> None:
+    @app.post("/api/review")
+    async def review(request: Request, query: Annotated[ReviewQuery, Query()]) -> Response:
+        records = await _uploaded_records(request)
+        place = {"game": _chosen_number(records, query), "games": len(records)}
+        try:
+            record = _chosen(records, query)
+            place["rounds_played"] = len(record.prizes)
+            found = await engine.work(request, _judged_by(record, query), partial(_review, engine, record, query))
+        except InputError as error:
+            # One game that cannot be reviewed should not hide the others in the file.
+            refusal = Refusal.of(error)
+            refusal.details |= place
+            raise refusal from None
+        return _as_ascii_json(found | place)
+
+    @app.post("/api/habits")
+    async def habits(request: Request, query: Annotated[ChosenGameQuery, Query()]) -> Response:
+        records = await _uploaded_records(request)
+        rules = _judged_by(_chosen(records, query), query)
+        return _as_ascii_json(await engine.work(request, rules, partial(_habits, engine, records, query)))

@@ -1,0 +1,104 @@
+// The first view: how the game goes, and the form that deals one.
+
+import { go, link } from "../core/address.js";
+import { ask } from "../core/api.js";
+import { tab } from "../core/memory.js";
+import { useAction } from "../core/requests.js";
+import { server } from "../core/server.js";
+import { html, useLayoutEffect, useRef, useState } from "../core/view.js";
+import { card, SUITS } from "../parts/cards.js";
+import { Failure, SolveOffer, Waiting } from "../parts/failure.js";
+import { firstRules, FULL_GAME, fullGameStored, RulesForm } from "../parts/rules.js";
+import { resumeOffers } from "../parts/score.js";
+import { Opponents, opponentsFor, tableIn, UPLOAD } from "./opponents.js";
+
+const STAND_IN = "counting"; // offered while the solver is being compiled
+const FAN = [
+  [12, "mine"],
+  [7, "mine"],
+  [13, "prizes"],
+  [11, "theirs"],
+  [1, "theirs"],
+];
+
+const welcome = () => html`
+  <section class="felt welcome">
+    <div class="fan" aria-hidden="true">
+      ${FAN.map(([number, side], at) => html`<span style=${{ "--at": at - 2 }}>${card(number, SUITS[side])}</span>`)}
+    </div>
+    <h1>The game of pure strategy</h1>
+    <ol>
+      <li>You hold the spades, your opponent the clubs. The diamonds are the prizes: ace 1, king 13.</li>
+      <li>A prize is turned up, and each of you bids one card in secret.</li>
+      <li>The higher bid takes the prize. Both bids are spent, so win cheaply and lose cheaply.</li>
+    </ol>
+    <a class="button outline" href=${link("follow")}>At a card table? Follow a real game</a>
+  </section>
+`;
+
+export function Setup({ children }) {
+  const [choice, setChoice] = useState(() => tab.recall("setup") ?? { rules: firstRules(), opponent: "equilibrium" });
+  const { rules } = choice;
+  const opponents = opponentsFor(rules);
+  const opponent = opponents.find(({ name }) => name === choice.opponent) ?? opponents[0];
+  const fileInput = useRef(null);
+  const dealing = useAction();
+  const lacksTable = dealing.error?.code === "not-solved";
+
+  function choose(changed) {
+    dealing.cancel();
+    setChoice({ ...choice, ...changed });
+    tab.remember("setup", { ...choice, ...changed });
+  }
+
+  const deal = (name) =>
+    dealing.run(async (signal) => {
+      const table = name === UPLOAD.name ? await tableIn(fileInput.current) : null;
+      const against = table ? { table: table.name } : { opponent: name };
+      const game = await ask("POST", "games", { ...rules, ...against }, { signal, body: table?.bytes });
+      go("play", { game: game.id });
+    });
+
+  function dealStandIn() {
+    choose({ opponent: STAND_IN });
+    deal(STAND_IN);
+  }
+
+  useLayoutEffect(() => {
+    if (lacksTable || dealing.error?.mend) dealing.again(); // the table may be there now
+  }, [server.changes]);
+
+  const outcome = useRef(null);
+  useLayoutEffect(() => {
+    if (lacksTable) outcome.current.scrollIntoView({ block: "center" });
+  }, [lacksTable]);
+
+  const delayed = dealing.pending && !server.status.ready && opponent.needs_table;
+  const resumable = resumeOffers((game) => game.view === "play" && game.instance === server.status.instance);
+  return html`
+    ${resumable.length > 0 && html`<section class="panel" aria-label="Open games">${resumable}</section>`}
+    <div class="lobby">
+      ${welcome()}
+      <section class="panel setup">
+        <h2>New game</h2>
+        ${children}
+        <${RulesForm} rules=${rules} change=${(changed) => choose({ rules: { ...rules, ...changed } })} />
+        <${Opponents}
+          rules=${rules}
+          chosen=${opponent}
+          choose=${(name) => choose({ opponent: name })}
+          fileInput=${fileInput}
+        />
+        <button class="button primary large" id="deal" onClick=${() => deal(opponent.name)}>Deal</button>
+        <div class="outcome" ref=${outcome}>
+          ${dealing.pending && html`<${Waiting}>Dealing…<//>`}
+          ${delayed && html`<button class="button" onClick=${dealStandIn}>Play ${STAND_IN} now</button>`}
+          ${dealing.error && html`<${Failure} error=${dealing.error} retry=${dealing.again} />`}
+          ${lacksTable && html`<p class="note">A smaller deck or a rule of thumb plays at once.</p>`}
+        </div>
+      </section>
+      ${!fullGameStored() && !lacksTable &&
+      html`<${SolveOffer} rules=${FULL_GAME} title="Small decks play at once. The full one needs solving." />`}
+    </div>
+  `;
+}

@@ -1,0 +1,89 @@
+"""Following a real game, on a phone."""
+
+from playwright.sync_api import expect
+
+from .hands import button, centre, choose_rules, link
+
+
+def start(phone, cards, *choices):
+    phone.goto("/#/follow")
+    choose_rules(phone, cards, *choices)
+    button(phone, "Start").tap()
+
+
+def tap(phone, **cards):
+    for side, card in cards.items():
+        button(phone.locator(f"#{side}"), card).tap()
+
+
+def test_a_game_is_followed_through_undo_a_reload_and_a_restart_into_the_review(phone, server):
+    score = phone.locator("#score")
+    start(phone, 4, "Carry")
+    tap(phone, prizes="3")
+    mix = phone.request.get("/api/position?cards=4&ties=carry&showing=3").json()["mine"]
+    expect(phone.locator(".share")).to_have_text([f"{share:.0%}" for share in mix.values()])
+    tap(phone, mine="2", theirs="2")
+    expect(score).to_have_text("You 0 They 0 Pot 3")
+
+    tap(phone, prizes="4", theirs="4", mine="3")
+    expect(score).to_have_text("You 0 They 7")
+    button(phone, "Undo").tap()
+    expect(score).to_have_text("You 0 They 0 Pot 3")
+    tap(phone, mine="4")
+    phone.reload()
+    tap(phone, theirs="3")
+    expect(score).to_have_text("You 7 They 0")
+
+    server.stop()
+    tap(phone, prizes="ace", mine="ace", theirs="4")
+    server.start()
+    expect(score).to_have_text("You 7 They 1")
+    tap(phone, mine="3", theirs="ace")  # the last prize shows by itself
+    link(phone, "Review the game").tap()
+    expect(phone.locator(".result b")).to_have_text("9 : 1")
+
+
+def test_a_card_is_drawn_from_the_mix_and_a_fixed_order_needs_no_tap(phone):
+    mix = phone.request.get("/api/position?cards=5&order=descending").json()["mine"]
+    likely = [card for card, share in mix.items() if share]
+    assert 1 < len(likely) < 5
+    start(phone, 5, "Descending")
+    for chance, card in ((0, likely[0]), (0.999999, likely[-1])):
+        phone.evaluate(f"() => {{ Math.random = () => {chance}; }}")
+        button(phone, "Draw a card from the mix").tap()
+        assert f"&mine={card}&" in phone.url
+        button(phone, "Undo").tap()
+    tap(phone, mine="5", theirs="ace")
+    expect(phone.locator("#prizes [aria-pressed=true]")).to_have_text("4")
+
+
+def test_double_taps_enter_each_card_once(phone):
+    start(phone, 4)
+    expect(button(phone.locator("#prizes"), "3")).to_be_enabled()
+    for place in [centre(button(phone.locator(side), "3")) for side in ("#prizes", "#mine", "#theirs")]:
+        phone.touchscreen.tap(*place)
+        phone.touchscreen.tap(*place)
+    expect(phone.locator("#round")).to_have_text("Round 2 of 4")
+    assert "&prizes=3&mine=3&theirs=3&" in phone.url
+
+
+def test_without_a_table_the_score_is_kept_and_the_advice_announced(phone):
+    start(phone, 13)
+    tap(phone, prizes="king", mine="king", theirs="ace")
+    tap(phone, prizes="5")
+    expect(phone.locator("#step")).to_contain_text("advice begins in round 7")
+    expect(phone.locator("#score")).to_have_text("You 13 They 0")
+
+
+def test_a_new_tab_resumes_the_game_and_an_old_address_does_not_rewind_it(phone):
+    start(phone, 4)
+    tap(phone, prizes="3")
+    old_address = phone.url
+    tap(phone, mine="4", theirs="2")
+    expect(phone.locator("#score")).to_have_text("You 3 They 0")
+    for address in ("/#/follow", old_address):
+        new_tab = phone.context.new_page()
+        new_tab.goto(address)
+        if address != old_address:
+            link(new_tab, "Resume").tap()
+        expect(new_tab.locator("#score")).to_have_text("You 3 They 0")
