@@ -14,7 +14,7 @@ from gops_solver.game.rules import Rules, written_rules
 from gops_solver.players.registry import named_table
 from gops_solver.progress import Progress
 
-_ROWS_A_REPORT = 10_000
+_ROWS_PER_REPORT = 10_000
 
 
 def convert(source: str | Path, path: Path, rules: Rules, progress: Progress) -> Export:
@@ -43,7 +43,7 @@ def _convert_full(table: FullTable, path: Path, progress: Progress) -> Export:
 
     def entries() -> Iterator[Entry]:
         for done, entry in enumerate(table.entries()):
-            if done % _ROWS_A_REPORT == 0:
+            if done % _ROWS_PER_REPORT == 0:
                 progress(done, rows)
             yield entry
 

@@ -8,7 +8,7 @@ from contextlib import closing
 from gops_solver.analysis.match.dropouts import Dropouts
 from gops_solver.analysis.match.entry import entered
 from gops_solver.analysis.match.luck import consulting_seat, table_at_hand
-from gops_solver.analysis.match.series import GAMES_A_BLOCK, AfterGame, play_series
+from gops_solver.analysis.match.series import GAMES_PER_BLOCK, AfterGame, play_series
 from gops_solver.analysis.match.tally import Tally
 from gops_solver.analysis.match.workers import Pairing, Part, in_workers, portable
 from gops_solver.analysis.run_settings import RunSettings
@@ -27,21 +27,21 @@ _SLOW_GAME = 8  # about the work of a game that consults a table or a user's bot
 _WORTH_WORKERS = 20_000  # less work is over before other processes have started
 
 _CHEAP_LUCK = 2_000  # games that can be adjusted for luck unasked, in a few seconds
-_GAMES_A_REPORT = 50
+_GAMES_PER_REPORT = 50
 
 
 class _Meter:
     """Turns finished games into reports of progress."""
 
-    def __init__(self, work_a_game: dict[Pairing, int], games: int, progress: Progress) -> None:
-        self.total = games * sum(work_a_game.values())
+    def __init__(self, work_per_game: dict[Pairing, int], games: int, progress: Progress) -> None:
+        self.total = games * sum(work_per_game.values())
         self._done = 0
-        self._work_a_game = work_a_game
+        self._work_per_game = work_per_game
         self._progress = progress
         progress(0, self.total)
 
     def advance(self, pairing: Pairing, games: int) -> None:
-        self._done += games * self._work_a_game[pairing]
+        self._done += games * self._work_per_game[pairing]
         self.report()
 
     def report(self) -> None:
@@ -70,7 +70,7 @@ class Schedule:
         workers = job_count(jobs)
         require_tables(self._players, settings.cache, settings.rules if self._luck else None, jobs, progress)
 
-        meter = _Meter({pairing: self._work_a_game(pairing) for pairing in self._pairings}, settings.games, progress)
+        meter = _Meter({pairing: self._work_per_game(pairing) for pairing in self._pairings}, settings.games, progress)
         if jobs is None and meter.total <= _WORTH_WORKERS:
             workers = 1
         # `after_game` needs the games here and in order, and a daemon may start no processes.
@@ -112,32 +112,32 @@ class Schedule:
             return set(self._pairings)
         return {pairing for pairing in self._pairings if consulting_seat(self._seated(pairing), rules) is not None}
 
-    def _work_a_game(self, pairing: Pairing) -> int:
+    def _work_per_game(self, pairing: Pairing) -> int:
         slow_player = any(player.oracle or player.is_user_code for player in self._seated(pairing))
         return _SLOW_GAME if slow_player or pairing in self._adjusted else 1
 
-    def _games_a_part(self, pairing: Pairing) -> int:
+    def _games_per_part(self, pairing: Pairing) -> int:
         """Whoever can learn must meet all the games, in order, and so must whoever can be dropped."""
         if self._settings.oversight.forfeit:
             return self._settings.games
         forgetful = all(player.positional and not player.is_user_code for player in self._seated(pairing))
-        return GAMES_A_BLOCK if forgetful else self._settings.games
+        return GAMES_PER_BLOCK if forgetful else self._settings.games
 
     def _parts(self, pairings: list[Pairing]) -> Iterator[Part]:
         """The longest come first, so that no worker is left with a long one at the end."""
         numbers = range(self._settings.games)
-        for pairing in sorted(pairings, key=self._games_a_part, reverse=True):
+        for pairing in sorted(pairings, key=self._games_per_part, reverse=True):
             if self._dropouts.cancels(pairing):
                 continue
             players = [player for index in pairing if (player := self._portable[index])]
-            size = self._games_a_part(pairing)
+            size = self._games_per_part(pairing)
             for first in numbers[::size]:
                 yield Part(pairing, players, numbers[first : first + size], pairing in self._adjusted)
 
     def _play_in_workers(self, workers: int, meter: _Meter) -> dict[Pairing, Tally]:
         """Play the pairings whose players can all be sent to other processes, unless there is nothing to share out."""
         pairings = [pairing for pairing in self._pairings if all(self._portable[index] for index in pairing)]
-        parts = sum(math.ceil(self._settings.games / self._games_a_part(pairing)) for pairing in pairings)
+        parts = sum(math.ceil(self._settings.games / self._games_per_part(pairing)) for pairing in pairings)
         if parts < 2:
             return {}
         tallies: dict[Pairing, Tally] = {}
@@ -156,12 +156,12 @@ class Schedule:
             if after_game:
                 after_game(game)
             played += 1
-            if played % _GAMES_A_REPORT == 0:
-                meter.advance(pairing, _GAMES_A_REPORT)
+            if played % _GAMES_PER_REPORT == 0:
+                meter.advance(pairing, _GAMES_PER_REPORT)
 
         numbers = range(self._settings.games)
         tally = play_series(self._seated(pairing), self._settings, numbers, pairing in self._adjusted, count)
-        reported = played - played % _GAMES_A_REPORT
+        reported = played - played % _GAMES_PER_REPORT
         if unreported := tally.games - reported:
             meter.advance(pairing, unreported)
         return tally

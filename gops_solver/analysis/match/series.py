@@ -15,7 +15,7 @@ from gops_solver.game.view import Bot, View
 from gops_solver.players.player import Mix, Player, draw, mix_of
 from gops_solver.players.seating import own_seeds, seated
 
-GAMES_A_BLOCK = 500
+GAMES_PER_BLOCK = 500
 """Each block of games has random numbers of its own, so that blocks can be played apart. Seeds depend on it."""
 
 AfterGame = Callable[[Game], object]
@@ -31,12 +31,12 @@ def play_series(
     adjust_for_luck: bool,
     after_game: AfterGame | None = None,
 ) -> Tally:
-    """Play the games with these numbers, which begin at a multiple of `GAMES_A_BLOCK`."""
+    """Play the games with these numbers, which begin at a multiple of `GAMES_PER_BLOCK`."""
     judge = luck_judge(players, settings.rules, settings.cache) if adjust_for_luck else None
     tally = Tally()
     with _bidding(players, settings, tally) as bidders:
         for number in numbers:
-            if number % GAMES_A_BLOCK == 0:
+            if number % GAMES_PER_BLOCK == 0:
                 deals = chance_for_deals(settings.seed, number)
                 draws = chance_for_draws(settings.seed, number)
             game = Game(settings.rules, seats=len(players), seed=deals)

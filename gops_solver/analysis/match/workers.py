@@ -24,7 +24,7 @@ from gops_solver.remedies import Option, Phrase
 Pairing = tuple[int, ...]
 """Who sits in each seat, as indices into the players."""
 
-_PARTS_A_WORKER = 2  # one in play and one waiting, however many the run has
+_PARTS_PER_WORKER = 2  # one in play and one waiting, however many the run has
 _WAITING_SECONDS = 0.5  # a part can take long, as when its worker must first work out a best response
 
 
@@ -66,7 +66,7 @@ def in_workers(
     submitted = (pool.submit(_play, part, settings) for part in parts)
     finished = False
     try:
-        pending = set(islice(submitted, workers * _PARTS_A_WORKER))
+        pending = set(islice(submitted, workers * _PARTS_PER_WORKER))
         while pending:
             done, pending = wait(pending, _WAITING_SECONDS, FIRST_COMPLETED)
             if not done:

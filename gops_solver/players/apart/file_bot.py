@@ -24,7 +24,7 @@ from gops_solver.players.apart.program import Program
 from gops_solver.players.oversight import Oversight
 from gops_solver.players.watching import Reads
 
-_VIEWS_A_QUESTION = 256  # a question's answers stay far below the limit of a line
+_VIEWS_PER_QUESTION = 256  # a question's answers stay far below the limit of a line
 
 _UNREADABLE = ValueError, TypeError, KeyError, OverflowError, RecursionError
 _NO_ANSWER = "Its process sent a line that is no answer. Have it write only to its own files."
@@ -76,8 +76,8 @@ class FileBot(BotApart):
 
     def bids(self, views: Sequence[View]) -> Iterator[Bid]:
         """Many bids for the price of few questions."""
-        for first in range(0, len(views), _VIEWS_A_QUESTION):
-            bids, error = self._ask(views[first : first + _VIEWS_A_QUESTION])
+        for first in range(0, len(views), _VIEWS_PER_QUESTION):
+            bids, error = self._ask(views[first : first + _VIEWS_PER_QUESTION])
             yield from bids
             if error:
                 raise error

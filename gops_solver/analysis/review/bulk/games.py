@@ -20,7 +20,7 @@ from gops_solver.remedies import Option, Phrase
 GamesSpec = str | os.PathLike[str] | Iterable[Record]
 
 _REASONS_KEPT = 20
-_GAMES_A_REPORT = 1000
+_GAMES_PER_REPORT = 1000
 
 
 class NumberedGame(NamedTuple):
@@ -51,7 +51,7 @@ class Games:
     def survey(self, skip_illegal: bool, progress: Progress) -> Survey:
         survey = Survey()
         for number, game in enumerate(self._games_and_faults()):
-            if number % _GAMES_A_REPORT == 0:
+            if number % _GAMES_PER_REPORT == 0:
                 progress(0, 0)
             if isinstance(game, NumberedGame):
                 survey.games[game.rules] += 1

@@ -17,7 +17,7 @@ from gops_solver.tablebase.probe import Tablebase
 from gops_solver.tablebase.subgame import can_keep_whole, seconds_to_solve
 from gops_solver.tablebase.trimmed import endgame_seconds, how_to_fill, what_it_lacks
 
-_SECONDS_A_GAME = 0.03  # beside its solve: setting that up, and asking about each position alone
+_SECONDS_PER_GAME = 0.03  # beside its solve: setting that up, and asking about each position alone
 
 
 class Needs:
@@ -62,7 +62,7 @@ class Needs:
 
     def _one_by_one(self, rules: Rules, games: int, hand: int) -> float:
         """The time to solve the end of each game, from hands of that size."""
-        return games * (_SECONDS_A_GAME + endgame_seconds(rules, hand, self._jobs))
+        return games * (_SECONDS_PER_GAME + endgame_seconds(rules, hand, self._jobs))
 
     def _table_seconds(self, rules: Rules) -> float:
         try:
