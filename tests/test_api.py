@@ -2,10 +2,9 @@
 
 import dataclasses
 import inspect
-import runpy
+import subprocess
 import sys
 from pathlib import Path
-from unittest.mock import Mock
 
 import typer
 
@@ -56,9 +55,17 @@ def test_the_commands_and_flags():
     assert lines == pinned("gops ")
 
 
-def test_the_adapter_even_without_openspiel(monkeypatch):
-    for name in ("pyspiel", "open_spiel", "open_spiel.python", "open_spiel.python.policy"):
-        monkeypatch.setitem(sys.modules, name, Mock(Policy=object))
-    adapter = runpy.run_path(str(Path(gops.__file__).with_name("openspiel.py")))
-    names = ("from_policy", "nash_conv", "rules_of", "to_policy")
-    assert [line for name in names for line in describe(f"openspiel.{name}", adapter[name])] == pinned("openspiel.")
+def test_the_adapter_even_without_openspiel():
+    """In a process of its own, so that no other test gets the adapter that was built on a mock."""
+    code = """
+import runpy, sys
+from unittest.mock import Mock
+for name in ("pyspiel", "open_spiel", "open_spiel.python", "open_spiel.python.policy"):
+    sys.modules[name] = Mock(Policy=object)
+from gops_solver import openspiel
+describe = runpy.run_path(sys.argv[1])["describe"]
+for name in openspiel.__all__:
+    print(*describe(f"openspiel.{name}", getattr(openspiel, name)))
+"""
+    described = subprocess.check_output([sys.executable, "-c", code, __file__], text=True)
+    assert described.splitlines() == pinned("openspiel.")
