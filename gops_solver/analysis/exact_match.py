@@ -9,7 +9,6 @@ from gops_solver.game.rules import Objective, Rules, written_rules
 from gops_solver.game.scoring import LOST, TIED, WON
 from gops_solver.players.names import named_apart
 from gops_solver.players.needs import prepare_players, require_tables
-from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec
 from gops_solver.progress import Progress, part_of, silent
 from gops_solver.remedies import Option, Phrase
@@ -31,6 +30,8 @@ class ExactMatch:
     win: float
     draw: float
     loss: float
+    assumes_no_history: bool = False
+    """Whether a player is a program, which is taken to ignore the history. That is tested, but cannot be seen."""
 
     def as_dict(self) -> dict[str, Any]:
         """The result as `gops match --exact --json` prints it: a match's fields, with chances for counts."""
@@ -41,6 +42,7 @@ class ExactMatch:
             "mean_margin": self.mean_margin,
             "margin_stderr": 0.0,
             "exact": True,
+            "assumes_no_history": self.assumes_no_history,
             "rules": written_rules(self.rules),
             "players": [{"name": name} for name in self.players],
         }
@@ -63,28 +65,27 @@ def exact_match(
     require_tables(players, cache, None, jobs, progress)
     prepare_players(players, progress)
     first, second = players
+    names = first.name, second.name
     if rules.hidden_bids:
         from gops_solver.analysis.hidden_bids.grading import margin_and_chances
 
         margin, chances = margin_and_chances(first, second, rules, jobs, progress)
+        assumes_no_history = False
     else:
-        margin, chances = _margin_and_chances(first, second, rules, progress)
-    return ExactMatch(
-        rules, (first.name, second.name), margin, win=chances[WON], draw=chances[TIED], loss=chances[LOST]
-    )
+        with StudiedPlayer(first, rules) as one, StudiedPlayer(second, rules) as other:
+            margin, chances = _margin_and_chances(one, other, progress)
+        assumes_no_history = one.assumes_no_history or other.assumes_no_history
+    return ExactMatch(rules, names, margin, chances[WON], chances[TIED], chances[LOST], assumes_no_history)
 
 
-def _margin_and_chances(
-    first: Player, second: Player, rules: Rules, progress: Progress
-) -> tuple[float, dict[int, float]]:
-    with StudiedPlayer(first, rules) as one, StudiedPlayer(second, rules) as other:
-        try:
-            # Two walks are less work than one: the first leaves decided games, and the second ignores the lead.
-            chances = _walk(one, other, "win", part_of(progress, 0, 2)).results
-            margin = _walk(one, other, "points", part_of(progress, 1, 2)).margin
-        except NotExact as reason:
-            remedy = Phrase("Leave {} out to play sampled games.", Option("exact"), python="Use `match` to play games.")
-            raise InputError(f"No exact result: {reason}.", remedy) from None
+def _margin_and_chances(one: StudiedPlayer, other: StudiedPlayer, progress: Progress) -> tuple[float, dict[int, float]]:
+    try:
+        # Two walks are less work than one: the first leaves decided games, and the second ignores the lead.
+        chances = _walk(one, other, "win", part_of(progress, 0, 2)).results
+        margin = _walk(one, other, "points", part_of(progress, 1, 2)).margin
+    except NotExact as reason:
+        remedy = Phrase("Leave {} out to play sampled games.", Option("exact"), python="Use `match` to play games.")
+        raise InputError(f"No exact result: {reason}.", remedy) from None
     return margin, chances
 
 

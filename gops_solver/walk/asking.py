@@ -91,6 +91,8 @@ def with_policies(players: Sequence[StudiedPlayer], work: Callable[..., Result])
             continue
         for studied in players:
             studied.check_steady()
+            studied.confirm_positional()
+            _check_positional(studied)
         return result
 
 
@@ -99,7 +101,8 @@ def _check_positional(studied: StudiedPlayer) -> None:
     if studied.remembers:
         raise NotExact(f"{name} keeps state within a game, so its mix depends on more than the position")
     if studied.reads == Reads.HISTORY:
-        also = " or the scores (use view.lead)" if scores_reveal(studied.rules) == Reads.HISTORY else ""
+        may_be_scores = scores_reveal(studied.rules) == Reads.HISTORY and not studied.is_program
+        also = " or the scores (use view.lead)" if may_be_scores else ""
         raise NotExact(f"{name} reads the history{also}, so its mix depends on more than the position")
     if not studied.positional:
         raise NotExact(f"{name} may keep state (set `positional = True` on a class that keeps none)")

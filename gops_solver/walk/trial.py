@@ -20,12 +20,12 @@ Trial = list[tuple[View, Mix]]
 """Each question of the trial games, with its answer."""
 
 
-def play_trial(ask: Callable[[View], Mix], rules: Rules) -> Trial:
+def play_trial(ask: Callable[[View], Mix], rules: Rules, games: int = _GAMES) -> Trial:
     """These are real games, asked in turn, so a fault in them is the bot's own."""
     chance = Random(0)
     trial = []
-    for number in range(_GAMES):
-        has_habit = number >= _GAMES // 2  # a plain habit in the later games draws out a bot that learns
+    for number in range(games):
+        has_habit = number >= games // 2  # a plain habit in the later games draws out a bot that learns
         game = Game(rules, deal(rules, chance))
         while not game.over:
             view = game.view(0)

@@ -204,6 +204,29 @@ def test_a_program_is_graded_exactly_only_if_it_ignores_the_history():
     assert not by_history.exact and "history" in by_history.obstacle
 
 
+def test_a_program_that_reads_the_history_once_in_a_hundred_games_is_found_out():
+    rarely = program("print(mine[-(view['history'] == '2:1:3,4:2:4')])")
+    found = gops.exploit(rarely, Rules(4), decisions=0, games=100)
+    assert not (found.exact or found.assumes_no_history) and "history" in found.obstacle
+    with pytest.raises(InputError, match="reads the history"):
+        gops.exact_match(rarely, "random", Rules(4))
+
+
+def test_only_an_exact_result_for_a_program_states_its_assumption(run_gops, caplog):
+    lowest = program("print(mine[0])")
+    assert not gops.exploit(lowest, Rules(3), exact=False, games=100).assumes_no_history
+    assert not gops.exploit("lowest", Rules(3)).assumes_no_history
+    assert not caplog.text
+    assert gops.exact_match("random", lowest, Rules(3)).as_dict()["assumes_no_history"]
+    assert caplog.text.count("exact only if") == 1
+    assert "Exact if it ignores the history" in run_gops("exploit", lowest, "--cards", 3).stdout
+
+
+def test_a_program_that_draws_its_card_is_asked_for_its_mix():
+    with pytest.raises(InputError, match="its whole mix"):
+        gops.exploit(program("print(random.choice(mine))"), RULES)
+
+
 def test_a_person_can_play_a_program(run_gops):
     done = run_gops(
         "play", program("print(mine[0])"), "--cards", 3, "--order", "ascending", "--json", input="2\n3\n1\n"
