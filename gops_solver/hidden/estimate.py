@@ -3,7 +3,7 @@
 from numbers import Real
 
 from gops_solver.errors import DamagedTable, InputError, quoted
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Objective, Rules
 from gops_solver.hidden.size import memory_for, tree_size
 from gops_solver.hidden.workers import useful_jobs
 from gops_solver.tablebase.cache import CachePath, table_folder
@@ -14,12 +14,17 @@ DEFAULT_TOLERANCE = 1e-4
 MIN_TOLERANCE = 1e-9
 
 _FILE_BYTES_PER_SEQUENCE = 48  # the six doubles of `iteration.State`
-_BYTES_PER_SEQUENCE = 125  # measured
 
-# Fitted to solves of 5 to 8 cards. The exploitability falls about as one over the iterations.
-_SECONDS_PER_SEQUENCE = 2.5e-8  # for one iteration on one core
-_SECONDS_PER_ITERATION = 6e-5
-_ERROR_AT_FIRST = 0.002  # times the root of the sequences
+# To win, 8 cards measured 125. The payoffs that are stored grow faster than the tree, and for points there are over
+# twice as many.
+_BYTES_PER_SEQUENCE: dict[Objective, int] = {"win": 140, "points": 180}
+
+# Fitted to solves of 4 to 7 cards.
+_SECONDS_PER_SEQUENCE = 2e-8  # for one iteration on one core, with its share of the checks
+_SECONDS_PER_ITERATION = 1.2e-4
+_ITERATIONS_FOR_ONE_SEQUENCE = 600  # to the default tolerance
+_SIZE_POWER = 0.12  # the iterations grow as this power of the sequences
+_ACCURACY_POWER = 0.4  # and as this power of one over the tolerance
 
 
 def checked_tolerance(tolerance: float | None) -> float:
@@ -32,11 +37,20 @@ def checked_tolerance(tolerance: float | None) -> float:
     return float(tolerance)
 
 
+def _projected(iterations: float, exploitability: float, tolerance: float) -> float:
+    return float(iterations * (exploitability / tolerance) ** _ACCURACY_POWER)
+
+
 def iterations_needed(rules: Rules, tolerance: float, so_far: Header | None) -> float:
     """In all, from the start."""
-    if so_far:
-        return so_far.iterations * max(so_far.exploitability / tolerance, 1.0)
-    return float(_ERROR_AT_FIRST * tree_size(rules).sequences ** 0.5 / tolerance)
+    to_default = _ITERATIONS_FOR_ONE_SEQUENCE * tree_size(rules).sequences ** _SIZE_POWER
+    usual = _projected(to_default, DEFAULT_TOLERANCE, tolerance)
+    if so_far is None:
+        return usual
+    if so_far.exploitability <= tolerance:
+        return so_far.iterations
+    # The first iterations gain little, so they alone would promise too quick an end.
+    return max(_projected(so_far.iterations, so_far.exploitability, tolerance), usual)
 
 
 def _sound_header(rules: Rules, cache: CachePath) -> Header | None:
@@ -62,7 +76,7 @@ def estimate_hidden(
         states=size.information_sets,
         matrix_games=0,
         disk_bytes=peak_bytes - (file_bytes if stored else 0),
-        memory_bytes=memory_for(rules, _BYTES_PER_SEQUENCE, memory),
+        memory_bytes=memory_for(rules, _BYTES_PER_SEQUENCE[rules.objective], memory),
         seconds=iterations * (_SECONDS_PER_ITERATION + size.sequences * _SECONDS_PER_SEQUENCE / jobs),
         jobs=jobs,
         shards_to_solve=int(not is_done),

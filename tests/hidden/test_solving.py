@@ -11,6 +11,7 @@ from plain_hidden import PlainGame
 import gops_solver as gops
 from gops_solver.hidden import solve as solving
 from gops_solver.hidden import workers
+from gops_solver.hidden.estimate import iterations_needed
 from gops_solver.hidden.solve import equilibrium
 from gops_solver.hidden.stored import read_checkpoint
 from gops_solver.tablebase.cache import table_folder
@@ -60,6 +61,16 @@ def test_a_smaller_tolerance_goes_on_from_the_stored_strategy(solved, tmp_path):
     assert stored_bytes(tmp_path) == stored_bytes(solved)
     assert equilibrium(FIVE, tmp_path).exploitability == fine.exploitability
     assert gops.solve(FIVE, tmp_path, tolerance=0.01).exploitability == fine.exploitability
+
+
+def test_the_estimate_of_the_iterations_holds_from_the_start_and_from_a_rough_strategy(solved, tmp_path):
+    taken = gops.solve(FIVE, solved).iterations
+    assert taken / 3 < iterations_needed(FIVE, 1e-4, None) < taken * 3
+    for rough in (0.9, 0.05, 1e-3):
+        gops.solve(FIVE, tmp_path, tolerance=rough)
+        so_far = read_header(table_folder(FIVE, tmp_path), FIVE)
+        assert taken / 3 < iterations_needed(FIVE, 1e-4, so_far) < taken * 3
+    assert gops.estimate(FIVE, solved).seconds == 0
 
 
 def stop_after(iterations, cache, monkeypatch):
