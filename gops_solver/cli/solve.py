@@ -49,7 +49,8 @@ def _describe(rules: Rules, needs: "gops.Estimate", keep: int | None) -> str:
 
 
 def _describe_hidden(rules: Rules, needs: "gops.Estimate") -> str:
-    work = _work_to_do(needs) if needs.shards_to_solve else "A strategy within this tolerance is stored already."
+    stored = "A strategy within this tolerance is stored. A solve checks it, and starts again if it is damaged."
+    work = _work_to_do(needs) if needs.shards_to_solve else stored
     return f"{rules}: {counted(needs.states, 'information set')} a seat.\n{work}"
 
 

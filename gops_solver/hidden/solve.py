@@ -31,13 +31,7 @@ from gops_solver.tablebase.strategy_file import Header, read_header, write_strat
 CHECKPOINT_SECONDS = 30.0
 QUICK_SECONDS = 20.0
 
-
-def _sound_checkpoint(folder: Path, rules: Rules) -> Checkpoint | None:
-    """To a solve, a damaged file is as good as none."""
-    try:
-        return read_checkpoint(folder, rules)
-    except DamagedTable:
-        return None
+_log = logging.getLogger(__name__)
 
 
 class _Solve:
@@ -65,6 +59,9 @@ class _Solve:
 
     def run(self, start: Checkpoint | None, jobs: int) -> Checkpoint:
         stored = start.header if start else None
+        if stored:
+            note = "Going on from iteration %d, which is exploitable by %s."
+            _log.info(note, stored.iterations, bound_text(stored.exploitability))
         self._latest = stored
         self._done = stored.iterations if stored else 0
         self._report()
@@ -88,8 +85,20 @@ class _Solve:
 
 
 def _finished(folder: Path, rules: Rules, tolerance: float) -> Checkpoint | None:
-    found = _sound_checkpoint(folder, rules)
+    """What is stored, if it is sound and leaves nothing to do."""
+    try:
+        found = read_checkpoint(folder, rules)
+    except DamagedTable:
+        return None
     return found if found and found.header.finished and found.header.exploitability <= tolerance else None
+
+
+def _starting_point(folder: Path, rules: Rules) -> Checkpoint | None:
+    try:
+        return read_checkpoint(folder, rules)
+    except DamagedTable:
+        _log.info("The stored strategy is damaged, so it is solved again from the start.")
+        return None
 
 
 def _complete(rules: Rules, folder: Path, tolerance: float, jobs: int, progress: Progress) -> Checkpoint:
@@ -97,7 +106,7 @@ def _complete(rules: Rules, folder: Path, tolerance: float, jobs: int, progress:
     with writing(folder, progress):
         folder.mkdir(exist_ok=True)
         clear_leftovers(folder)
-        start = _sound_checkpoint(folder, rules)  # another solve may have ended while we waited
+        start = _starting_point(folder, rules)  # another solve may have ended while we waited
         if start is None or start.header.exploitability > tolerance:
             try_writing_in(folder)
             return _Solve(rules, folder, tolerance, progress).run(start, jobs)
@@ -158,7 +167,7 @@ def _loaded(folder: Path, rules: Rules, header: Header) -> HiddenStrategy:
         raise NotSolved(f"{folder} has just been removed.", Phrase("Run {} again.", Command("solve", rules)))
     if header.exploitability > DEFAULT_TOLERANCE:
         note = "The stored strategy is exploitable by %s. Solve to a smaller tolerance for a better one."
-        logging.getLogger(__name__).info(note, bound_text(header.exploitability))
+        _log.info(note, bound_text(header.exploitability))
     return strategy
 
 

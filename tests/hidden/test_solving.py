@@ -52,12 +52,14 @@ def test_threads_change_no_bit(tmp_path, monkeypatch):
     assert stored_bytes(tmp_path / "three") == stored_bytes(tmp_path / "one")
 
 
-def test_a_smaller_tolerance_goes_on_from_the_stored_strategy(solved, tmp_path):
+def test_a_smaller_tolerance_goes_on_from_the_stored_strategy(solved, tmp_path, caplog):
+    caplog.set_level("INFO", "gops_solver")
     rough = gops.solve(FIVE, tmp_path, tolerance=0.01)
     assert equilibrium(FIVE, tmp_path).exploitability == rough.exploitability > 1e-4
     done = []
     fine = gops.solve(FIVE, tmp_path, progress=lambda iterations, total: done.append(iterations))
     assert done[0] == rough.iterations < done[-1] == fine.iterations
+    assert f"Going on from iteration {rough.iterations}," in caplog.text
     assert stored_bytes(tmp_path) == stored_bytes(solved)
     assert equilibrium(FIVE, tmp_path).exploitability == fine.exploitability
     assert gops.solve(FIVE, tmp_path, tolerance=0.01).exploitability == fine.exploitability
@@ -100,6 +102,18 @@ def test_a_stopped_solve_may_be_enough_for_a_larger_tolerance(tmp_path, monkeypa
     reached = read_header(table_folder(FIVE, tmp_path), FIVE).exploitability
     assert gops.solve(FIVE, tmp_path, tolerance=reached).exploitability == reached
     assert gops.verify(FIVE, tmp_path).ok
+
+
+@pytest.mark.parametrize("place", [20, 1000, -1], ids=["header", "strategy", "solver's state"])
+def test_a_solve_says_that_it_starts_a_damaged_strategy_again(place, solved, tmp_path, caplog):
+    caplog.set_level("INFO", "gops_solver")
+    folder = shutil.copytree(table_folder(FIVE, solved), table_folder(FIVE, tmp_path))
+    damaged = bytearray(stored_bytes(solved))
+    damaged[place] ^= 1
+    (folder / STRATEGY_FILE).write_bytes(damaged)
+    gops.solve(FIVE, tmp_path)
+    assert caplog.text.count("is damaged") == 1
+    assert stored_bytes(tmp_path) == stored_bytes(solved)
 
 
 def test_the_audit_catches_a_false_certificate_under_sound_checksums(solved, tmp_path):
