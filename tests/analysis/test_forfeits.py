@@ -2,6 +2,9 @@
 
 import csv
 import json
+import os
+import shlex
+import sys
 from pathlib import Path
 
 import psutil
@@ -109,6 +112,17 @@ def test_a_bot_that_does_not_start_is_dropped_at_once(spec, monkeypatch):
     records = []
     assert played(spec, time_limit=0.2, on_game=records.append).players[0].forfeits == 30
     assert len(records) <= 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs sessions")
+def test_a_detached_process_that_holds_the_pipes_does_not_hold_up_the_run(monkeypatch):
+    monkeypatch.setattr(program, "START_SECONDS", 2)
+    source = "import subprocess as s, sys; print(s.Popen(['sleep', '60'], start_new_session=True).pid, file=sys.stderr)"
+    side = played("run:" + shlex.join([sys.executable, "-S", "-c", source]), time_limit=0.1).players[0]
+    detached = psutil.Process(int(side.first_error.output))
+    was_waited_for = detached.status() == psutil.STATUS_ZOMBIE
+    detached.kill()
+    assert side.forfeits == 30 and not was_waited_for
 
 
 def test_without_forfeits_a_bot_that_hangs_stops_the_run_by_name():

@@ -2,6 +2,7 @@
 
 program      a process that answers a line with a line, and cannot outlive ours
 watchdog     stops it when it takes too long or prints too much
+answer_pipe  reads its answers
 output       reads what it prints
 bot_apart    a bot in such a process, which is one of the next two
 program_bot  asks a user's program, in the words of the protocol

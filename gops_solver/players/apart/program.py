@@ -11,6 +11,7 @@ from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
 from gops_solver.errors import InputError
+from gops_solver.players.apart.answer_pipe import answer_pipe
 from gops_solver.players.apart.output import Output
 from gops_solver.players.apart.watchdog import START_SECONDS, Watchdog
 from gops_solver.players.oversight import Oversight
@@ -88,6 +89,7 @@ class _Processes:
         self.grace_seconds: float = _GRACE_SECONDS if oversight.time_limit is None else _GRACE_SECONDS_ON_THE_CLOCK
         self.output = Output(self._program.stderr, keep=oversight.forfeit)
         self.watchdog = Watchdog(name, self.output, self._kill)
+        self._answers = answer_pipe(self._program.stdout, lambda: self.watchdog.overrun is not None)
 
     def ask(self, question: bytes, seconds: float | None) -> bytes:
         if self._answer_owed or self._program.stdin.closed:
@@ -99,7 +101,7 @@ class _Processes:
             self._program.stdin.flush()
         except OSError:
             pass  # a program that has ended shows below, by its silence
-        answer: bytes = self._program.stdout.readline(MAX_ANSWER_BYTES)
+        answer = self._answers.readline(MAX_ANSWER_BYTES)
         self.watchdog.answered()
         if self.watchdog.overrun:
             raise InputError(self.watchdog.overrun)
