@@ -3,9 +3,10 @@
 import logging
 import os
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
-from gops_solver.errors import InputError
+from gops_solver.errors import InputError, printable
 from gops_solver.formats.table_files import read_table
 from gops_solver.formats.table_formats import TABLE_SUFFIXES
 from gops_solver.game.rules import Rules
@@ -20,31 +21,59 @@ _IMPORT = re.compile(r"^[ \t]*(?:from (\w+)|import ([\w., ]+))", re.MULTILINE)
 _log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class OwnFolder:
+    """The `bot.py` of a folder that someone has handed in. Only the folder says whose it is."""
+
+    file: Path
+
+    def __fspath__(self) -> str:
+        return str(self.file)
+
+    @property
+    def player_name(self) -> str:
+        return f"{self.file.parent.name}/{self.file.name}:bot"
+
+
 def files_in(folder: Path) -> list[Path]:
     """In the order of their names: what may be a player, and the `bot.py` of each folder inside. Nothing is opened."""
+    return [file for entry in _entries(folder) if (file := _file_for(entry))]
+
+
+def _entries(folder: Path) -> list[Path]:
     try:
         entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
     except OSError as error:
         raise unreadable(folder, error) from error
-    shown = [entry for entry in entries if not entry.name.startswith(_PASSED_OVER)]
-    files = [entry / "bot.py" if os.path.isdir(entry) else entry for entry in shown]  # noqa: PTH112 (Path's may raise)
-    playable = (".py", *TABLE_SUFFIXES)
-    return [file for file in files if file.suffix.lower() in playable and os.path.isfile(file)]  # noqa: PTH113
+    return [entry for entry in entries if not entry.name.startswith(_PASSED_OVER)]
 
 
-def players_in(folder: Path, rules: Rules) -> list[Path]:
-    """A file that may be a broken player stays in, so that nobody's work goes missing unseen."""
+def _file_for(entry: Path) -> Path | None:
+    file = entry / "bot.py" if os.path.isdir(entry) else entry  # noqa: PTH112 (Path's may raise)
+    is_playable = file.suffix.lower() in (".py", *TABLE_SUFFIXES) and os.path.isfile(file)  # noqa: PTH113
+    return file if is_playable else None
+
+
+def players_in(folder: Path, rules: Rules) -> list[Path | OwnFolder]:
+    """A file that may be a broken player stays in, and what is left out is named, so that no work goes missing."""
+    if others := [printable(entry.name) for entry in _entries(folder) if not _file_for(entry)]:
+        _log.warning(
+            "Left out of %s: %s. A player there is a .py file, a table, or a folder with a bot.py. "
+            "Name any other program as run:COMMAND.",
+            folder,
+            ", ".join(others),
+        )
     files = files_in(folder)
     sources = {file: _source(file) for file in files if file.suffix.lower() == ".py"}
     imported = {name for source in sources.values() for name in _imports(source)}
-    players = []
+    players: list[Path | OwnFolder] = []
     for file in files:
         if file in sources and file.stem in imported and not _DEFINES_BOT.search(sources[file]):
             _log.warning("Left out %s: it has no `bot`, and another file imports it.", file)
         elif file.suffix.lower() in _PROSE_SUFFIXES and (fault := _fault_as_table(file, rules)):
             _log.warning("Left out %s, which is no table: %s", file, fault)
         else:
-            players.append(file)
+            players.append(file if file.parent == folder else OwnFolder(file))
     if not players:
         raise InputError(f"The folder {folder} holds no bot and no table. Put files such as ann.py or bo.csv in it.")
     return players

@@ -33,7 +33,8 @@ def _with_folders(player: Player, namesakes: Sequence[Player]) -> str:
     while len({parts[-depth:] for parts in folders}) < len(folders):
         depth += 1
     shown = Path(*_folders(player.path)[-depth:], player.path.name).as_posix()
-    before, _, after = player.name.partition(player.path.name)
+    own_folder = f"{player.path.parent.name}/"  # a name may have it already
+    before, _, after = player.name.removeprefix(own_folder).partition(player.path.name)
     return before + shown + after
 
 

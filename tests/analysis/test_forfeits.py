@@ -183,13 +183,21 @@ def test_a_folder_holds_bots_and_tables_and_the_command_reports_their_faults(run
         saved(f"class/{other}", "FIRST = 0")
     options = "--cards", 2, "--games", 2, "--no-luck"
     done = run_gops("tournament", "class/", *options, "--forfeit", "--time-limit", 60, "-o", "r.json", "-o", "r.csv")
-    forfeits = {"ann.py:bot": 0, "bot.py:bot": 8, "cy.py:bot": 8, "di.csv": 0, "ed.csv": 8}
+    forfeits = {"ann.py:bot": 0, "bo/bot.py:bot": 8, "cy.py:bot": 8, "di.csv": 0, "ed.csv": 8}
     assert {row["name"]: row["forfeits"] for row in json.loads(Path("r.json").read_text())["ranking"]} == forfeits
     rows = csv.DictReader(Path("r.csv").read_text().splitlines())
     assert {row["player"]: int(row["forfeits"]) for row in rows} == forfeits
     assert "no function or class named 'bot'" in done.stdout and r"| \x1b[2Jhmm" in done.stdout
     assert "\x1b" not in done.stdout + done.stderr and "\nforged" not in done.stdout
     assert "tools.py" in done.stderr and "README.md" in done.stderr
+    assert "Left out of class: data, photo.png." in done.stderr
     assert "would overwrite" in run_gops("tournament", "class", *options, "-o", "class/di.csv", code=2).stderr
     with pytest.raises(InputError, match=r"cy\.py has no function"):
         gops.tournament(["class"], Rules(2))
+
+
+def test_folders_of_one_name_in_two_classes_are_told_apart():
+    for name in ("spring/bo/bot.py", "autumn/bo/bot.py"):
+        saved(name, "def bot(view): return 1")
+    cup = gops.tournament(["spring", "autumn"], Rules(1), games=1, luck=False)
+    assert [standing.name for standing in cup.ranking] == ["spring/bo/bot.py:bot", "autumn/bo/bot.py:bot"]

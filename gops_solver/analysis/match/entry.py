@@ -1,12 +1,14 @@
 """Loading the players of a match or a tournament, where a file that fails to load may only forfeit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NoReturn
 
 from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match.forfeits import Fault, fault_of, output_with
 from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.errors import GopsError, InputError
+from gops_solver.players.folders import OwnFolder
 from gops_solver.players.names import named_apart
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec, named_file
@@ -26,6 +28,8 @@ def entered(specs: Sequence[PlayerSpec], settings: RunSettings, seats: int) -> t
                 raise  # also for a misspelt name or path, which is the caller's mistake and not a bot's
             unloaded[place] = fault_of(str(error), output_with(error))
             player = Player(file.player_name, _never_started, path=file.path)
+        if isinstance(spec, OwnFolder):
+            player = replace(player, name=spec.player_name)
         if settings.oversight.time_limit is not None:
             _check_can_be_stopped(spec, player)
         players.append(player)
