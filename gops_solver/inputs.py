@@ -1,5 +1,6 @@
 """Reading a user's file, up to a limit, and its text in whichever encoding it was saved."""
 
+import codecs
 import math
 from collections.abc import Iterable
 from pathlib import Path
@@ -19,11 +20,22 @@ def text_encoding(data: bytes, name: str, also: Iterable[str] = ()) -> str:
     """UTF-8, UTF-16, UTF-32, Windows-1252 or one of `also`. `name` stands for the data in an error."""
     from charset_normalizer import from_bytes
 
+    if _has_stray_nul(data):
+        raise InputError(
+            f"{name} is not a text file, or is damaged: it holds a NUL byte. "
+            "Take that out, or save it again as plain text or CSV, in UTF-8."
+        )
     readings = from_bytes(data, cp_isolation=[*_ENCODINGS, *also], threshold=math.inf, preemptive_behaviour=False)
     encodings = [reading.encoding for reading in readings if "\0" not in str(reading)]
     if not encodings:
         raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
     return max(encodings, key=lambda encoding: _PREFERENCE.get(encoding, 0))
+
+
+def _has_stray_nul(data: bytes) -> bool:
+    """Nearly any bytes can be read as UTF-16. But where it has no mark, true UTF-16 shows by a NUL in most pairs."""
+    is_marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
+    return not is_marked and 0 < data.count(0) < len(data) / 4
 
 
 def decode_text(data: bytes, name: str) -> str:

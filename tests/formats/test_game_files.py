@@ -130,6 +130,15 @@ def test_a_faulty_file_is_refused_with_its_cause(text, cause):
         parse_records(text)
 
 
+@pytest.mark.parametrize("text", [ROUNDS, LINES, ROUNDS + "".join(ROWS) * 1000], ids=["CSV", "JSON", "long"])
+@pytest.mark.parametrize("nuls", ["\0", "\0 ", "\0" * 9])
+def test_a_stray_nul_is_named(streamed, tmp_path, text, nuls):
+    with pytest.raises(InputError, match="NUL"):
+        streamed(text[:-9] + nuls + text[-9:])
+    with pytest.raises(InputError, match="NUL"):
+        read_records(tmp_path / "games")
+
+
 def test_scattered_rows_do_not_pass_for_games_broken_off(streamed):
     scattered = HEADER + "".join(ROWS[at] for at in (0, 3, 1, 4, 2, 5))
     with pytest.raises(InputError, match="line 4: game '1' began earlier"):

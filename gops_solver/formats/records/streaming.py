@@ -1,6 +1,7 @@
 """Reading a file of games of any size, a game at a time."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import tee
 from pathlib import Path
 from typing import BinaryIO
@@ -30,7 +31,9 @@ def _lines(path: Path) -> Iterator[str]:
         with path.open("rb") as raw:
             encoding = text_encoding(_telling_bytes(raw), str(path))
         with path.open(encoding=encoding) as text:
-            while line := text.readline(MAX_PIECE + 1):
+            for number, line in enumerate(iter(partial(text.readline, MAX_PIECE + 1), ""), 1):
+                if "\0" in line:
+                    raise InputError(f"{path} is damaged: line {number} holds a NUL byte. Take that out.")
                 if len(line) > MAX_PIECE:
                     raise InputError(f"{path} has a line of over {MAX_PIECE:,} characters. Save it a game a line.")
                 yield line.strip(BYTE_ORDER_MARK + DOS_END_OF_FILE)
