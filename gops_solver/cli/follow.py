@@ -17,7 +17,7 @@ from gops_solver.game.position import require_showing
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.players.player import draw
-from gops_solver.remedies import Command, Phrase
+from gops_solver.remedies import Phrase
 from gops_solver.tablebase.endgames import first_quick_round
 
 _WAIT_SECONDS = 5  # the other player is waiting too
@@ -121,12 +121,14 @@ class Follower:
 
     def _advice(self) -> dict[int, float] | None:
         """Show the equilibrium's mix, or why there is none."""
+        from gops_solver.tablebase.estimate import command_for_whole_table
+
         rules = self._game.rules
         try:
             mix = self._tablebase.strategy(self._game.position, max_seconds=_WAIT_SECONDS).mine
         except NotSolved:
             when = "No table yet: advice begins in round {} at the latest. After {} it comes in every round."
-            show(Phrase(when, first_quick_round(rules), Command("solve", rules)))
+            show(Phrase(when, first_quick_round(rules), command_for_whole_table(rules, self._cache)))
             return None
         except GopsError as error:
             show(f"No advice. {worded(error)}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gops_solver.game.rules import Rules, solved_as
 from gops_solver.quantities import size_text
-from gops_solver.remedies import Option, Phrase
+from gops_solver.remedies import Command, Option, Phrase
 from gops_solver.resources import job_count
 from gops_solver.solver.cost import core_seconds_of_shards, fit_in_memory, layer_cost, memory_needs, shard_bytes
 from gops_solver.solver.plan import Plan
@@ -42,6 +42,11 @@ def stored_keep(rules: Rules, cache: CachePath) -> int:
     """What the table for these rules keeps, finished or not. With no table it is `WHOLE`."""
     manifest = sound_manifest(table_folder(rules, cache), solved_as(rules))
     return manifest.keep if manifest else WHOLE
+
+
+def command_for_whole_table(rules: Rules, cache: CachePath) -> Command:
+    """What to advise. A plain `solve` refuses a long refill of a trimmed table."""
+    return Command("solve", rules) if stored_keep(rules, cache) == WHOLE else Command("solve", rules, keep=WHOLE)
 
 
 def _stored_sizes(table: Table) -> dict[ShardId, int]:

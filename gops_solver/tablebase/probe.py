@@ -253,7 +253,7 @@ class Tablebase:
     def _subgame(self, root: Position, max_seconds: float) -> Subgame:
         if subgame := self._subgames.under(root):
             return subgame
-        refuse_long_solve(root, self._solved_as, self._jobs, max_seconds)
+        refuse_long_solve(root, self._solved_as, self._cache, self._jobs, max_seconds)
         subgame = solve_subgame(root, self._solved_as, self._jobs, self._progress)
         self._subgames.add(root, subgame)
         return subgame

@@ -13,6 +13,8 @@ from gops_solver.solver.cost import fit_in_memory, layer_cost, memory_needs
 from gops_solver.solver.layers import Cuts, solve_in_memory
 from gops_solver.solver.plan import Plan, cut_layer, plan_for
 from gops_solver.tablebase.answers import PayoffMatrix
+from gops_solver.tablebase.cache import CachePath
+from gops_solver.tablebase.estimate import command_for_whole_table
 from gops_solver.tablebase.lookup import SolvedValues, read_matrix
 
 _MOST_KEPT_BYTES = 1_000_000_000
@@ -70,7 +72,7 @@ def ample_limit(seconds: float) -> Option:
     return Option("max_seconds", round(seconds * _TIME_MARGIN + 1))
 
 
-def refuse_long_solve(root: Position, rules: Rules, jobs: int | None, max_seconds: float) -> None:
+def refuse_long_solve(root: Position, rules: Rules, cache: CachePath, jobs: int | None, max_seconds: float) -> None:
     if len(root.prizes) > 1 and (seconds := seconds_to_solve(root, rules, jobs)) > max_seconds:
         ask_again = Phrase("Run {0} with {1}", Command("strategy"), ample_limit(seconds), python="Ask with {1}")
         raise NotSolved(
@@ -78,7 +80,7 @@ def refuse_long_solve(root: Position, rules: Rules, jobs: int | None, max_second
             Phrase(
                 "{} to solve just this one. If a real game can reach it, a whole table ({}) covers it too.",
                 ask_again,
-                Command("solve", rules),
+                command_for_whole_table(rules, cache),
             ),
         )
 

@@ -133,6 +133,21 @@ def test_a_long_refill_must_be_asked_for(whole, tmp_path, monkeypatch):
     assert files_of(tmp_path) == whole
 
 
+def test_what_a_trimmed_table_lacks_is_met_with_the_solve_that_fills_it(tmp_path, run_gops):
+    gops.solve(RULES, tmp_path, keep=6)
+    game = gops.Record(RULES, ("me", "them"), RULES.deck, (RULES.deck, RULES.deck[::-1]))
+    late = gops.Position([1, 2, 3], [4, 5, 6], [4, 5, 6], 6)
+    fill = "gops solve --cards 6 --objective win --ties carry --keep 1"
+    with pytest.raises(gops.NotSolved, match="keeps only positions with 6") as refusal:
+        gops.review(game, tmp_path, max_seconds=0)
+    assert fill in worded(refusal.value)
+    with pytest.raises(gops.NotSolved) as refusal:
+        gops.Tablebase(RULES, tmp_path).strategy(late, max_seconds=0)
+    assert fill in worded(refusal.value)
+    graded = run_gops("exploit", "lowest", "--cards", 6, "--objective", "win", "--ties", "carry", "--cache", tmp_path)
+    assert fill in " ".join(graded.stdout.split())
+
+
 @pytest.mark.parametrize("keep", [0, 7, -1, 2.5, "3", True])
 def test_a_hand_size_that_the_game_does_not_have_is_refused(keep, tmp_path):
     with pytest.raises(gops.InputError):

@@ -16,8 +16,11 @@ from gops_solver.remedies import Command, Option, Phrase
 from gops_solver.tablebase.answers import Strategy
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.endgames import first_quick_round
+from gops_solver.tablebase.estimate import command_for_whole_table, stored_keep
+from gops_solver.tablebase.manifest import WHOLE
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.tablebase.solve import UNASKED_SECONDS
+from gops_solver.tablebase.trimmed import what_it_lacks
 
 
 def review(
@@ -44,7 +47,7 @@ def review(
     try:
         start, strategies = _solved(played, tablebase, max_seconds)
     except NotSolved as error:
-        raise _needs_table(rules, from_round) from error
+        raise _needs_table(rules, cache, from_round) from error
 
     rounds: list[ReviewedRound] = []
     value = start
@@ -106,11 +109,14 @@ def _solved(played: list[PlayedRound], tablebase: Tablebase, max_seconds: float)
     return start, [tablebase.strategy(one_round.position, max_seconds=max_seconds) for one_round in played]
 
 
-def _needs_table(rules: Rules, from_round: int) -> NotSolved:
+def _needs_table(rules: Rules, cache: CachePath, from_round: int) -> NotSolved:
     later_round = max(first_quick_round(rules), from_round + 1)
     remedy = Phrase(
         "Run {} first, or review only the end of the game, as with {}.",
-        Command("solve", rules),
+        command_for_whole_table(rules, cache),
         Option("from_round", later_round),
     )
-    return NotSolved(f"This review needs the table for {rules}.", remedy)
+    keep = stored_keep(rules, cache)
+    return NotSolved(
+        f"This review needs the table for {rules}." if keep == WHOLE else what_it_lacks(rules, keep), remedy
+    )
