@@ -191,3 +191,19 @@ def test_refusals(command, tmp_path, words, message):
     (tmp_path / "games.csv").write_text("prize,me,them\n1,1,1\n")
     with pytest.raises(InputError, match=message):
         command(words)
+
+
+@pytest.mark.parametrize(
+    ("deals", "stated", "warns"),
+    [
+        (["3 2 1"] * 10, None, True),
+        (["3 2 1"] * 10, "random", False),
+        (["3 2 1"] * 10 + ["1 2 3"], None, False),
+        (["3 2 1"] * 2, None, False),
+    ],
+)
+def test_a_fixed_order_that_is_not_stated_is_pointed_out(deals, stated, warns, tmp_path, caplog):
+    rows = [f"{prizes},1 2 3,2 1 3\n" for prizes in deals]
+    (tmp_path / "games.csv").write_text("".join(["prizes,mine,theirs\n", *rows]))
+    gops.review_all(tmp_path / "games.csv", order=stated)
+    assert ("order='descending'" in caplog.text) == warns

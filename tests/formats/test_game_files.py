@@ -139,6 +139,26 @@ def test_a_stray_nul_is_named(streamed, tmp_path, text, nuls):
         read_records(tmp_path / "games")
 
 
+@pytest.mark.parametrize(
+    ("scores", "played", "taken_for"),
+    [
+        ("0,0 5,0 5,1", "carry", "split"),
+        ("0,0 5,0 0,1", "carry", "discard"),
+        ("1,1 4,1 4,2", "split", "carry"),
+        (", 3, ,1", "discard", "carry"),
+        ("0,0 0,0 5,0", "carry", None),
+    ],
+    ids=["totals", "points", "split", "blanks", "totals before the round"],
+)
+def test_scores_by_round_show_the_tie_rule(scores, played, taken_for):
+    rows = map(",".join, zip(["2,1,1", "3,3,2", "1,2,3"], scores.split(), strict=True))
+    text = "\n".join(["prize,bid1,bid2,score1,score2", *rows])
+    assert parse_records(text, stated={"ties": played})[0].rules.ties == played
+    if taken_for:
+        with pytest.raises(InputError, match=f"with ties {played}, not {taken_for}"):
+            parse_records(text, stated={"ties": taken_for})
+
+
 def test_scattered_rows_do_not_pass_for_games_broken_off(streamed):
     scattered = HEADER + "".join(ROWS[at] for at in (0, 3, 1, 4, 2, 5))
     with pytest.raises(InputError, match="line 4: game '1' began earlier"):

@@ -14,10 +14,10 @@ from gops_solver.formats.records.csv_cells import number_in, words_in
 from gops_solver.formats.records.csv_grouping import holds_whole_game, one_value, rows_by_game
 from gops_solver.formats.records.csv_header import Columns, Header
 from gops_solver.formats.records.csv_rows import Row, header_and_rows
-from gops_solver.formats.records.entries import Entry, StatedRules, faulty, has_scores, record_of_cards
+from gops_solver.formats.records.csv_scores import check_final_scores, check_round_scores
+from gops_solver.formats.records.entries import Entry, StatedRules, faulty, record_of_cards
 from gops_solver.game.cards import MAX_CARDS, Cards
 from gops_solver.game.record import Record
-from gops_solver.remedies import Option, Phrase
 
 _REMEMBERED_GAMES = 10_000
 _KEEP_TOGETHER = "Keep the rows of each game together, and tell games apart by a column named game."
@@ -60,7 +60,9 @@ def _record(rows: list[Row], header: Header, stated: StatedRules) -> Record:
         raise InputError("A prize stands twice in this game.", _KEEP_TOGETHER)
     record = record_of_cards({**stated, **_rules(rows, header)}, _players(rows, header), prizes, bids)
     if is_whole_game:
-        _check_scores(record, [first.cells[column] for column in header.scores])
+        check_final_scores(record, [first.cells[column] for column in header.scores])
+    elif header.scores:
+        check_round_scores(record, [[row.cells[column] for column in header.scores] for row in in_order])
     return record
 
 
@@ -105,12 +107,3 @@ def _rules(rows: Sequence[Row], header: Header) -> StatedRules:
         if value := tidy(one_value(rows, header, column)):
             rules[rule] = (card_in(value) or value) if rule == "cards" else value
     return rules
-
-
-def _check_scores(record: Record, cells: list[str]) -> None:
-    """Scores are the only sign of a tie rule that was not stated."""
-    scores = [number for cell in cells if (number := number_in(cell)) is not None]
-    if len(scores) == len(record.scores) and not has_scores(record, scores):
-        cause = f"With ties {record.rules.ties}, the bids give the scores {list(record.scores)}, not {scores}."
-        remedy = Phrase("Check the bids and {}, or take the scores out.", Option("ties"))
-        raise InputError(cause, remedy)

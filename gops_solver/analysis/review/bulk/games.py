@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from gops_solver.analysis.review.bulk.prize_order import OrderWatch
 from gops_solver.analysis.review.replay import check_reviewable
 from gops_solver.errors import InputError, quoted
 from gops_solver.formats.records.entries import Entry, StatedRules, check_as_stated
@@ -50,11 +51,13 @@ class Games:
 
     def survey(self, skip_illegal: bool, progress: Progress) -> Survey:
         survey = Survey()
+        orders = OrderWatch()
         for number, game in enumerate(self._games_and_faults()):
             if number % _GAMES_PER_REPORT == 0:
                 progress(0, 0)
             if isinstance(game, NumberedGame):
                 survey.games[game.rules] += 1
+                orders.see(game.record)
             elif skip_illegal:
                 survey.skipped += 1
                 if survey.skipped <= _REASONS_KEPT:
@@ -65,6 +68,8 @@ class Games:
             raise InputError(Phrase("No game can be reviewed. {}", survey.skip_reasons[0]))
         if not survey.games:
             raise InputError(f"{self.path or 'The list'} holds no game. Give at least one.")
+        if self.path and "order" not in self._stated:
+            orders.warn()
         return survey
 
     def surveyed(self, survey: Survey) -> Iterator[NumberedGame]:
