@@ -49,9 +49,9 @@ def column_numbers(stakes: Stakes, purses: Ints) -> Ints:
 
 
 @kernel
-def _unpack_margins(block: Block, column: int, below: Below) -> None:
-    for row, margin in enumerate(block.margins):
-        below.margins[below.row_starts[row] + column] = margin
+def _unpack_margins(margins: Array, column: int, row_starts: Array, unpacked: Array) -> None:
+    for row, margin in enumerate(margins):
+        unpacked[row_starts[row] + column] = margin
 
 
 @kernel
@@ -108,25 +108,35 @@ def _misfit() -> GopsError:
     return GopsError("A stored block does not fit its place.", remedy)
 
 
-def unpack(rules: Rules, matchups: Matchups, stakes: Stakes, purses: Ints, read: Callable[[int], Block]) -> Below:
-    """Unpack the blocks that `read` gives for these purses."""
-    below = _blank(rules, matchups, stakes, purses)
-    all_columns = column_numbers(stakes, purses)
-    at = 0
-    for local, purse in enumerate(purses.tolist()):
-        block = read(purse)
-        ties = stakes.ties[stakes.of_purse(purse)]
-        columns = all_columns[at : at + len(ties)]
-        at += len(ties)
+def _row_counts(matchups: Matchups, stakes: Stakes, purses: Ints) -> Ints:
+    """For each of these purses, the matchups that can meet it."""
+    fewest_ties = np.full(len(purses), UNREACHABLE, np.uint8)
+    places = np.repeat(np.arange(len(purses)), stakes.sizes[purses])
+    np.minimum.at(fewest_ties, places, stakes.ties[stakes.of_purses(purses)])
+    matchups_by_ties = np.bincount(matchups.ties, minlength=UNREACHABLE + 1)
+    with_at_least: Ints = matchups_by_ties[::-1].cumsum()[::-1]
+    return with_at_least[fewest_ties]
 
-        # Kernels do not check their bounds, so a block of another shape must not reach them.
-        rows = np.count_nonzero(matchups.ties >= ties.min(initial=UNREACHABLE))
+
+def unpack(rules: Rules, matchups: Matchups, stakes: Stakes, purses: Ints, read: Callable[[int], Block]) -> Below:
+    """Unpack the blocks that `read` gives for these purses.
+
+    Kernels do not check their bounds, so a block of another shape must not reach them.
+    """
+    below = _blank(rules, matchups, stakes, purses)
+    columns = column_numbers(stakes, purses)
+    starts = np.r_[0, stakes.sizes[purses].cumsum()].tolist()
+    row_counts = _row_counts(matchups, stakes, purses).tolist()
+    for place, purse in enumerate(purses.tolist()):
+        block = read(purse)
         if lead_counts(rules):
-            if len(block.lost) != rows or not np.array_equal(block.ties[block.ties != UNREACHABLE], ties):
+            listed_ties = block.ties[block.ties != UNREACHABLE]
+            expected_ties = stakes.ties[stakes.of_purse(purse)]
+            if len(block.lost) != row_counts[place] or not np.array_equal(listed_ties, expected_ties):
                 raise _misfit()
-            _unpack_chances(block, columns, matchups.ties, local, below)
+            _unpack_chances(block, columns[starts[place] : starts[place + 1]], matchups.ties, place, below)
         else:
-            if len(block.margins) != rows:
+            if len(block.margins) != row_counts[place]:
                 raise _misfit()
-            _unpack_margins(block, columns[0], below)
+            _unpack_margins(block.margins, columns[starts[place]], below.row_starts, below.margins)
     return below

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import lead_counts
@@ -39,13 +39,18 @@ class Block(NamedTuple):
 FIELD_TYPES = np.float64, np.uint32, np.int32, np.uint16, np.uint8
 
 
+def _read_only(values: ArrayLike, kind: DTypeLike) -> Any:
+    array = np.ascontiguousarray(values, kind)
+    array.flags.writeable = False  # as a mapped file is, or every reader would be compiled twice
+    return array
+
+
+EMPTY_BLOCK = Block(*(_read_only((), kind) for kind in FIELD_TYPES))
+
+
 def make_block(**fields: ArrayLike) -> Block:
-    arrays: list[Any] = []
-    for name, kind in zip(Block._fields, FIELD_TYPES, strict=True):
-        array = np.ascontiguousarray(fields.get(name, ()), kind)
-        array.flags.writeable = False  # as a mapped file is, or every reader would be compiled twice
-        arrays.append(array)
-    return Block(*arrays)
+    arrays = {name: _read_only(values, getattr(EMPTY_BLOCK, name).dtype) for name, values in fields.items()}
+    return EMPTY_BLOCK._replace(**arrays)
 
 
 def final_block(rules: Rules, ties: Sequence[int] = (0,)) -> Block:
@@ -90,8 +95,9 @@ class BlockBuilder:
     def __init__(self, rules: Rules, stakes: Stakes, place: int) -> None:
         self.purse = int(stakes.prizes[place]), int(stakes.pots[place])
         self._rules = rules
-        self._leads = stakes.leads[stakes.of_purse(place)]
-        self._ties = stakes.ties[stakes.of_purse(place)]
+        own_stakes = stakes.of_purse(place)
+        self._leads = stakes.leads[own_stakes]
+        self._ties = stakes.ties[own_stakes]
         self._margins: list[Floats] = []
         self._trimmed: list[tuple[Any, Any, Any]] = []
 

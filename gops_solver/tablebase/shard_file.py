@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64, xxh3_64_intdigest
 
 from gops_solver.files import replacing
-from gops_solver.solver.blocks import FIELD_TYPES, Block, make_block
+from gops_solver.solver.blocks import EMPTY_BLOCK, FIELD_TYPES, Block
 from gops_solver.solver.shard import Shard
 from gops_solver.solver.stakes import purse_key
 
@@ -34,14 +34,13 @@ _ENTRY = np.dtype(
     [("purse", "<u4"), ("lengths", "<u4", len(FIELD_TYPES)), ("offset", "<u8"), ("size", "<u8"), ("checksum", "<u8")]
 )
 _ALIGNMENT = 8
-_EMPTY_ARRAYS: tuple[NDArray[Any], ...] = make_block()
 
 
 class _Entry(NamedTuple):
     """A row of the index."""
 
     purse: int
-    lengths: Any
+    lengths: list[int]
     """The length of each of the block's arrays."""
     offset: int
     """From the start of the first block."""
@@ -75,11 +74,11 @@ class Contents:
         return at if at < len(self.purses) and self.purses[at] == key else None
 
     def entry(self, at: int) -> _Entry:
-        return _Entry._make(self.index.item(at))
+        purse, lengths, offset, size, checksum = self.index.item(at)
+        return _Entry(purse, lengths.tolist(), offset, size, checksum)
 
-    def span(self, at: int) -> slice:
+    def span(self, entry: _Entry) -> slice:
         """Where a block lies in the file."""
-        entry = self.entry(at)
         start = self.body_start + entry.offset
         return slice(start, start + entry.size)
 
@@ -125,7 +124,7 @@ def write_shard(path: Path, identity: dict[str, Any], shard: Shard) -> None:
 
 
 def read_contents(file: BinaryIO, identity: dict[str, Any]) -> Contents:
-    """Check all of a shard but its blocks, which `check_block` checks one by one."""
+    """Check all of a shard but its blocks, which `checked_block` checks one by one."""
     prefix = file.read(_PREFIX.size)
     if len(prefix) < _PREFIX.size:
         raise BadShard("cut short")
@@ -155,11 +154,9 @@ def map_file(file: BinaryIO) -> memoryview:
 
 def copy_block(file: BinaryIO, contents: Contents, at: int) -> Block:
     """A checked block that owes nothing to the file once it is read."""
-    span = contents.span(at)
-    file.seek(span.start)
-    data = memoryview(file.read(span.stop - span.start))
-    check_block(data, contents, at)
-    return as_block(data, contents, at)
+    entry = contents.entry(at)
+    file.seek(contents.span(entry).start)
+    return checked_block(memoryview(file.read(entry.size)), entry)
 
 
 def _rows_fit(block: Block) -> bool:
@@ -173,24 +170,24 @@ def _rows_fit(block: Block) -> bool:
     )
 
 
-def check_block(data: memoryview, contents: Contents, at: int) -> None:
-    entry = contents.entry(at)
+def checked_block(data: memoryview, entry: _Entry) -> Block:
     if xxh3_64_intdigest(data) != entry.checksum:
         raise BadShard("checksum")
     # Kernels do not check their bounds, so a file with true checksums must still not send them astray.
-    used = sum(length * empty.itemsize for length, empty in zip(entry.lengths.tolist(), _EMPTY_ARRAYS, strict=True))
-    if used > len(data):
-        raise BadShard("inconsistent")
-    block = as_block(data, contents, at)
+    try:
+        block = as_block(data, entry)
+    except ValueError as error:  # the arrays are longer than the block
+        raise BadShard("inconsistent") from error
     if len(block.ties) and not _rows_fit(block):
         raise BadShard("inconsistent")
+    return block
 
 
-def as_block(data: memoryview, contents: Contents, at: int) -> Block:
-    """The arrays in a block's bytes, which `check_block` has passed."""
+def as_block(data: memoryview, entry: _Entry) -> Block:
+    """The arrays in a block's bytes, unchecked."""
     arrays: list[Any] = []
     offset = 0
-    for length, empty in zip(contents.index["lengths"][at].tolist(), _EMPTY_ARRAYS, strict=True):
+    for length, empty in zip(entry.lengths, EMPTY_BLOCK, strict=True):
         array = np.frombuffer(data, empty.dtype, length, offset) if length else empty
         arrays.append(array)
         offset += array.nbytes

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakSet
@@ -19,7 +20,7 @@ from gops_solver.tablebase.shard_file import (
     BadShard,
     Contents,
     as_block,
-    check_block,
+    checked_block,
     copy_block,
     map_file,
     read_contents,
@@ -61,11 +62,10 @@ class _OpenShard:
             at = self.contents.place_of(prizes, pot)
             if at is None:
                 return None
-            data = self.data[self.contents.span(at)]
-            if at not in self.checked:
-                check_block(data, self.contents, at)
-                self.checked.add(at)
-            self.blocks[prizes, pot] = as_block(data, self.contents, at)
+            entry = self.contents.entry(at)
+            read = as_block if at in self.checked else checked_block
+            self.blocks[prizes, pot] = read(self.data[self.contents.span(entry)], entry)
+            self.checked.add(at)
         return self.blocks[prizes, pot]
 
 
@@ -183,11 +183,12 @@ class CopyingReader:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._contents: dict[ShardId, Contents] = {}
+        self._path = cache(table.path)  # with a pot, blocks are many and small, and making a path costs as much as one
 
     def block(self, prizes: int, pot: int) -> tuple[Block, float]:
         shard = self._table.shard_of(prizes)
         try:
-            with self._table.path(*shard).open("rb") as file:
+            with self._path(*shard).open("rb", buffering=0) as file:
                 if shard not in self._contents:
                     self._contents[shard] = read_contents(file, self._table.identity(*shard))
                 contents = self._contents[shard]
