@@ -7,11 +7,10 @@ when playing to win most of them are 0, since the side that is ahead mostly stay
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.game.scoring import WON
 from gops_solver.hidden.meeting import Records
-from gops_solver.hidden.public import ENDGAME, NONE, Floats, column
+from gops_solver.hidden.public import ENDGAME, NONE, Floats
 from gops_solver.hidden.tree import FIRST_NODE, Tree
-from gops_solver.matrix.jit import kernel, lean_kernel
+from gops_solver.matrix.jit import inlined, kernel, lean_kernel
 
 Places = NDArray[np.uint32]
 """By sequence: its place in the arrays of the smaller game, or `ASLEEP`."""
@@ -21,7 +20,11 @@ ASLEEP = 0
 _ENTRY = np.dtype([("mine", "u4"), ("theirs", "u4"), ("payoff", "i2")])
 """The payoff is counted once for each order in which the prizes left could have shown, so it is a whole number."""
 
-_WON = column(WON)
+
+@inlined
+def _other_bid(node: int, sequence: int) -> int:
+    """Of a node with two cards."""
+    return node + 1 if sequence == node else node
 
 
 @kernel
@@ -45,7 +48,8 @@ def _list_entries(tree: Tree, places: Places, first_bid: int, entries: Records) 
                 outcome = outcome_of[card[mine], card[theirs]]
                 following = public.following[state, outcome]
                 if hand_size == ENDGAME:
-                    my_last, their_last = card[2 * my_node + 1 - mine], card[2 * their_node + 1 - theirs]
+                    my_last = card[_other_bid(my_node, mine)]
+                    their_last = card[_other_bid(their_node, theirs)]
                     payoff = public.endgame[state, outcome, outcome_of[my_last, their_last]]
                 else:
                     payoff = public.ending[state, outcome] if following == NONE else public.par[following]
@@ -57,9 +61,10 @@ def _list_entries(tree: Tree, places: Places, first_bid: int, entries: Records) 
                 count += payoff != 0
                 if following == NONE:
                     continue
+                their_outcome = outcome_of[card[theirs], card[mine]]
                 for prize in range(tree.prize_choices[played + 1]):
                     my_next = child[mine, outcome] + prize * (hand_size - 1)
-                    their_next = child[theirs, _WON - outcome] + prize * (hand_size - 1)
+                    their_next = child[theirs, their_outcome] + prize * (hand_size - 1)
                     waiting.append((my_next, their_next, following + prize, played + 1))
     return count
 
