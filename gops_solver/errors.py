@@ -33,7 +33,7 @@ class DamagedTable(GopsError):
 
 
 class Cancelled(GopsError):
-    """A solve was stopped on request. Its finished shards are kept."""
+    """A solve was stopped on request. What it has stored is kept."""
 
 
 def quoted(text: object, limit: int = 60) -> str:

@@ -119,7 +119,7 @@ def _prepare_process() -> None:
 def _stop_at_once() -> None:
     """After Ctrl-C. A thread may still be compiling, and cannot be told to stop, so nothing is waited for."""
     was_solving = sys.argv[1:2] == ["solve"]
-    note("Stopped. The same command goes on from the finished shards." if was_solving else "Stopped.")
+    note("Stopped. The same command goes on from what is stored." if was_solving else "Stopped.")
     sys.stdout.flush()
     os._exit(_INTERRUPTED)
 

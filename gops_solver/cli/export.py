@@ -41,7 +41,7 @@ def export(
     from gops_solver.analysis.export import exporting as tables
     from gops_solver.analysis.export.full_size import full_size
 
-    tables.check_request(output, table, games)
+    tables.check_request(output, table, rules, games)
     if table == "full" and not rules.hidden_bids:
         positions, size = full_size(output, rules)
         note(f"The table has at most {positions:,} positions, which would take about {size_text(size)}.")

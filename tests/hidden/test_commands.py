@@ -59,6 +59,7 @@ def test_strategy_says_where_its_mix_means_little(run):
         ("strategy --exact", "fractions is for open bids only"),
         ("export -o a.csv --table average", "open bids only"),
         ("export -o a.sqlite --table full", r"\.csv"),
+        ("export -o a.json --table full", r"for hidden bids .*\.csv\.$"),
         ("play random lowest", "three players is for open bids only"),
         ("review games.jsonl", "open bids only"),
         ("serve", "open bids only"),

@@ -46,14 +46,12 @@ def export(
     `jobs` is for solving a missing table.
     """
     path = Path(path)
-    check_request(path, table, games)
-    check_rules(rules)
+    check_request(path, table, rules, games)
     check_not_input(path, solved_files(cache))
     if table not in KINDS:
         return convert(table, path, rules, progress)
     seed = chosen_seed(seed)
     if rules.hidden_bids:
-        hidden.check_request(path, str(table), rules)
         return _export_hidden(path, str(table), solved_strategy(rules, cache, jobs, progress), rules, progress)
     tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)
     if table == "full":
@@ -74,8 +72,11 @@ def _export_hidden(path: Path, table: str, strategy: HiddenStrategy, rules: Rule
     return Export(path, rows, (FULL_NOTE, hidden.certificate_note(strategy)), hidden.facts(table, strategy, rules))
 
 
-def check_request(path: Path, table: str | Path, games: int | None) -> None:
+def check_request(path: Path, table: str | Path, rules: Rules, games: int | None) -> None:
     """Refuse what would otherwise fail only after the work is done."""
+    check_rules(rules)
+    if rules.hidden_bids:  # first, since it allows less
+        hidden.check_request(path, str(table), rules)
     if table in KINDS:
         check_suffix(path.suffix, FULL_FORMATS if table == "full" else PRIZE_SUFFIXES, f"The {table} table")
     elif not names_a_table(table):
