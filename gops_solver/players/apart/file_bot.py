@@ -43,7 +43,7 @@ class FileBot(BotApart):
     """The file, run afresh in a process of its own. Without a seed its random numbers are not seeded."""
 
     def __init__(self, file: BotFile, oversight: Oversight, seed: str | None = None) -> None:
-        super().__init__(Program(str(file.path), host_launch(), oversight), Reads.HAND)
+        super().__init__(Program(str(file.path), host_launch(), oversight, shares_stdout=False), Reads.HAND)
         request = {
             "path": str(file.path),
             "source": file.source,

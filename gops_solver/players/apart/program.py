@@ -1,5 +1,6 @@
 """A program in a process of its own: one line asks, and one line answers. It knows no language and no game."""
 
+import io
 import os
 import signal
 import subprocess
@@ -39,10 +40,11 @@ def running(command: Sequence[str], environment: Mapping[str, str]) -> Launch:
 class Program:
     """`close` ends it, with whatever it has started. So does dropping it, or the end of our own process."""
 
-    def __init__(self, name: str, launch: Launch, oversight: Oversight) -> None:
+    def __init__(self, name: str, launch: Launch, oversight: Oversight, *, shares_stdout: bool = True) -> None:
+        """`shares_stdout` is false if no process that it starts can inherit its stdout, which saves polling it."""
         self.has_answered = False
         self._time_limit = oversight.time_limit
-        self._processes = _Processes(name, launch, oversight)
+        self._processes = _Processes(name, launch, oversight, shares_stdout)
         self.close = weakref.finalize(self, self._processes.end)
         self._turn = threading.Lock()
 
@@ -73,7 +75,7 @@ class Program:
 
 
 class _Processes:
-    def __init__(self, name: str, launch: Launch, oversight: Oversight) -> None:
+    def __init__(self, name: str, launch: Launch, oversight: Oversight, shares_stdout: bool) -> None:
         self._owner = os.getpid()
         self._guard = None
         group = None
@@ -89,7 +91,9 @@ class _Processes:
         self.grace_seconds: float = _GRACE_SECONDS if oversight.time_limit is None else _GRACE_SECONDS_ON_THE_CLOCK
         self.output = Output(self._program.stderr, keep=oversight.forfeit)
         self.watchdog = Watchdog(name, self.output, self._kill)
-        self._answers = answer_pipe(self._program.stdout, lambda: self.watchdog.overrun is not None)
+        self._answers: io.BufferedReader = self._program.stdout
+        if shares_stdout:
+            self._answers = answer_pipe(self._answers, lambda: self.watchdog.overrun is not None)
 
     def ask(self, question: bytes, seconds: float | None) -> bytes:
         if self._answer_owed or self._program.stdin.closed:
