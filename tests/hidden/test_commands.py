@@ -9,7 +9,6 @@ from typer.testing import CliRunner
 
 import gops_solver as gops
 from gops_solver.cli.app import app
-from gops_solver.cli.person import Person
 
 RULES = gops.Rules(4, "win", order="descending", hidden_bids=True)
 FLAGS = "--cards 4 --objective win --order descending --hidden-bids"
@@ -96,11 +95,11 @@ def test_the_terminal_shows_the_same_whatever_card_lost(run):
 def test_a_game_is_saved_only_once_it_is_left(run, monkeypatch):
     answers = iter(["1", "2", "QUIT"])
 
-    def ask(person, prompt):
+    def type_in(prompt):
         assert not Path("games.jsonl").exists()
         return next(answers)
 
-    monkeypatch.setattr(Person, "_ask", ask)
+    monkeypatch.setattr("builtins.input", type_in)
     run("play --records games.jsonl")
     [record] = gops.read_records("games.jsonl")
     assert (record.rules, record.bids[0]) == (RULES, (1, 2))
