@@ -185,10 +185,10 @@ def checked_block(data: memoryview, entry: _Entry) -> Block:
 
 def as_block(data: memoryview, entry: _Entry) -> Block:
     """The arrays in a block's bytes, unchecked."""
-    arrays: list[Any] = []
+    arrays: list[Any] = list(EMPTY_BLOCK)
     offset = 0
-    for length, empty in zip(entry.lengths, EMPTY_BLOCK, strict=True):
-        array = np.frombuffer(data, empty.dtype, length, offset) if length else empty
-        arrays.append(array)
-        offset += array.nbytes
+    for field, length in enumerate(entry.lengths):
+        if length:
+            arrays[field] = np.frombuffer(data, FIELD_TYPES[field], length, offset)
+            offset += arrays[field].nbytes
     return Block(*arrays)
