@@ -15,6 +15,8 @@ BROWSERS = "chromium", "chromium-browser", "google-chrome", "chrome"
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 LAPTOP = {"viewport": {"width": 1366, "height": 625}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+# The page waits for cards to turn over, and between its looks at the server's status.
+HURRY = "{ const wait = setTimeout; window.setTimeout = (work, ms) => wait(work, ms / 4); }"
 
 
 @pytest.fixture(scope="package")
@@ -32,15 +34,13 @@ def browser():
 class Server:
     """It keeps its port when it is stopped and started again, as `gops serve` does."""
 
-    def __init__(self, cache):
+    def __init__(self, cache, port):
         self._cache = cache
-        self._port = 0
+        self._port = port
         self._thread = None
 
     def start(self):
         listener = listen("127.0.0.1", self._port)
-        self._port = listener.getsockname()[1]
-        self.address = f"http://127.0.0.1:{self._port}/"
         config = uvicorn.Config(create_app(self._cache), log_config=None, timeout_graceful_shutdown=1)
         self._uvicorn = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._uvicorn.run, args=([listener],))
@@ -51,30 +51,64 @@ class Server:
         self._thread.join()
 
 
+@pytest.fixture(scope="package")
+def port():
+    with listen("127.0.0.1", 0) as listener:
+        return listener.getsockname()[1]
+
+
 @pytest.fixture
-def server(compiling, tmp_path):
-    server = Server(tmp_path)
+def server(compiling, tmp_path, port):
+    server = Server(tmp_path, port)
     server.start()
     yield server
     server.stop()
 
 
-def visiting(browser, server, screen):
-    """A script error, a breach of the page's policy or a request to elsewhere fails the test."""
-    faults = []
-    with browser.new_context(base_url=server.address, reduced_motion="reduce", **screen) as context:
+class Window:
+    """Opening one takes longer than most tests do, so they take turns in it."""
+
+    def __init__(self, browser, port, screen):
+        address = f"http://127.0.0.1:{port}/"
+        self._viewport = screen["viewport"]
+        self._faults = faults = []
+        context = browser.new_context(base_url=address, reduced_motion="reduce", **screen)
+        context.add_init_script(HURRY)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", lambda line: "Failed to load resource" in line.text or faults.append(line.text))
-        context.on("request", lambda request: request.url.startswith(server.address) or faults.append(request.url))
-        yield context.new_page()
-    assert faults == []
+        context.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+        self._page = context.new_page()
+
+    def visit(self):
+        """It starts with nothing remembered. A script error, a breach of policy or a request to elsewhere fails it."""
+        page = self._page
+        page.set_viewport_size(self._viewport)
+        page.goto("/static/icon.svg")  # of the page's origin, but without its scripts
+        page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        self._faults.clear()
+        yield page
+        for other_tab in page.context.pages[1:]:
+            other_tab.close()
+        page.unroute_all()
+        page.goto("about:blank")
+        assert self._faults == []
+
+
+@pytest.fixture(scope="package")
+def laptop_window(browser, port):
+    return Window(browser, port, LAPTOP)
+
+
+@pytest.fixture(scope="package")
+def phone_window(browser, port):
+    return Window(browser, port, PHONE)
 
 
 @pytest.fixture
-def page(browser, server):
-    yield from visiting(browser, server, LAPTOP)
+def page(laptop_window, server):
+    yield from laptop_window.visit()
 
 
 @pytest.fixture
-def phone(browser, server):
-    yield from visiting(browser, server, PHONE)
+def phone(phone_window, server):
+    yield from phone_window.visit()

@@ -29,6 +29,11 @@ def upload(page, field, name, text):
     page.locator(field).set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
 
 
+def stop_timers(page):
+    """Until the next load, no moment passes for the page: however slow the machine, a second press is a quick one."""
+    page.evaluate("() => { window.setTimeout = () => {}; }")
+
+
 def centre(control):
     """Where to press it with a mouse or a finger that does not wait for the page."""
     control.scroll_into_view_if_needed()

@@ -74,6 +74,6 @@ def test_the_games_that_a_browser_stored_are_reviewed_saved_and_forgotten(page):
     with page.expect_download() as saved:
         link(page, "Save as one file").click()
     assert [record.finished for record in read_records(saved.value.path())] == [True, False]
-    page.on("dialog", lambda question: question.accept())
+    page.once("dialog", lambda question: question.accept())
     button(page, "Forget…").click()
     expect(page.get_by_text("No game to review yet")).to_be_visible()
