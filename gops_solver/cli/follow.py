@@ -61,6 +61,7 @@ class Follower:
         """Follow the game to its end, and give its record whenever that changes. Leaving raises EOFError."""
         game = self._game
         show(f"Following a game of {game.rules}.\n{_HELP}")
+        self._show_score()
         while not game.record.finished:
             before = game.record
             try:
@@ -69,6 +70,7 @@ class Follower:
                 self._undo()
             if game.record != before:
                 yield game.record
+                self._show_score()
 
     def conclude(self) -> None:
         record = self._game.record
@@ -87,11 +89,8 @@ class Follower:
         """Ask for the next prize, or for the bids on the one that shows."""
         game = self._game
         position = game.position
-        choices = can_show(game.rules, position.prizes)
-        if position.showing is None or len(choices) == 1:
-            self._show_score()
         if position.showing is None:
-            game.turn_up(self._card("Prize showing: ", choices))
+            game.turn_up(self._card("Prize showing: ", can_show(game.rules, position.prizes)))
         else:
             game.play(*self._bids(self._advice()))
 
@@ -106,13 +105,20 @@ class Follower:
                 continue
 
     def _undo(self) -> None:
+        game = self._game
+        rounds_over = len(game.record.prizes)
         try:
-            self._game.undo()
+            game.undo()
         except InputError as error:
             show(worded(error))
+            return
+        same_round = len(game.record.prizes) == rounds_over
+        show("The prize is taken back." if same_round else f"Both bids of round {rounds_over} are taken back.")
 
     def _show_score(self) -> None:
         game = self._game
+        if game.record.finished:
+            return
         mine, theirs = map(points, game.record.scores)
         pot = f", pot {game.position.pot}" if game.position.pot else ""
         show()

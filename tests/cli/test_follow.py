@@ -39,6 +39,13 @@ def test_a_game_is_followed_through_typos_and_undo_into_the_review(play):
     assert (record.prizes, record.bids, record.scores) == ((3, 1, 2), ((2, 3, 1), (2, 1, 3)), (4, 2))
 
 
+def test_undo_says_what_it_took_back_and_gives_the_score_again(play):
+    shown = play("--follow --cards 3", "3 2 1 undo undo quit")
+    after_the_round = shown.partition("you 3, they 0")[2]
+    for text in ("Both bids of round 1 are taken back", "Round 1 of 3: you 0, they 0", "The prize is taken back"):
+        assert text in after_the_round
+
+
 def test_a_game_that_was_left_goes_on_in_the_same_line(play):
     assert "gops play --resume --records game.jsonl" in play("--follow --cards 3 --order ascending", "1 2 quit")
     with pytest.raises(InputError, match="Leave out the options"):
