@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from .hands import button, centre, choose_rules, link
+from .hands import button, centre, choose_rules, link, stop_timers
 
 
 def start(phone, cards, *choices):
@@ -25,7 +25,9 @@ def test_a_game_is_followed_through_undo_a_reload_and_a_restart_into_the_review(
     tap(phone, mine="2", theirs="2")
     expect(score).to_have_text("You 0 They 0 Pot 3")
 
-    tap(phone, prizes="4", theirs="4", mine="3")
+    tap(phone, prizes="4", theirs="4")
+    expect(phone.locator("#step")).to_have_text("They bid the 4. Now tap your bid.")  # a drawn card would go untold
+    tap(phone, mine="3")
     expect(score).to_have_text("You 0 They 7")
     button(phone, "Undo").tap()
     expect(score).to_have_text("You 0 They 0 Pot 3")
@@ -38,12 +40,14 @@ def test_a_game_is_followed_through_undo_a_reload_and_a_restart_into_the_review(
     tap(phone, prizes="ace", mine="ace", theirs="4")
     server.start()
     expect(score).to_have_text("You 7 They 1")
+    phone.route("**/api/follow?*", lambda route: route.abort(), times=1)
     tap(phone, mine="3", theirs="ace")  # the last prize shows by itself
+    button(phone, "Try again").tap()
     link(phone, "Review the game").tap()
     expect(phone.locator(".result b")).to_have_text("9 : 1")
 
 
-def test_a_card_is_drawn_from_the_mix_and_a_fixed_order_needs_no_tap(phone):
+def test_a_card_is_drawn_from_the_mix_and_a_fixed_order_needs_no_tap_and_no_server(phone, server):
     mix = phone.request.get("/api/position?cards=5&order=descending").json()["mine"]
     likely = [card for card, share in mix.items() if share]
     assert 1 < len(likely) < 5
@@ -56,6 +60,13 @@ def test_a_card_is_drawn_from_the_mix_and_a_fixed_order_needs_no_tap(phone):
     tap(phone, mine="5", theirs="ace")
     expect(phone.locator("#prizes [aria-pressed=true]")).to_have_text("4")
 
+    server.stop()
+    tap(phone, mine="4", theirs="2")
+    tap(phone, mine="3", theirs="5")
+    expect(phone.locator("#score")).to_have_attribute("aria-busy", "true")
+    server.start()
+    expect(phone.locator("#score")).to_have_text("You 9 They 3")
+
 
 def test_double_taps_enter_each_card_once(phone):
     start(phone, 4)
@@ -65,6 +76,16 @@ def test_double_taps_enter_each_card_once(phone):
         phone.touchscreen.tap(*place)
     expect(phone.locator("#round")).to_have_text("Round 2 of 4")
     assert "&prizes=3&mine=3&theirs=3&" in phone.url
+
+
+def test_a_doubled_enter_enters_no_bid_for_the_next_round(page):
+    page.goto("/#/follow?game=one&cards=4&order=ascending")
+    button(page.locator("#mine"), "2").click()
+    stop_timers(page)
+    button(page.locator("#theirs"), "3").press("Enter")
+    expect(page.locator("#score")).to_have_text("You 0 They 1")
+    page.keyboard.press("Enter")
+    assert "&mine=2&theirs=3&" in page.evaluate("location.hash")
 
 
 def test_without_a_table_the_score_is_kept_and_the_advice_announced(phone):

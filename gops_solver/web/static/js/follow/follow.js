@@ -39,8 +39,11 @@ function FollowSetup() {
   `;
 }
 
+/** While the server is away the notice says so. An error for that would scroll the cards from under the finger. */
+const worthShowing = (error) => error && error.code !== "unreachable";
+
 function adviceDetails({ answer, last, retry }) {
-  if (last.error) return html`<${Failure} error=${last.error} retry=${retry} />`;
+  if (worthShowing(last.error)) return html`<${Failure} error=${last.error} retry=${retry} />`;
   return answer && html`<div>${outlook(answer)}${provenance(answer)}</div>`;
 }
 
@@ -66,13 +69,11 @@ function FollowedGame({ parameters }) {
 
   const enter = (changed) => amend("follow", { game: id, ...rules, ...asParameters(changed), taps: taps + 1 });
   const lastKnown = state.last.answer;
-  // While the server is away the notice says so. An error here would scroll the cards from under the finger.
-  const failed = state.error && state.error.code !== "unreachable";
   return html`
     <div class="game following">
       <${Pad} id=${id} rules=${rules} entries=${entries} state=${state} advice=${advice} enter=${enter} />
       <aside class="panel">
-        ${failed && html`<${Failure} error=${state.error} retry=${state.retry} />`}
+        ${worthShowing(state.error) && html`<${Failure} error=${state.error} retry=${state.retry} />`}
         ${adviceDetails(advice)}${lastKnown && scoreSheet(lastKnown)}
         <div class="links">
           <a class="button" href=${link("follow")}>New game</a>

@@ -24,7 +24,14 @@ function drawFrom(mix) {
   return Number(likely.at(-1)[0]); // the shares were rounded to a sum just under 1
 }
 
-function Keys({ side, deck, gone, chosen, open, mix, tap }) {
+function Keys({ side, deck, round, gone, chosen, open, mix, tap }) {
+  // When a round ends, the focus passes from the spent card to its neighbour, which a doubled Enter would then enter.
+  const roundIsNew = !useSettled(round);
+  function press(event, number) {
+    const byKeyboard = event.detail === 0;
+    if (byKeyboard && roundIsNew) return;
+    if (open.includes(number) && number !== chosen) tap(side, number);
+  }
   const key = (number) => html`
     <button
       class="key ${SUITS[side]}"
@@ -33,7 +40,7 @@ function Keys({ side, deck, gone, chosen, open, mix, tap }) {
       aria-pressed=${number === chosen}
       aria-disabled=${!open.includes(number)}
       disabled=${gone.includes(number)}
-      onClick=${() => open.includes(number) && number !== chosen && tap(side, number)}
+      onClick=${(event) => press(event, number)}
     >
       ${rank(number)}${side === "mine" && shareLabel(mix, number)}
     </button>
@@ -44,19 +51,26 @@ function Keys({ side, deck, gone, chosen, open, mix, tap }) {
   `;
 }
 
-function scoreLine(game, round, cards) {
+/** Until the server has counted the latest round, the score before it stays, dimmed. */
+function scoreLine({ answer, last }, round, cards) {
+  const game = last.answer;
   const [mine, theirs] = game?.scores ?? ["?", "?"];
   const pot = game?.position?.pot;
   return html`
     <p class="tally">
       <span class="label" id="round">${round > cards ? "Game over" : `Round ${round} of ${cards}`}</span>
-      <span id="score">You <b>${mine}</b> They <b>${theirs}</b>${pot > 0 && html` Pot <b>${pot}</b>`}</span>
+      <span id="score" aria-busy=${!answer}>
+        You <b>${mine}</b> They <b>${theirs}</b>${pot > 0 && html` Pot <b>${pot}</b>`}
+      </span>
     </p>
   `;
 }
 
-function adviceLine({ answer, error }, myBid, draw) {
+function adviceLine({ answer, error }, entries, draw) {
+  const myBid = tapped(entries, "mine");
+  const theirBid = tapped(entries, "theirs");
   if (myBid) return html`<p>You bid the <b>${spoken(myBid)}</b>. Now tap their bid.</p>`;
+  if (theirBid) return html`<p>They bid the <b>${spoken(theirBid)}</b>. Now tap your bid.</p>`;
   if (answer)
     return html`<button class="button gold" onClick=${() => draw(answer.mine)}>Draw a card from the mix</button>`;
   if (error?.code === "not-solved")
@@ -67,6 +81,11 @@ function adviceLine({ answer, error }, myBid, draw) {
 
 const promptForPrize = (game) => html`
   <p>${game?.history.length > 0 && `${lastRoundText(game)}. `}Tap the prize that shows.</p>
+`;
+
+const offerToRetry = ({ retry }) => html`
+  <p>No answer came.</p>
+  <button class="button outline" onClick=${retry}>Try again</button>
 `;
 
 const ending = (id, game) => html`
@@ -83,30 +102,34 @@ export function Pad({ id, rules, entries, state, advice, enter }) {
   const before = undone(entries);
   const tap = (side, card) => enter(withCard(entries, side, card));
 
-  // The server knows the prizes that showed untapped, and which can show. Until it answers, any that is left is taken.
+  // Only the server names a prize that shows by itself. The bids on it are taken without waiting for that.
+  const showsByItself = rules.order !== "random" || round === rules.cards;
+  const bidding = showing || showsByItself;
   const prizesGone = state.last.answer?.history.slice(0, round - 1).map(({ prize }) => prize) ?? [];
-  const prizesAreTapped = entries.prizes.length >= round - 1;
-  const canShow = game?.can_show ?? (prizesAreTapped ? deck : []);
-  const prizes = { gone: [...prizesGone, ...spent(entries, "prizes")], chosen: showing, open: settled ? canShow : [] };
-  const canBid = settled && showing ? deck : [];
-  const bids = (side) => ({ gone: spent(entries, side), chosen: tapped(entries, side), open: canBid });
+  const openIf = (wanted) => (settled && wanted ? deck : []);
+  const prizes = { gone: [...prizesGone, ...spent(entries, "prizes")], chosen: showing, open: openIf(!showsByItself) };
+  const bids = (side) => ({ gone: spent(entries, side), chosen: tapped(entries, side), open: openIf(bidding) });
+  const everyRow = { deck, round, tap };
 
   function step() {
+    // Once the server is known to be away, its return asks again. A request that was lost alone needs a button.
+    const lost = [state, advice].find(({ error }) => error?.code === "unreachable");
+    if (lost && !server.error) return offerToRetry(lost);
     if (round > rules.cards) return game && ending(id, game);
-    if (!showing) return promptForPrize(game);
-    return adviceLine(advice, tapped(entries, "mine"), (mix) => tap("mine", drawFrom(mix)));
+    if (!bidding) return promptForPrize(game);
+    return adviceLine(advice, entries, (mix) => tap("mine", drawFrom(mix)));
   }
 
   return html`
-    <section class="felt pad" aria-label="The game">
+    <section class="felt pad" aria-label="The game" style=${{ "--cards": deck.length }}>
       <div class="side">
-        ${scoreLine(state.last.answer, round, rules.cards)}
+        ${scoreLine(state, round, rules.cards)}
         <button class="button outline" aria-disabled=${!before} onClick=${() => before && enter(before)}>Undo</button>
       </div>
-      <${Keys} side="prizes" deck=${deck} tap=${tap} ...${prizes} />
+      <${Keys} side="prizes" ...${everyRow} ...${prizes} />
       <div class="step" id="step" aria-live="polite">${step()}</div>
-      <${Keys} side="mine" deck=${deck} tap=${tap} mix=${advice.answer?.mine} ...${bids("mine")} />
-      <${Keys} side="theirs" deck=${deck} tap=${tap} ...${bids("theirs")} />
+      <${Keys} side="mine" ...${everyRow} mix=${advice.answer?.mine} ...${bids("mine")} />
+      <${Keys} side="theirs" ...${everyRow} ...${bids("theirs")} />
     </section>
   `;
 }
