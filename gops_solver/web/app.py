@@ -27,12 +27,13 @@ from gops_solver.web.wording import worded
 
 _STATIC = Path(__file__).parent / "static"
 _FAULTS_LISTED = 5
+_PLAINER_FAULTS = {"extra_forbidden": "No such parameter", "int_parsing": "Give a whole number"}
 
 
 def _parameter_faults(error: RequestValidationError) -> str:
     faults = []
     for fault in error.errors()[:_FAULTS_LISTED]:
-        problem = "No such parameter" if fault["type"] == "extra_forbidden" else fault["msg"]
+        problem = _PLAINER_FAULTS.get(fault["type"], fault["msg"])
         faults.append(f"{quoted(fault['loc'][-1])}: {problem}.")
     return f"Check the parameters. {' '.join(faults)}"
 

@@ -9,7 +9,7 @@ from gops_solver.formats.records.jsonl import record_line
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
 
-from .hands import bid, button, centre, choose_rules, deal, link, upload
+from .hands import bid, button, centre, choose_rules, deal, link, stop_timers, upload
 
 POSITION = "/#/explore?cards=13&ties=carry&mine=2,5,7,9,11,13&theirs=1,4,8,10,12,13&prizes=3,6,7,10,11,13"
 
@@ -84,21 +84,33 @@ def test_a_typed_game_and_a_chosen_side_both_count(page):
     expect(page.locator(".result bdi").first).to_have_text("second 3")
     expect(second).to_be_focused()
 
+    page.get_by_label("Game, of 5").fill("2.5")
+    expect(page.get_by_role("alert")).to_contain_text("Give a whole number")
+    for _ in ".5":
+        page.keyboard.press("Backspace")
+    expect(page.locator(".result bdi").first).to_have_text("second 2")
+
 
 def test_a_doubled_or_held_enter_bids_once(page):
+    bids = []
+    page.on("request", lambda request: "/bids" in request.url and bids.append(request.url))
     deal(page, 5, "Highest")
-    for number, press_again in ((2, page.keyboard.press), (3, page.keyboard.down)):
-        card = page.locator("#hand button").first
-        expect(card).to_be_enabled()
-        card.focus()
-        press_again("Enter")
-        expect(page.locator("#round")).to_have_text(f"Round {number} of 5")
-        press_again("Enter")  # the next prize has not turned over yet
+    card = page.locator("#hand button").first
     expect(card).to_be_enabled()
-    page.keyboard.down("Enter")  # it has now, but the key is still held
+    card.focus()
+    page.keyboard.down("Enter")
+    expect(page.locator("#round")).to_have_text("Round 2 of 5")
+    expect(card).to_be_enabled()
+    page.keyboard.down("Enter")  # the next prize has turned over, but the key is still held
     page.keyboard.up("Enter")
+
+    stop_timers(page)
+    page.keyboard.press("Enter")
+    expect(page.locator("#round")).to_have_text("Round 3 of 5")
+    page.keyboard.press("Enter")  # the next prize has not turned over yet
     page.reload()
     expect(page.locator("#round")).to_have_text("Round 3 of 5")
+    assert len(bids) == 2
 
 
 def test_a_double_tap_on_deal_deals_once_and_bids_nothing(phone):

@@ -62,14 +62,14 @@ const invitation = (title) => html`
   </section>
 `;
 
-/** `known` is the latest answer or refusal: both say how many games there are. */
+/** `known` is the latest answer or refusal. The controls outlast a refusal, since they may be its remedy. */
 function settings(parameters, known) {
   // Another game or aim may have its table, so it is tried whole.
   const change = (navigate, changed) => navigate("review", { ...parameters, from_round: null, ...changed });
   const { games } = known;
   const gameField = html`
     <${NumberField}
-      label="Game, of ${games}"
+      label=${games ? `Game, of ${games}` : "Game"}
       value=${parameters.game ?? known.game}
       min="1"
       max=${games}
@@ -78,7 +78,7 @@ function settings(parameters, known) {
   `;
   return html`
     <div class="fields">
-      ${games > 1 && gameField}
+      ${(games > 1 || "game" in parameters) && gameField}
       <${Segments}
         name="seat"
         legend="Side"
@@ -153,7 +153,7 @@ export function Review({ parameters }) {
   return html`
     <div class="toolbar">
       <${Heading} title="Review a game">What each bid cost against the equilibrium, and what was luck.<//>
-      ${body && known?.games && settings(parameters, known)}
+      ${body && known && settings(parameters, known)}
       <${UploadButton} uploading=${uploading} />
     </div>
     ${uploading.error && html`<${Failure} error=${uploading.error} retry=${uploading.cancel} />`}
