@@ -7,6 +7,7 @@ import threading
 import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
+from starlette.datastructures import MutableHeaders
 
 from gops_solver.web.app import create_app
 from gops_solver.web.server import listen
@@ -31,6 +32,20 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=[*QUIET.split(), "--disable-sync"])
 
 
+def with_files_cached(app):
+    """Asking for each of the page's files again at every load would be much of these tests' time."""
+
+    async def serve(scope, receive, send):
+        async def send_cached(message):
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["cache-control"] = "max-age=3600"
+            await send(message)
+
+        await app(scope, receive, send_cached if scope.get("path", "").startswith("/static/") else send)
+
+    return serve
+
+
 class Server:
     """It keeps its port when it is stopped and started again, as `gops serve` does."""
 
@@ -41,7 +56,8 @@ class Server:
 
     def start(self):
         listener = listen("127.0.0.1", self._port)
-        config = uvicorn.Config(create_app(self._cache), log_config=None, timeout_graceful_shutdown=1)
+        app = with_files_cached(create_app(self._cache))
+        config = uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1)
         self._uvicorn = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._uvicorn.run, args=([listener],))
         self._thread.start()
@@ -80,17 +96,16 @@ class Window:
         self._page = context.new_page()
 
     def visit(self):
-        """It starts with nothing remembered. A script error, a breach of policy or a request to elsewhere fails it."""
+        """It leaves nothing behind. A script error, a breach of policy or a request to elsewhere fails it."""
         page = self._page
-        page.set_viewport_size(self._viewport)
-        page.goto("/static/icon.svg")  # of the page's origin, but without its scripts
-        page.evaluate("localStorage.clear(), sessionStorage.clear()")
         self._faults.clear()
         yield page
         for other_tab in page.context.pages[1:]:
             other_tab.close()
         page.unroute_all()
-        page.goto("about:blank")
+        page.goto("/static/icon.svg")  # of the page's origin, but without its scripts
+        page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        page.set_viewport_size(self._viewport)
         assert self._faults == []
 
 
