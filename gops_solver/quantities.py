@@ -47,3 +47,7 @@ def bound_text(bound: float) -> str:
         return "0"
     rounded = Context(prec=2, rounding=ROUND_UP).create_decimal(bound)
     return f"{rounded:.1e}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 import gops_solver as gops
-from gops_solver.cli.output import counted, show
+from gops_solver.cli.output import show
 from gops_solver.errors import printable
+from gops_solver.quantities import counted
 
 _LINES_SHOWN = 10
 

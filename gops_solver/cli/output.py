@@ -68,10 +68,6 @@ def grid(*headings: str) -> Table:
     return table
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}s" if count > 1 else f"{count} {noun}"
-
-
 class _ProgressBar:
     def __init__(self, label: str) -> None:
         self._label = label

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import gops_solver as gops
-from gops_solver.cli.output import counted, grid, note, progress_bar, show, show_json
+from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.errors import InputError, printable
 from gops_solver.files import check_not_input
 from gops_solver.game.cards import card_name
 from gops_solver.game.units import units_of
+from gops_solver.quantities import counted
 from gops_solver.remedies import Phrase
 
 _REASONS_SHOWN = 5

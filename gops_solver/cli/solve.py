@@ -11,12 +11,12 @@ from gops_solver.cli.options import (
     JobsOption,
     JsonOption,
 )
-from gops_solver.cli.output import counted, grid, note, progress_bar, show, show_json
+from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.cli.wording import worded
 from gops_solver.game.cards import card_name
 from gops_solver.game.rules import Rules, written_rules
 from gops_solver.game.units import units_of
-from gops_solver.quantities import bound_text, duration_text, parse_size, size_text
+from gops_solver.quantities import bound_text, counted, duration_text, parse_size, size_text
 from gops_solver.remedies import Phrase
 from gops_solver.tablebase.manifest import WHOLE
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from gops_solver.errors import InputError
 from gops_solver.game.cards import parse_card
 
-Grid = Sequence[Sequence[str]]
+Sheet = Sequence[Sequence[str]]
 """The cells of a sheet, row by row."""
 
 SEPARATORS = ",;\t|"

@@ -11,6 +11,7 @@ from gops_solver.errors import DamagedTable, GopsError, InputError
 from gops_solver.forks import forks_allowed
 from gops_solver.game.rules import Rules
 from gops_solver.progress import Progress
+from gops_solver.quantities import counted
 from gops_solver.solver.cluster import connect, run_on_cluster
 from gops_solver.solver.layers import Runner, run_layers
 from gops_solver.solver.plan import Plan, shard_purses
@@ -97,7 +98,7 @@ def is_complete(plan: Plan, folder: Path, keep: int, progress: Progress) -> bool
 def _report_damage(table: Table, work: Work) -> None:
     damaged = sum(table.has_file(*shard) for shard in work.shards())
     if damaged:
-        logging.getLogger(__name__).info("Rebuilding %d damaged shard%s.", damaged, "s" if damaged > 1 else "")
+        logging.getLogger(__name__).info("Rebuilding %s.", counted(damaged, "damaged shard"))
 
 
 def build(plan: Plan, folder: Path, keep: int, allowance: Allowance, progress: Progress) -> None:

@@ -21,8 +21,9 @@ import gops_solver as gops
 from gops_solver.errors import DamagedTable, NotSolved
 from gops_solver.game.position import first_position
 from gops_solver.game.rules import Objective, Rules, written_rules
-from gops_solver.remedies import Command, Phrase
+from gops_solver.remedies import Phrase
 from gops_solver.tablebase.endgames import first_quick_round
+from gops_solver.tablebase.estimate import command_for_whole_table
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 
@@ -45,12 +46,12 @@ def _compile() -> None:
             tablebase.require()
 
 
-def _not_solved(rules: Rules) -> Refusal:
+def _not_solved(rules: Rules, cache: Path) -> Refusal:
     message = Phrase(
         "This needs the table for {}, which takes too long to solve within a request. "
         "Solve it on the page, or with {} in a terminal.",
         rules,
-        Command("solve", rules),
+        command_for_whole_table(rules, cache),
     )
     return Refusal(409, "not-solved", message, rules=written_rules(rules), endgame_round=first_quick_round(rules))
 
@@ -111,7 +112,7 @@ class Engine:
                 if await request.is_disconnected():
                     raise ClientDisconnect
         except NotSolved as error:
-            raise _not_solved(rules) from error
+            raise _not_solved(rules, self.cache) from error
         finally:
             self._waiting -= 1
             answer.cancel()

@@ -5,6 +5,7 @@ import numpy as np
 from gops_solver.analysis.figures import Axes, Figure, figure_bytes, rc_context
 from gops_solver.analysis.tournament.result import TournamentResult, cross_row
 from gops_solver.game.units import units_of
+from gops_solver.quantities import counted
 
 _GAIN = "#2f74b3"
 _LOSS = "#c43c3c"
@@ -31,7 +32,9 @@ def plot_tournament(result: TournamentResult, suffix: str) -> bytes:
         ranking, cross_table = figure.subplots(1, 2, sharey=True, width_ratios=(_RANKING_WIDTH, table_width))
         _draw_cross_table(cross_table, result, names)
         _draw_ranking(ranking, result, names)
-        figure.suptitle(f"{result.rules}: {result.games:,} games a pairing, seed {result.seed}", fontweight="bold")
+        figure.suptitle(
+            f"{result.rules}: {counted(result.games, 'game')} a pairing, seed {result.seed}", fontweight="bold"
+        )
         return figure_bytes(figure, suffix, f"Goofspiel, a tournament: {result.rules}", dpi=110)
 
 

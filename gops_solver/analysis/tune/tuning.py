@@ -27,6 +27,7 @@ from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec, named_table, player_files
 from gops_solver.players.tables import table_player
 from gops_solver.progress import Progress, silent
+from gops_solver.quantities import counted
 from gops_solver.remedies import Option, Phrase
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.walk.groups import Floats
@@ -140,7 +141,7 @@ def _described(weights: Floats, opponents: Sequence[Player], settings: RunSettin
         for prize, row in zip(rules.deck, weights.tolist(), strict=True)
     }
     aim = "to do best against chosen players" if opponents else "to be hard to exploit"
-    notes = f"Tuned {aim}, in {steps:,} steps from seed {settings.seed}.", _NO_EQUILIBRIUM
+    notes = f"Tuned {aim}, in {counted(steps, 'step')} from seed {settings.seed}.", _NO_EQUILIBRIUM
     facts = {
         "table": "tuned",
         "rules": written_rules(rules),

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.formats.cells import Grid, card_in, is_number, is_remark, tidy
+from gops_solver.formats.cells import Sheet, card_in, is_number, is_remark, tidy
 from gops_solver.formats.places import located
 from gops_solver.formats.prize_tables.header import (
     MAX_COLUMNS,
@@ -35,7 +35,7 @@ class _BodyRow(NamedTuple):
     cells: Sequence[str]
 
 
-def read_grid(grid: Grid, rules: Rules, *, usual_mark: str | None = ".") -> Reading:
+def read_grid(grid: Sheet, rules: Rules, *, usual_mark: str | None = ".") -> Reading:
     """`usual_mark` is the decimal mark to assume if the weights do not show theirs."""
     sheet = _trimmed(grid)
     header_row = find_header(sheet, rules)
@@ -60,7 +60,7 @@ def check_size(height: int, width: int) -> None:
         )
 
 
-def _trimmed(grid: Grid) -> list[list[str]]:
+def _trimmed(grid: Sheet) -> list[list[str]]:
     """The grid as a rectangle, without the empty margin that spreadsheets save below and beside a table."""
     used = [(row, column) for row, cells in enumerate(grid) for column, cell in enumerate(cells) if cell.strip()]
     height = 1 + max((row for row, _ in used), default=0)
@@ -69,7 +69,7 @@ def _trimmed(grid: Grid) -> list[list[str]]:
     return [[*cells[:width], *[""] * (width - len(cells))] for cells in grid[:height]]
 
 
-def _body_rows(sheet: Grid, corner: Corner, rows_are: Axis, rules: Rules) -> Iterator[_BodyRow]:
+def _body_rows(sheet: Sheet, corner: Corner, rows_are: Axis, rules: Rules) -> Iterator[_BodyRow]:
     """The rows that a card labels. Remarks and repeats of the header are passed over."""
     header = sheet[corner.row]
     columns = card_columns(header)
@@ -95,7 +95,7 @@ def _check_headed(cells: Sequence[str], header: Sequence[str], label_column: int
             )
 
 
-def _short_row_warnings(body: Sequence[_BodyRow], as_saved: Grid, header: Sequence[str]) -> Iterator[str]:
+def _short_row_warnings(body: Sequence[_BodyRow], as_saved: Sheet, header: Sequence[str]) -> Iterator[str]:
     """A cell that was left out moves the weights after it to other cards."""
     columns = card_columns(header)
     total_columns = [column for column, heading in enumerate(header) if _TOTAL.match(tidy(heading))]
@@ -114,7 +114,7 @@ def _short_row_warnings(body: Sequence[_BodyRow], as_saved: Grid, header: Sequen
             )
 
 
-def _blanks_stand_out(typed: Grid) -> bool:
+def _blanks_stand_out(typed: Sheet) -> bool:
     """A spreadsheet fills a short row up with blanks. They stand out if the table has no others, and writes zeros."""
     cells = [tidy(cell) for weights in typed for cell in weights]
     return all(cells) and any(map(_WRITTEN_ZERO.fullmatch, cells))

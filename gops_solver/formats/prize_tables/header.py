@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.formats.cells import Grid, card_in, is_number, tidy
+from gops_solver.formats.cells import Sheet, card_in, is_number, tidy
 from gops_solver.formats.prize_tables.orientation import axis_name
 from gops_solver.formats.prize_tables.reading import card_label
 from gops_solver.game.rules import Rules
@@ -22,12 +22,12 @@ class HeaderScore(NamedTuple):
     cards: int = 0
 
 
-def header_score(grid: Grid, rules: Rules) -> HeaderScore:
+def header_score(grid: Sheet, rules: Rules) -> HeaderScore:
     """That of the grid's likeliest header."""
     return max(_row_scores(grid, rules), default=HeaderScore())
 
 
-def find_header(grid: Grid, rules: Rules) -> int:
+def find_header(grid: Sheet, rules: Rules) -> int:
     """The index of the likeliest header. Of equally likely rows it is the first."""
     best = header_score(grid, rules)
     if not best.cards:
@@ -35,7 +35,7 @@ def find_header(grid: Grid, rules: Rules) -> int:
     return _row_scores(grid, rules).index(best)
 
 
-def _row_scores(grid: Grid, rules: Rules) -> list[HeaderScore]:
+def _row_scores(grid: Sheet, rules: Rules) -> list[HeaderScore]:
     return [_row_score(cells[:MAX_COLUMNS], rules) for cells in grid[:_HEADER_WITHIN]]
 
 
@@ -56,7 +56,7 @@ def card_columns(header: Sequence[str]) -> list[int]:
     return [column for column, heading in enumerate(header) if card_in(heading)]
 
 
-def find_label_column(header: Sequence[str], body: Grid) -> int:
+def find_label_column(header: Sequence[str], body: Sheet) -> int:
     """The column with the rows' cards: the one headed `prize`, or failing that the one that holds the most cards."""
 
     def different_cards(column: int) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple, cast
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.formats.cells import Grid, card_in, tidy
+from gops_solver.formats.cells import Sheet, card_in, tidy
 
 Axis = Literal["prize", "bid"]
 
@@ -46,7 +46,7 @@ class _Clue(NamedTuple):
     column: int
 
 
-def find_orientation(grid: Grid, corner: Corner) -> tuple[Axis, list[str]]:
+def find_orientation(grid: Sheet, corner: Corner) -> tuple[Axis, list[str]]:
     """What the rows are, and a warning if that is in doubt."""
     first_clue: dict[Axis, _Clue] = {}
     for clues in (_clues_at_corner, _clues_in_header, _clues_in_labels, _clues_in_legends):
@@ -63,7 +63,7 @@ def find_orientation(grid: Grid, corner: Corner) -> tuple[Axis, list[str]]:
     return "prize", _doubts_about_corner(grid, corner) or _doubts_about_margins(grid, corner)
 
 
-def _doubts_about_corner(grid: Grid, corner: Corner) -> list[str]:
+def _doubts_about_corner(grid: Sheet, corner: Corner) -> list[str]:
     """A title such as `Chance of each bid` is a warning, and `Bid for each prize` is too unclear to play."""
     heading = grid[corner.row][corner.column]
     text = tidy(heading)
@@ -79,7 +79,7 @@ def _doubts_about_corner(grid: Grid, corner: Corner) -> list[str]:
     return [f"{doubt} They are played as prizes."]
 
 
-def _doubts_about_margins(grid: Grid, corner: Corner) -> list[str]:
+def _doubts_about_margins(grid: Sheet, corner: Corner) -> list[str]:
     """Text above the columns that speaks only of prizes, or beside the rows only of bids, may be their heading."""
     for row, cells in enumerate(grid):
         for column, cell in enumerate(cells):
@@ -94,11 +94,11 @@ def _doubts_about_margins(grid: Grid, corner: Corner) -> list[str]:
     return []
 
 
-def _cited(clue: _Clue, grid: Grid) -> str:
+def _cited(clue: _Clue, grid: Sheet) -> str:
     return f"{quoted(grid[clue.row][clue.column].strip())} (row {clue.row + 1}, column {clue.column + 1})"
 
 
-def _clues_in_header(grid: Grid, corner: Corner) -> Iterator[_Clue]:
+def _clues_in_header(grid: Sheet, corner: Corner) -> Iterator[_Clue]:
     """From headings such as `bid 3`, and from one above them that spans the columns."""
     for column, heading in enumerate(grid[corner.row]):
         if not card_in(heading):
@@ -109,7 +109,7 @@ def _clues_in_header(grid: Grid, corner: Corner) -> Iterator[_Clue]:
             yield _Clue(other_axis(columns_are), corner.row - 1, column)
 
 
-def _clues_in_labels(grid: Grid, corner: Corner) -> Iterator[_Clue]:
+def _clues_in_labels(grid: Sheet, corner: Corner) -> Iterator[_Clue]:
     """From labels such as `prize 3`, and from one on their left that spans the rows."""
     for row in range(corner.row + 1, len(grid)):
         label = grid[row][corner.column]
@@ -126,7 +126,7 @@ def _spanning_name(cell: str) -> Axis | None:
     return axis_name(re.sub(_ARROW, "", cell))
 
 
-def _clues_in_legends(grid: Grid, corner: Corner) -> Iterator[_Clue]:
+def _clues_in_legends(grid: Sheet, corner: Corner) -> Iterator[_Clue]:
     """From a title or a note outside the table's own rows, such as `Rows are bids`."""
     for row, cells in enumerate(grid):
         if row == corner.row or (row > corner.row and card_in(cells[corner.column])):
@@ -146,7 +146,7 @@ def _read_legend(cell: str) -> Iterator[Axis]:
                 yield axis if _DOWN.search(found["direction"]) else other_axis(axis)
 
 
-def _clues_at_corner(grid: Grid, corner: Corner) -> Iterator[_Clue]:
+def _clues_at_corner(grid: Sheet, corner: Corner) -> Iterator[_Clue]:
     row, column = corner
     named_in_corner = axis_name(grid[row][column])
     named_below = axis_name(grid[row + 1][column]) if row + 1 < len(grid) else None

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 
 from gops_solver.errors import InputError, quoted
-from gops_solver.formats.cells import Grid
+from gops_solver.formats.cells import Sheet
 from gops_solver.formats.places import located
 from gops_solver.formats.prize_tables.grid import check_size, read_grid
 from gops_solver.formats.prize_tables.header import header_score
@@ -68,10 +68,10 @@ def read(data: bytes, rules: Rules) -> Reading:
     return reading
 
 
-def _visible_sheets(data: bytes) -> dict[str, Grid]:
+def _visible_sheets(data: bytes) -> dict[str, Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    sheets: dict[str, Grid] = {}
+    sheets: dict[str, Sheet] = {}
     try:
         book = CalamineWorkbook.from_filelike(_with_errors_as_text(data))
         for about in book.sheets_metadata:

@@ -8,6 +8,7 @@ from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards, card_name
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
+from gops_solver.quantities import counted
 from gops_solver.remedies import Option, Phrase
 
 StatedRules = Mapping[str, Any]
@@ -43,7 +44,7 @@ def record_of_cards(stated: StatedRules, players: tuple[str, str], prizes: Cards
             Option("cards"),
             page="Give every round, or the deck size in a column named cards if the game was broken off.",
         )
-        raise InputError(f"The game has {len(prizes)} rounds but holds the {card_name(highest)}.", remedy)
+        raise InputError(f"The game has {counted(len(prizes), 'round')} but holds the {card_name(highest)}.", remedy)
     return Record(replace(Rules(cards=highest), **stated), players, prizes, bids)
 
 
