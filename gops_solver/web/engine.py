@@ -23,7 +23,6 @@ from gops_solver.game.position import first_position
 from gops_solver.game.rules import Objective, Rules, written_rules
 from gops_solver.remedies import Phrase
 from gops_solver.tablebase.endgames import first_quick_round
-from gops_solver.tablebase.estimate import command_for_whole_table
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 
@@ -47,6 +46,8 @@ def _compile() -> None:
 
 
 def _not_solved(rules: Rules, cache: Path) -> Refusal:
+    from gops_solver.tablebase.estimate import command_for_whole_table  # it loads the solver, which is slow
+
     message = Phrase(
         "This needs the table for {}, which takes too long to solve within a request. "
         "Solve it on the page, or with {} in a terminal.",
