@@ -57,7 +57,7 @@ def _card_or_range(word: str) -> Iterable[int]:
 
 def as_distinct_cards(cards: Iterable[int], what: str) -> Cards:
     """A caller's cards, checked, in the order given. `what` names them in an error."""
-    if isinstance(cards, str | bytes) or not isinstance(cards, Iterable):
+    if type(cards) is not tuple and (isinstance(cards, str | bytes) or not isinstance(cards, Iterable)):
         raise InputError(f"{what} must be a list of card numbers, such as [2, 4], not {quoted(cards)}.")
     given = tuple([card if type(card) is int else whole_number(card, f"A card in {what}") for card in cards])
     distinct = set(given)

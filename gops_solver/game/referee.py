@@ -76,7 +76,7 @@ class Game:
         if type(seat) is not int:
             seat = whole_number(seat, "A seat")
         if seat:
-            if seat not in range(len(hands)):
+            if not 0 < seat < len(hands):
                 raise InputError(f"There is no seat {quoted(seat)}. Seats count from 0 to {len(hands) - 1}.")
             hands = hands[seat:] + hands[:seat]
             scores = scores[seat:] + scores[:seat]

@@ -27,7 +27,7 @@ from gops_solver.tablebase.shard_file import (
     write_shard,
 )
 
-_OPEN_SHARDS = 160  # of all tables together: each map holds a file open
+_OPEN_SHARDS = 480  # of all tables together: each map holds a file open
 
 _tables: "WeakSet[Table]" = WeakSet()
 _lock = threading.Lock()  # for that set, and the open shards of each table in it
