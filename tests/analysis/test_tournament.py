@@ -87,7 +87,7 @@ def test_the_ranking_and_its_error_come_from_the_games(objective):
 
 def test_by_default_all_who_fit_the_deck_take_part():
     names = {standing.name for standing in tournament(rules=Rules(3), games=1).ranking}
-    assert names == set(BUILT_INS) - {"hunneyman"}
+    assert names == {name for name, entry in BUILT_INS.items() if entry.only_cards is None}
 
 
 @pytest.mark.parametrize("players", [[], ["random"], "random", ["random"] * 65])
