@@ -11,7 +11,21 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import gops_solver as gops
-from benchmarks import exploit, games, hidden, kernel, probes, programs, review, signature, solving, tables, tune, web
+from benchmarks import (
+    approximation,
+    exploit,
+    games,
+    hidden,
+    kernel,
+    probes,
+    programs,
+    review,
+    signature,
+    solving,
+    tables,
+    tune,
+    web,
+)
 from benchmarks.versions import CHECKOUT, Version, checked_out
 from gops_solver.tablebase.cache import cache_folder
 
@@ -34,6 +48,7 @@ def _parts(options: argparse.Namespace, versions: list[Version]) -> dict[str, Ca
         "threads": lambda: solving.thread_scaling(options.rounds),
         "variants": solving.variants,
         "kernel": kernel.run,
+        "approximation": approximation.run,
         "full": solving.full_game,
         "probes": lambda: probes.run(cache_folder()),
         "engine": lambda: programs.engine(cache_folder()),

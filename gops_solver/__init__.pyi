@@ -34,6 +34,8 @@ from .analysis.tune.tuning import tune as tune
 from .analysis.verify.audit import verify as verify
 from .analysis.verify.result import Audit as Audit
 from .analysis.verify.result import Check as Check
+from .approximate.answers import ApproximateStrategy as ApproximateStrategy
+from .approximate.asking import approximate_strategy as approximate_strategy
 from .errors import Cancelled as Cancelled
 from .errors import DamagedTable as DamagedTable
 from .errors import GopsError as GopsError

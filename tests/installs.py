@@ -102,6 +102,8 @@ def check(way, folder, python=None):
         json.loads(run(gops, "match", "one-above", "matching", "--games", 5, "--json", **options))["mean_margin"] == 65
     )
     assert json.loads(run(gops, "strategy", "--showing", "K", "--json", **options))["source"] == "precomputed"
+    second_round = "--mine", "2-K", "--theirs", "A-Q", "--prizes", "A-Q", "--showing", "Q", "--approximate", "--json"
+    assert json.loads(run(gops, "strategy", *second_round, **options))["source"] == "approximate"
     assert any(package.rglob("*.nbi")) == (way != "read-only")
     with subprocess.Popen(
         [gops, "serve", "--port", "0"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options

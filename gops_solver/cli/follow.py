@@ -1,9 +1,11 @@
 """`gops play --follow`: advice and score for a game at a real table."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import gops_solver as gops
+from gops_solver.cli.approximation import Adviser
 from gops_solver.cli.faces import mix_text, points, suit_marks, transcript
 from gops_solver.cli.output import console, show
 from gops_solver.cli.person import ask, forgive_stray_bytes
@@ -17,7 +19,7 @@ from gops_solver.game.position import require_showing
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.players.player import draw
-from gops_solver.remedies import Phrase
+from gops_solver.remedies import Option, Phrase
 from gops_solver.tablebase.endgames import first_quick_round
 
 _WAIT_SECONDS = 5  # the other player is waiting too
@@ -44,13 +46,11 @@ def resumed_game(path: Path | None, rules: Rules) -> "gops.FollowedGame":
 
 
 class Follower:
-    def __init__(self, game: "gops.FollowedGame", cache: Path | None, jobs: int | None, seed: int) -> None:
+    def __init__(self, game: "gops.FollowedGame", adviser: Adviser, seed: int) -> None:
         self.seed = seed
         self._game = game
-        self._cache = cache
-        self._jobs = jobs
+        self._adviser = adviser
         self._chance = chance_for_draws(seed)
-        self._tablebase = gops.Tablebase(game.rules, cache, jobs=jobs)
         forgive_stray_bytes()
 
     @property
@@ -77,12 +77,14 @@ class Follower:
         show()
         show(transcript(record, suit_marks()))
         show()
+        adviser = self._adviser
+        review = partial(gops.review, record, adviser.cache, approximate=adviser.may_approximate, jobs=adviser.jobs)
         try:
-            found = gops.review(record, self._cache, max_seconds=_WAIT_SECONDS, jobs=self._jobs)
+            found = review(max_seconds=_WAIT_SECONDS)
         except NotSolved:
             from_round = first_quick_round(record.rules)
             show(f"With no table, the review begins in round {from_round}.")
-            found = gops.review(record, self._cache, from_round=from_round, jobs=self._jobs)
+            found = review(from_round=from_round)
         show_review(found)
 
     def _step(self) -> None:
@@ -127,20 +129,23 @@ class Follower:
 
     def _advice(self) -> dict[int, float] | None:
         """Show the equilibrium's mix, or why there is none."""
+        from gops_solver.tablebase.approximated import has_model, with_offer
         from gops_solver.tablebase.estimate import command_for_whole_table
 
         rules = self._game.rules
         try:
-            mix = self._tablebase.strategy(self._game.position, max_seconds=_WAIT_SECONDS).mine
+            strategy = self._adviser.strategy(self._game.position, _WAIT_SECONDS)
         except NotSolved:
             when = "No table yet: advice begins in round {} at the latest. After {} it comes in every round."
-            show(Phrase(when, first_quick_round(rules), command_for_whole_table(rules, self._cache)))
+            advice = Phrase(when, first_quick_round(rules), command_for_whole_table(rules, self._adviser.cache))
+            show(with_offer(advice, Option("approximate", True)) if has_model(rules) else advice)
             return None
         except GopsError as error:
             show(f"No advice. {worded(error)}")
             return None
-        show(f"The mix, in percent: {mix_text(mix)}")
-        return mix
+        kind = "approximate mix" if strategy.source == "approximate" else "mix"
+        show(f"The {kind}, in percent: {mix_text(strategy.mine)}")
+        return strategy.mine
 
     def _card(self, prompt: str, choices: Cards, mix: dict[int, float] | None = None) -> int:
         while True:

@@ -25,6 +25,9 @@ CacheOption = Annotated[
 ]
 JobsOption = Annotated[int | None, typer.Option("--jobs", callback=_checked_jobs, help="Cores to use. Default: all.")]
 SeedOption = Annotated[int | None, typer.Option("--seed", help="Repeat a run. Default: a fresh seed, printed.")]
+ApproximateOption = Annotated[
+    bool, typer.Option("--approximate", help="Where an exact answer would take long, give the shipped approximation.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else on stdout.")]
 
 # The help for each field of `Rules`. The option takes its name, type and default from the field.

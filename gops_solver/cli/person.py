@@ -2,12 +2,11 @@
 
 import io
 import sys
-from pathlib import Path
 
 from rich.table import Table
 from rich.text import Text
 
-import gops_solver as gops
+from gops_solver.cli.approximation import Adviser, approximate_text
 from gops_solver.cli.faces import (
     FACE_DOWN,
     PRIZE_SUIT,
@@ -20,12 +19,11 @@ from gops_solver.cli.faces import (
     transcript,
 )
 from gops_solver.cli.hidden_bids import show_hint
-from gops_solver.cli.output import console, grid, progress_bar, show
+from gops_solver.cli.output import console, grid, show
 from gops_solver.cli.wording import worded
 from gops_solver.errors import GopsError, InputError, printable
 from gops_solver.game.cards import card_name, card_names, parse_card, without
 from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules
 from gops_solver.game.units import units_of
 from gops_solver.game.view import View
 
@@ -60,11 +58,11 @@ def ask(prompt: str) -> str:
 
 
 class Person:
-    def __init__(self, names: list[str], rules: Rules, cache: Path | None) -> None:
+    def __init__(self, names: list[str], adviser: Adviser) -> None:
         """`names` has every player in seat order, the person first."""
         self.names = names
-        self._rules = rules
-        self._cache = cache
+        self._rules = adviser.rules
+        self._adviser = adviser
         self._marks = suit_marks()
         forgive_stray_bytes()
 
@@ -127,20 +125,19 @@ class Person:
 
     def _hint(self, view: View) -> None:
         if view.rules.hidden_bids:
-            show_hint(view, self._cache, _HINT_SECONDS)
+            show_hint(view, self._adviser.cache, _HINT_SECONDS)
             return
         if len(view.hands) > 2:
             show("There is no hint with three players: only the game for two is solved.")
             return
 
         try:
-            with progress_bar("Solving") as progress:
-                tablebase = gops.Tablebase(self._rules, self._cache, progress=progress)
-                strategy = tablebase.strategy(view.position, max_seconds=_HINT_SECONDS)
+            strategy = self._adviser.strategy(view.position, _HINT_SECONDS)
         except GopsError as error:
             show(f"No hint. {worded(error)}")
             return
-        table = grid("Bid", "Equilibrium", "", units_of(self._rules).value_heading)
+        heading = "Approximately" if strategy.source == "approximate" else "Equilibrium"
+        table = grid("Bid", heading, "", units_of(self._rules).value_heading)
         table.columns[2].justify = "left"
         for card, share in strategy.mine.items():
             table.add_row(
@@ -150,3 +147,5 @@ class Person:
                 f"{strategy.bid_values[card]:+z.3f}",
             )
         show(table)
+        if strategy.source == "approximate":
+            show(approximate_text(strategy.typical_error))

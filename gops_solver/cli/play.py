@@ -14,6 +14,7 @@ import typer
 
 import gops_solver as gops
 from gops_solver.cli import options
+from gops_solver.cli.approximation import Adviser, note_if_not_approximated
 from gops_solver.cli.follow import Follower, resumed_game
 from gops_solver.cli.games import PLAYER_HELP
 from gops_solver.cli.output import progress_bar, show, show_json
@@ -33,6 +34,9 @@ def play(
     games: Annotated[int, typer.Option(help="Games in a row. A learning opponent remembers them.")] = 1,
     follow: Annotated[bool, typer.Option("--follow", help="Follow a game at a real table: advice and score.")] = False,
     resume: Annotated[bool, typer.Option("--resume", help="Go on following the last game of --records.")] = False,
+    approximate: Annotated[
+        bool, typer.Option("--approximate", help="Need no 13-card table: approximate hints, and that default opponent.")
+    ] = False,
     rules: Rules = Rules(),
     records: Annotated[
         Path | None,
@@ -48,8 +52,12 @@ def play(
     """Play a game yourself. Type a card to bid it, `hint` for the equilibrium's mix, or `quit`."""
     from gops_solver.analysis.run_settings import checked_settings
     from gops_solver.players.registry import player_files
+    from gops_solver.tablebase.approximated import has_model
 
-    specs = opponents or ["equilibrium"]
+    if approximate and not resume:
+        note_if_not_approximated(rules)
+    specs = opponents or ["approximate" if approximate and has_model(rules) else "equilibrium"]
+    approximate = approximate or "approximate" in specs
     seats = 1 + len(specs)
     seed = checked_settings(rules, games, seed, cache).seed
     path = records or _unused_path()
@@ -57,7 +65,7 @@ def play(
         if opponents or games != 1:
             raise InputError("A followed game is one game against a person. Leave out PLAYER and --games.")
         game = resumed_game(records, rules) if resume else gops.FollowedGame(rules)
-        _follow(Follower(game, cache, jobs, seed), path, as_json)
+        _follow(Follower(game, Adviser(game.rules, cache, jobs, approximate), seed), path, as_json)
         return
     check_seats(seats)
     check_not_input(path, player_files(specs))
@@ -70,7 +78,7 @@ def play(
             rivals = stack.enter_context(starting)
         if as_json:
             stack.enter_context(redirect_stdout(sys.stderr))
-        person = Person([NAME, *(rival.name for rival in rivals)], rules, cache)
+        person = Person([NAME, *(rival.name for rival in rivals)], Adviser(rules, cache, jobs, approximate))
         person.welcome(seed)
         deals = chance_for_deals(seed)
         try:
@@ -88,7 +96,8 @@ def play(
     elif played:
         show(f"Saved in {printable(str(path))}.")
         if seats == 2 and not rules.hidden_bids:
-            show(f"See what each bid cost: gops review {printable(_as_argument(path))}")
+            flag = " --approximate" if approximate else ""
+            show(f"See what each bid cost: gops review {printable(_as_argument(path))}{flag}")
 
 
 def _rounds(game: "gops.Game", person: Person, rivals: "list[gops.StartedPlayer]") -> "Iterator[gops.Record]":

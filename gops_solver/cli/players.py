@@ -5,7 +5,7 @@ from gops_solver.cli.output import note, show, show_json
 
 _OTHERS = """
 A PLAYER can also be:
-  equilibrium:points, equilibrium:win   the equilibrium for that aim, whatever --objective is (adaptive too)
+  equilibrium:points, equilibrium:win   for that aim, whatever --objective is (adaptive and approximate too)
   best-response:PLAYER                  the player that gains most against that one
   table.csv                             a probability table, in any data format of `gops export`
   file.py, file.py:name                 your own function or class; `bot` if no name is given

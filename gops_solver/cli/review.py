@@ -1,13 +1,15 @@
 """`gops review`: a game against the equilibrium, round by round."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import gops_solver as gops
+from gops_solver.cli.approximation import approximate_text, note_if_not_approximated
 from gops_solver.cli.faces import mix_text
-from gops_solver.cli.options import CacheOption, JobsOption, JsonOption
+from gops_solver.cli.options import ApproximateOption, CacheOption, JobsOption, JsonOption
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.cli.review_all import review_all
 from gops_solver.errors import InputError, printable
@@ -23,6 +25,7 @@ from gops_solver.remedies import Option
 
 _TYPED = "A game typed in"
 _UNSTATED = "The rules of a typed game or a CSV file"
+_APPROXIMATE_MARK = "~"
 _ALL = "Every game of a file"
 
 
@@ -44,6 +47,7 @@ def review(
     seat: Annotated[int | None, typer.Option(min=1, max=2, help="Whose side to take. Default: player 1.")] = None,
     objective: Annotated[Objective | None, typer.Option(help="Judge for this aim. Default: the record's.")] = None,
     from_round: Annotated[int, typer.Option(help="Skip earlier rounds. The last seven need no table.")] = 1,
+    approximate: ApproximateOption = False,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it to a .png, .svg or .pdf.")] = None,
     skip_illegal: Annotated[bool, typer.Option("--skip-illegal", help="Pass over the file's faulty games.")] = False,
     every_game: Annotated[bool, _for_all("--all", text="Grade them all, and sum up each player.")] = False,
@@ -63,6 +67,7 @@ def review(
     stated = stated_rules(cards=cards, ties=ties, order=order)
     if every_game:
         of_one_game = {"game": game, "seat": seat, "plot": plot, "prizes": prizes, "mine": mine, "theirs": theirs}
+        of_one_game["approximate"] = approximate or None
         _refuse_given(of_one_game, "is for a single game. Leave it out, or --all.")
         settings = dict(stated, objective=objective, from_round=from_round, skip_illegal=skip_illegal)
         review_all(file, output, per_game, as_json, cache=cache, jobs=jobs, **settings)
@@ -80,10 +85,19 @@ def review(
     if plot:
         check_plot_path(plot)  # before a solve that may take minutes
         check_not_input(plot, [file] if file else [])
+    if approximate:
+        note_if_not_approximated(replace(record.rules, objective=objective or record.rules.objective))
     side = seat - 1 if seat else 0
     with progress_bar("Solving") as progress:
         found = gops.review(
-            record, cache, objective=objective, seat=side, from_round=from_round, jobs=jobs, progress=progress
+            record,
+            cache,
+            objective=objective,
+            seat=side,
+            from_round=from_round,
+            approximate=approximate,
+            jobs=jobs,
+            progress=progress,
         )
     if plot:
         found.plot(plot)
@@ -141,17 +155,20 @@ def _prize(position: Position) -> str:
 def show_review(review: "gops.Review") -> None:
     _show_rounds(review)
     _show_split(review)
+    if review.typical_error is not None:
+        show(f"\n{_APPROXIMATE_MARK} {approximate_text(review.typical_error)} The sums include those rounds.")
 
 
 def _show_rounds(review: "gops.Review") -> None:
     score = f"{review.scores[0]:g} to {review.scores[1]:g}" + ("" if review.finished else ", broken off")
     me, them = map(printable, review.players)
     show(f"{me} against {them}: {score} ({review.rules})\n")
-    table = grid("Round", "Prize", "Bids", "My cost", "Their cost", "Luck", "Value", "My equilibrium mix, %")
+    mix = "My equilibrium mix, %" if review.typical_error is None else "My advised mix, %"
+    table = grid("Round", "Prize", "Bids", "My cost", "Their cost", "Luck", "Value", mix)
     table.columns[-1].justify = "left"
     for played in review.rounds:
         table.add_row(
-            str(played.number),
+            f"{_APPROXIMATE_MARK if played.approximate else ''}{played.number}",
             _prize(played.position),
             f"{card_name(played.my_bid):>2} v {card_name(played.their_bid):<2}".rstrip(),
             _cost(played.my_cost, review),

@@ -7,8 +7,10 @@ from typing import Annotated, Any
 import typer
 
 import gops_solver as gops
+from gops_solver.cli.approximation import Adviser, approximate_text, note_if_not_approximated
 from gops_solver.cli.hidden_bids import show_answer
 from gops_solver.cli.options import (
+    ApproximateOption,
     CacheOption,
     JobsOption,
     JsonOption,
@@ -22,6 +24,8 @@ from gops_solver.game.rules import Rules, check_open_bids
 from gops_solver.game.units import units_of
 from gops_solver.quantities import bound_text
 
+_EXACT_DIGITS = 6
+_APPROXIMATE_DIGITS = 3
 _SOURCES = {
     "table": "from the stored table",
     "memo": "solved earlier",
@@ -42,18 +46,24 @@ def _percent(mix: Mapping[int, float | Fraction], card: int) -> str:
     return f"{float(mix[card]):.2%}" if card in mix else ""
 
 
-def _show(answer: "gops.Strategy | gops.ExactStrategy", rules: Rules) -> None:
+def _show(answer: "gops.Strategy | gops.ApproximateStrategy | gops.ExactStrategy", rules: Rules) -> None:
     show(f"{rules}\n{answer.position}\n")
     table = grid("card", "  I bid it", "  it is worth", "  they bid it")
     for card in sorted({*answer.mine, *answer.theirs}):
         worth = _signed(answer.bid_values[card], 4) if card in answer.mine else ""
         table.add_row(card_name(card), _percent(answer.mine, card), worth, _percent(answer.theirs, card))
     show(table)
-    show(f"\nValue {_signed(answer.value, 6)}: {units_of(rules).value}.")
+    digits = _APPROXIMATE_DIGITS if isinstance(answer, gops.ApproximateStrategy) else _EXACT_DIGITS
+    show(f"\nValue {_signed(answer.value, digits)}: {units_of(rules).value}.")
+
+
+def _provenance(answer: "gops.Strategy | gops.ApproximateStrategy") -> str:
+    if answer.source == "approximate":
+        return approximate_text(answer.typical_error)
+    return f"Error at most {bound_text(answer.error_bound)}; {_SOURCES[answer.source]}."
 
 
 def _exactly(position: Position, rules: Rules, as_json: bool) -> None:
-
     with progress_bar("Solving") as progress:
         answer = gops.exact_strategy(position, rules, progress=progress)
     document = answer.as_dict()
@@ -86,6 +96,7 @@ def strategy(
         typer.Option(metavar="ROUNDS", help="With --hidden-bids: prize:my bid:outcome, as in 5:4:won,4:1:lost."),
     ] = None,
     exact: Annotated[bool, typer.Option("--exact", help="Answer in fractions, for up to 6 cards a hand.")] = False,
+    approximate: ApproximateOption = False,
     max_seconds: Annotated[float, typer.Option(min=0, help="Start no work that is estimated to take longer.")] = 600,
     rules: Rules = Rules(),
     cache: CacheOption = None,
@@ -94,6 +105,10 @@ def strategy(
 ) -> None:
     """What to bid in a position: both mixes, the value, and what each bid is worth."""
     typed = TypedPosition(mine, theirs, prizes, showing, lead, pot)
+    if approximate:
+        check_open_bids(rules, "The approximation", "Leave --approximate out.")
+    if approximate and exact:
+        raise InputError("--exact and --approximate contradict each other. Leave one of them out.")
     if rules.hidden_bids or history is not None:
         _check_hidden_question(typed, exact, rules)
         seen = parse_history(history or "")
@@ -113,10 +128,11 @@ def strategy(
         _exactly(position, rules, as_json)
         return
 
-    with progress_bar("Solving") as progress:
-        answer = gops.Tablebase(rules, cache, jobs=jobs, progress=progress).strategy(position, max_seconds=max_seconds)
+    if approximate:
+        note_if_not_approximated(rules)
+    answer = Adviser(rules, cache, jobs, approximate).strategy(position, max_seconds)
     if as_json:
         show_json(answer.as_dict())
     else:
         _show(answer, rules)
-        show(f"Error at most {bound_text(answer.error_bound)}; {_SOURCES[answer.source]}.")
+        show(_provenance(answer))

@@ -69,6 +69,12 @@ class Positions(NamedTuple):
         return cls(deck, deck, deck, zero, zero, zero)
 
     @classmethod
+    def of(cls, position: Position) -> "Positions":
+        """A single row."""
+        masks = map(to_mask, (position.mine, position.theirs, position.prizes))
+        return cls(*np.array([[*masks, position.showing or 0, position.lead, position.pot]], np.int64).T)
+
+    @classmethod
     def joined(cls, *parts: "Positions") -> "Positions":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 

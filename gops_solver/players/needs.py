@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 
+from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import Player
 from gops_solver.progress import Progress
@@ -19,7 +20,7 @@ def require_tables(
         while player.target:
             player = player.target
         if player.oracle:
-            _require(player.oracle.rules, player.oracle.cache, jobs, progress)
+            _require_for_a_player(player.oracle.rules, player.oracle.cache, jobs, progress)
         if player.solve:
             player.solve(jobs, progress)
     if also:
@@ -31,6 +32,17 @@ def prepare_players(players: Iterable[Player], progress: Progress) -> None:
     for player in players:
         if player.prepare:
             player.prepare(progress)
+
+
+def _require_for_a_player(rules: Rules, cache: CachePath, jobs: int | None, progress: Progress) -> None:
+    from gops_solver.tablebase.approximated import has_model, with_offer
+
+    try:
+        _require(rules, cache, jobs, progress)
+    except InputError as error:  # it takes too long, or does not fit this machine
+        if not has_model(rules):
+            raise
+        raise type(error)(error.cause, with_offer(error.remedy, "the player `approximate`")) from None
 
 
 def _require(rules: Rules, cache: CachePath, jobs: int | None, progress: Progress) -> None:

@@ -39,6 +39,8 @@ class Player:
     """A user's code may keep state or draw its own random numbers whatever it declares."""
     oracle: "Oracle | None" = None
     """The solved table that it plays from, if any. `start` solves that table when it is missing."""
+    solves_in_play: bool = False
+    """Whether it runs the solver for its bids, though it has no oracle."""
     start_apart: Callable[[str], AbstractContextManager[Bot]] | None = None
     """In the place of `start`, for a player that keeps itself apart: a bot from a seed, which ends with the block."""
     path: Path | None = None

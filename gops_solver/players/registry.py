@@ -40,7 +40,8 @@ class BuiltIn:
     summary: str
     make: Callable[[Rules, CachePath], Player]
     needs_table: bool = False
-    """Such a player is for two-player games, and its name may end in `:points` or `:win` to choose its table."""
+    has_aim: bool = False
+    """Such a player is for two-player games, and its name may end in `:points` or `:win` to choose its aim."""
     only_cards: int | None = None
     needs_their_hand: bool = False
     enters_by_default: bool = True
@@ -54,6 +55,12 @@ def _adaptive(rules: Rules, cache: CachePath) -> Player:
     from gops_solver.players.adaptive import adaptive
 
     return adaptive(rules, cache)
+
+
+def _approximate(rules: Rules, cache: CachePath) -> Player:
+    from gops_solver.players.approximate import approximate
+
+    return approximate(rules, cache)
 
 
 def _equilibrium(rules: Rules, cache: CachePath) -> Player:
@@ -88,12 +95,22 @@ BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
         "Learns the opponent's habits and punishes them; follows the equilibrium until it has learnt one.",
         _adaptive,
         needs_table=True,
+        has_aim=True,
         needs_their_hand=True,
     ),
     "equilibrium": BuiltIn(
         "The solved strategy: nothing beats it on average, and it punishes no habit.",
         _equilibrium,
         needs_table=True,
+        has_aim=True,
+    ),
+    "approximate": BuiltIn(
+        "Close to the 13-card equilibrium, with no table: a value model early on, and exact from 8 cards a hand.",
+        _approximate,
+        has_aim=True,
+        only_cards=13,
+        needs_their_hand=True,
+        enters_by_default=False,
     ),
 }
 
@@ -117,7 +134,7 @@ def load_built_in(name: str, rules: Rules, cache: CachePath = None, *, seats: in
             f"{name} needs the other hand, which a player cannot know when bids are hidden. "
             f"Choose from {', '.join(built_ins_for(rules))}."
         )
-    if entry.needs_table:
+    if entry.has_aim:
         check_duel(name, seats)
     if objective:
         rules = replace(rules, objective=cast(Objective, objective))
@@ -125,8 +142,8 @@ def load_built_in(name: str, rules: Rules, cache: CachePath = None, *, seats: in
 
 
 def _built_in_names() -> list[str]:
-    with_table = [name for name, entry in BUILT_INS.items() if entry.needs_table]
-    return [*BUILT_INS, *(f"{name}:{objective}" for name in with_table for objective in get_args(Objective))]
+    with_aim = [name for name, entry in BUILT_INS.items() if entry.has_aim]
+    return [*BUILT_INS, *(f"{name}:{objective}" for name in with_aim for objective in get_args(Objective))]
 
 
 def load_plain_player(

@@ -57,6 +57,14 @@ def _read_all(sources: Sequence[SolvedValues], rules: Rules, queries: Queries, k
     return matrices, bound
 
 
+def exact_matrices(positions: Positions, rules: Rules, source: SolvedValues) -> Floats:
+    """The matrices of positions with equally many cards. One that the source does not hold has a NaN."""
+    queries = queries_for(positions, rules)
+    by_purse = _purses_left(queries).argsort()
+    matrices, _ = _read_all([source], rules, queries.take(by_purse), int(hand_sizes(positions)[0]))
+    return matrices[by_purse.argsort()]
+
+
 @kernel
 def _spread(hands: Array, by_place: Array, rows: Array, by_card: Array) -> None:
     """Copy figures that go by a card's place in its hand to these rows of an array with a column for every card."""

@@ -7,7 +7,8 @@ from gops_solver.game.position import Position, check_position, first_position
 from gops_solver.tablebase.answers import PayoffMatrix, Strategy
 from gops_solver.tablebase.equilibria import solved_strategy
 from gops_solver.tablebase.lookup import read_matrix
-from gops_solver.tablebase.probe import BRIEF_SECONDS, Tablebase
+from gops_solver.tablebase.precomputed import precomputed_matrix
+from gops_solver.tablebase.probe import BRIEF_SECONDS, Found, Tablebase
 from gops_solver.tablebase.solve import UNASKED_SECONDS
 from gops_solver.tablebase.subgame import seconds_to_solve
 
@@ -55,3 +56,11 @@ class TablebaseInPlay(Tablebase):
     def _is_brief(self) -> bool:
         """Whether to solve the whole game in memory, once for all games. It goes by one core, to be alike anywhere."""
         return seconds_to_solve(first_position(self.rules), self._solved_as, jobs=1) <= BRIEF_SECONDS
+
+
+class InPlayWithoutTables(TablebaseInPlay):
+    """It answers as with an empty cache, whatever is stored."""
+
+    def _stored_or_shipped(self, position: Position) -> Found | None:
+        payoffs = precomputed_matrix(position, self._solved_as)
+        return Found(payoffs, "precomputed") if payoffs else None

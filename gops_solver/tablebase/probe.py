@@ -38,7 +38,7 @@ BRIEF_SECONDS = 2.0  # not worth storing a table for
 _SETUP_SECONDS = 0.02  # for any position that is solved on demand
 
 
-class _Found(NamedTuple):
+class Found(NamedTuple):
     payoffs: PayoffMatrix
     source: Source
 
@@ -225,30 +225,30 @@ class Tablebase:
         # No command that asks about many positions has a time limit to raise.
         return NotSolved(cause, Phrase("{0}", store, python="{0} Or give a larger `max_seconds`."))
 
-    def _stored_or_shipped(self, position: Position) -> _Found | None:
+    def _stored_or_shipped(self, position: Position) -> Found | None:
         if payoffs := self._tables.matrix(position):
-            return _Found(payoffs, "table")
+            return Found(payoffs, "table")
         if payoffs := precomputed_matrix(position, self._solved_as):
-            return _Found(payoffs, "precomputed")
+            return Found(payoffs, "precomputed")
         return None
 
-    def _known(self, position: Position) -> _Found | None:
+    def _known(self, position: Position) -> Found | None:
         """The matrix from the cheapest place that has it without a solve."""
         if found := self._stored_or_shipped(position):
             return found
         if payoffs := recall(self._cache, position, self._solved_as):
-            return _Found(payoffs, "memo")
+            return Found(payoffs, "memo")
         for subgame in self._subgames.latest_first():
             if payoffs := read_matrix(subgame.values, self.rules, position):
                 return self._remembered(position, payoffs)
         return None
 
-    def _from_root(self, subgame: Subgame, position: Position) -> _Found:
+    def _from_root(self, subgame: Subgame, position: Position) -> Found:
         return self._remembered(position, subgame.root_matrix(position, self.rules))
 
-    def _remembered(self, position: Position, payoffs: PayoffMatrix) -> _Found:
+    def _remembered(self, position: Position, payoffs: PayoffMatrix) -> Found:
         remember(self._cache, position, self._solved_as, payoffs)
-        return _Found(payoffs, "solved")
+        return Found(payoffs, "solved")
 
     def _subgame(self, root: Position, max_seconds: float) -> Subgame:
         if subgame := self._subgames.under(root):

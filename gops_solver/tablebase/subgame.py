@@ -13,6 +13,7 @@ from gops_solver.solver.cost import fit_in_memory, layer_cost, memory_needs
 from gops_solver.solver.layers import Cuts, solve_in_memory
 from gops_solver.solver.plan import Plan, cut_layer, plan_for
 from gops_solver.tablebase.answers import PayoffMatrix
+from gops_solver.tablebase.approximated import is_modelled, with_offer
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.estimate import command_for_whole_table
 from gops_solver.tablebase.lookup import SolvedValues, read_matrix
@@ -75,14 +76,15 @@ def ample_limit(seconds: float) -> Option:
 def refuse_long_solve(root: Position, rules: Rules, cache: CachePath, jobs: int | None, max_seconds: float) -> None:
     if len(root.prizes) > 1 and (seconds := seconds_to_solve(root, rules, jobs)) > max_seconds:
         ask_again = Phrase("Run {0} with {1}", Command("strategy"), ample_limit(seconds), python="Ask with {1}")
-        raise NotSolved(
-            f"No stored table holds this position, and solving it takes about {duration_text(seconds)}.",
-            Phrase(
-                "{} to solve just this one. If a real game can reach it, a whole table ({}) covers it too.",
-                ask_again,
-                command_for_whole_table(rules, cache),
-            ),
+        remedy = Phrase(
+            "{} to solve just this one. If a real game can reach it, a whole table ({}) covers it too.",
+            ask_again,
+            command_for_whole_table(rules, cache),
         )
+        if is_modelled(root, rules):
+            remedy = with_offer(remedy, Phrase("{}", Option("approximate", True), python="`approximate_strategy`"))
+        cause = f"No stored table holds this position, and solving it takes about {duration_text(seconds)}."
+        raise NotSolved(cause, remedy)
 
 
 def can_keep_whole(root: Position, rules: Rules) -> bool:

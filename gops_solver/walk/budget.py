@@ -57,6 +57,8 @@ class Budget:
 
     def arrivals(self, progress: Progress) -> Iterator[Arrival]:
         """The whole walk, in the order of play. Progress is reported out of 1."""
+        if any(policy.studied.player.solves_in_play for policy in self._timed):
+            raise NotExact("the player solves each endgame anew, and there are millions of them")
         work = [math.comb(self._cards, played) ** 2 for played in range(self._cards)]  # pairs of hands
         for played in range(self._cards):
             seconds_before = self._seconds()

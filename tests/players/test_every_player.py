@@ -13,6 +13,7 @@ from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import mix_of
 from gops_solver.players.registry import BUILT_INS, load_built_in
+from gops_solver.tablebase.approximated import HAND_SIZES, has_model
 
 every_player = pytest.mark.parametrize("name", BUILT_INS)
 
@@ -33,18 +34,25 @@ def test_it_is_listed_with_one_line(name):
     "variant", [{"cards": 1}, {"ties": "carry"}, {"objective": "win", "ties": "discard", "order": "descending"}]
 )
 def test_it_plays_the_same_legal_games_from_a_seed(name, variant):
+    rules = rules_for(name, **variant)
+    if name == "approximate" and not has_model(rules):
+        with pytest.raises(InputError, match="No approximation is shipped"):
+            load_player(name, rules)
+        return
+
     def games():
         records = []
-        match(name, "random", rules_for(name, **variant), games=20, seed=3, luck=False, on_game=records.append)
+        match(name, "random", rules, games=20, seed=3, luck=False, on_game=records.append)
         return records
 
-    assert games() == games()
-    assert [record.finished for record in games()] == [True] * 20
+    first_games = games()
+    assert first_games == games()
+    assert [record.finished for record in first_games] == [True] * 20
 
 
 @every_player
 def test_it_plays_among_three_or_says_why_not(name):
-    if BUILT_INS[name].needs_table:
+    if BUILT_INS[name].has_aim:
         with pytest.raises(InputError, match="two-player games only"):
             match("random", "lowest", rules_for(name), third=name)
     else:
@@ -65,7 +73,8 @@ def test_it_bids_from_a_hand_that_it_did_not_play_itself(name, data):
         assert set(mix) <= set(view.mine)
         assert list(mix) == sorted(mix)
         assert sum(mix.values()) == pytest.approx(1)
-        if player.positional:
+        # An endgame that is solved from another root may differ in its last digits, and so choose another equilibrium.
+        if player.positional and not (player.solves_in_play and len(view.mine) < min(HAND_SIZES)):
             assert mix_of(player.start(), replace(view, history=()), name) == mix
         game.play(bids)
 

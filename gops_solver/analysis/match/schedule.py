@@ -113,7 +113,7 @@ class Schedule:
         return {pairing for pairing in self._pairings if consulting_seat(self._seated(pairing), rules) is not None}
 
     def _work_per_game(self, pairing: Pairing) -> int:
-        slow_player = any(player.oracle or player.is_user_code for player in self._seated(pairing))
+        slow_player = any(one.oracle or one.solves_in_play or one.is_user_code for one in self._seated(pairing))
         return _SLOW_GAME if slow_player or pairing in self._adjusted else 1
 
     def _games_per_part(self, pairing: Pairing) -> int:

@@ -41,7 +41,8 @@ def plot_review(
         axes.spines[["top", "right"]].set_visible(False)
         axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     me, them = map(_short_name, players)
-    figure.suptitle(f"{me} against {them}: {scores[0]:g} to {scores[1]:g}\n{rules}", parse_math=False)
+    caveat = "; the early rounds are approximate" if any(played.approximate for played in rounds) else ""
+    figure.suptitle(f"{me} against {them}: {scores[0]:g} to {scores[1]:g}\n{rules}{caveat}", parse_math=False)
     return figure_bytes(figure, suffix, f"Goofspiel, a review: {rules}", dpi=130)
 
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from gops_solver.analysis.review.result import Review
 from gops_solver.analysis.review.rounds import PlayedRound, ReviewedRound, review_round
+from gops_solver.approximate.answers import Answer
+from gops_solver.approximate.asking import Approximator
 from gops_solver.errors import InputError, NotSolved
 from gops_solver.game.position import after_bids, first_position, turn_up
 from gops_solver.game.record import Record
@@ -13,7 +15,7 @@ from gops_solver.game.scoring import banked, payoff
 from gops_solver.integers import whole_number
 from gops_solver.progress import Progress, silent
 from gops_solver.remedies import Command, Option, Phrase
-from gops_solver.tablebase.answers import Strategy
+from gops_solver.tablebase.approximated import has_model, with_offer
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.endgames import first_quick_round
 from gops_solver.tablebase.estimate import command_for_whole_table, stored_keep
@@ -30,22 +32,28 @@ def review(
     objective: Objective | None = None,
     seat: int = 0,
     from_round: int = 1,
+    approximate: bool = False,
     max_seconds: float = UNASKED_SECONDS,
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Review:
     """Review a two-player game from `seat` (0 or 1), for the record's own objective unless another is given.
 
-    What is not stored is solved first on `jobs` cores, if that is estimated at no more than `max_seconds`.
+    What is not stored is solved first on `jobs` cores, if that is estimated at no more than `max_seconds`. With
+    `approximate`, the shipped approximation takes the place of a missing 13-card table.
     """
     check_reviewable(record, from_round)
     if whole_number(seat, "The seat") not in (0, 1):
         raise InputError(f"There is no seat {seat}. Use 0 for the first player or 1 for the second.")
     rules = replace(record.rules, objective=objective or record.rules.objective)
     played = _played_rounds(record, seat, rules)[from_round - 1 :]
-    tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)
     try:
-        start, strategies = _solved(played, tablebase, max_seconds)
+        if approximate and has_model(rules):
+            approximator = Approximator(rules, cache, jobs=jobs, progress=progress)
+            start, strategies = _approximated(played, approximator, max_seconds)
+        else:
+            tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)
+            start, strategies = _solved(played, tablebase, max_seconds)
     except NotSolved as error:
         raise _needs_table(rules, cache, from_round) from error
 
@@ -55,6 +63,8 @@ def review(
         rounds.append(review_round(one_round, strategy, value, rules))
         value = rounds[-1].value_after
 
+    bounds = [strategy.error_bound for strategy in strategies if strategy.source != "approximate"]
+    typical_errors = [strategy.typical_error for strategy in strategies if strategy.source == "approximate"]
     other_seat = 1 - seat
     margin = record.scores[seat] - record.scores[other_seat]
     return Review(
@@ -68,8 +78,9 @@ def review(
         their_mistakes=sum(reviewed.their_cost for reviewed in rounds),
         deal_luck=sum(reviewed.deal_luck for reviewed in rounds),
         bid_luck=sum(reviewed.bid_luck for reviewed in rounds),
-        error_bound=max(strategy.error_bound for strategy in strategies),
+        error_bound=None if typical_errors else max(bounds),
         rounds=tuple(rounds),
+        typical_error=max(typical_errors, default=None),
     )
 
 
@@ -96,7 +107,7 @@ def _played_rounds(record: Record, seat: int, rules: Rules) -> list[PlayedRound]
     return rounds
 
 
-def _solved(played: list[PlayedRound], tablebase: Tablebase, max_seconds: float) -> tuple[float, list[Strategy]]:
+def _solved(played: list[PlayedRound], tablebase: Tablebase, max_seconds: float) -> tuple[float, list[Answer]]:
     """The value before the first of these rounds, and the equilibrium in each."""
     if played[0].number == 1:
         with suppress(NotSolved):  # the rounds may still be had one by one
@@ -109,6 +120,14 @@ def _solved(played: list[PlayedRound], tablebase: Tablebase, max_seconds: float)
     return start, [tablebase.strategy(one_round.position, max_seconds=max_seconds) for one_round in played]
 
 
+def _approximated(played: list[PlayedRound], asked: Approximator, max_seconds: float) -> tuple[float, list[Answer]]:
+    """`_solved` with no table to wait for."""
+    before_prize = replace(played[0].position, showing=None)
+    start = 0.0 if played[0].number == 1 else asked.value_before_prize(before_prize, max_seconds)
+    answers = [asked.answer(one_round.position, max_seconds) for one_round in played]
+    return banked(asked.rules, before_prize.lead) + start, answers
+
+
 def _needs_table(rules: Rules, cache: CachePath, from_round: int) -> NotSolved:
     later_round = max(first_quick_round(rules), from_round + 1)
     remedy = Phrase(
@@ -116,6 +135,8 @@ def _needs_table(rules: Rules, cache: CachePath, from_round: int) -> NotSolved:
         command_for_whole_table(rules, cache),
         Option("from_round", later_round),
     )
+    if has_model(rules):
+        remedy = with_offer(remedy, Option("approximate", True))
     keep = stored_keep(rules, cache)
     return NotSolved(
         f"This review needs the table for {rules}." if keep == WHOLE else what_it_lacks(rules, keep), remedy

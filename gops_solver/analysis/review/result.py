@@ -31,9 +31,11 @@ class Review:
     their_mistakes: float
     deal_luck: float
     bid_luck: float
-    error_bound: float
-    """Of each value that was read."""
+    error_bound: float | None
+    """Of each value that was read. There is none if any is approximate, which happens only on request."""
     rounds: tuple[ReviewedRound, ...]
+    typical_error: float | None = None
+    """If any round is approximate, the measured mean error of what a bid is worth, in the round where it is largest."""
 
     @property
     def luck(self) -> float:

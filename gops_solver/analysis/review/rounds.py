@@ -6,10 +6,10 @@ value after = value before + luck of the deal - my cost + their cost + luck of t
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from gops_solver.approximate.answers import Answer
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import banked
-from gops_solver.tablebase.answers import Strategy
 
 _ROUNDING = 1e-12  # what floating point may add to the difference of two values
 
@@ -43,9 +43,11 @@ class ReviewedRound:
     bid_luck: float
     """What these two bids gained by meeting each other, and not the two equilibrium mixes."""
     value_after: float
+    approximate: bool = False
+    """Whether this round's figures come from the shipped approximation."""
 
 
-def review_round(played: PlayedRound, strategy: Strategy, value_before: float, rules: Rules) -> ReviewedRound:
+def review_round(played: PlayedRound, strategy: Answer, value_before: float, rules: Rules) -> ReviewedRound:
     position = strategy.position
     my_mix = [strategy.mine[card] for card in position.mine]
     against_their_bid = strategy.matrix[:, position.theirs.index(played.their_bid)]
@@ -73,11 +75,13 @@ def review_round(played: PlayedRound, strategy: Strategy, value_before: float, r
         their_cost=their_cost,
         bid_luck=value_after - value_with_prize + my_cost - their_cost,
         value_after=value_after,
+        approximate=strategy.source == "approximate",
     )
 
 
-def _cost(loss: float, strategy: Strategy) -> float:
-    return loss if beyond_error(loss, strategy.error_bound) else 0.0
+def _cost(loss: float, strategy: Answer) -> float:
+    error = strategy.typical_error if strategy.source == "approximate" else strategy.error_bound
+    return loss if beyond_error(loss, error) else 0.0
 
 
 def beyond_error(loss: Any, error_bound: float) -> Any:

@@ -1,0 +1,46 @@
+"""How quickly the approximation answers with an empty cache. `scripts/approximation` measures how well."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from real_games import real_positions
+
+import gops_solver as gops
+from gops_solver.tablebase.approximated import APPROXIMATED
+from gops_solver.tablebase.manifest import table_name
+
+_GAMES = 20
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def _figures(rules: gops.Rules, cache: str) -> dict[str, float]:
+    gops.match("approximate", "random", rules, cache=cache, games=1, seed=0)  # imports and compiled code are not play
+    positions = real_positions(rules, _GAMES)
+    moves = [_seconds(partial(gops.approximate_strategy, position, rules, cache)) for position in positions]
+
+    records: list[gops.Record] = []
+    match = partial(gops.match, "approximate", "random", rules, cache=cache, games=_GAMES, seed=1, jobs=1)
+    match_seconds = _seconds(partial(match, on_game=records.append))
+    reviews = [_seconds(partial(gops.review, record, cache, approximate=True)) for record in records]
+    return {
+        "median move (ms)": 1000 * float(np.median(moves)),
+        "slowest move (ms)": 1000 * max(moves),
+        "games/s on one core": _GAMES / match_seconds,
+        "slowest review (s)": max(reviews),
+    }
+
+
+def run() -> dict[str, float]:
+    figures = {}
+    for rules in APPROXIMATED:
+        with tempfile.TemporaryDirectory() as cache:
+            figures |= {f"{table_name(rules)}, {label}": found for label, found in _figures(rules, cache).items()}
+    return figures

@@ -1,0 +1,42 @@
+"""An approximate answer. It has a type of its own, so that it cannot pass for an exact one."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gops_solver.game.position import Position
+from gops_solver.tablebase.answers import Strategy
+
+
+@dataclass(frozen=True, eq=False)
+class ApproximateStrategy:
+    """The exact equilibrium of an estimated matrix. The fields mean what those of `Strategy` do."""
+
+    position: Position
+    value: float
+    mine: dict[int, float]
+    theirs: dict[int, float]
+    bid_values: dict[int, float]
+    matrix: NDArray[np.float64]
+    typical_error: float
+    """The mean error of what a bid is worth, measured over positions with this many cards. It bounds nothing."""
+    error_bound: None = None
+    source: Literal["approximate"] = "approximate"
+
+    def as_dict(self) -> dict[str, Any]:
+        """The answer as `gops strategy --approximate --json` prints it."""
+        return {
+            "value": self.value,
+            "mine": dict(self.mine),
+            "theirs": dict(self.theirs),
+            "bid_values": dict(self.bid_values),
+            "matrix": self.matrix.tolist(),
+            "error_bound": self.error_bound,
+            "source": self.source,
+            "typical_error": self.typical_error,
+        }
+
+
+Answer = Strategy | ApproximateStrategy

@@ -1,0 +1,24 @@
+"""What the shipped approximation covers. It is known here so that a refusal to solve can offer it."""
+
+from gops_solver.game.position import Position
+from gops_solver.game.rules import Rules, solved_as
+from gops_solver.remedies import Phrase
+from gops_solver.tablebase.real_positions import is_real
+
+APPROXIMATED = (Rules(), Rules(ties="carry"))
+
+HAND_SIZES = range(9, 13)
+"""Of the positions that a model answers. The first move is shipped exactly, and smaller hands are solved at once."""
+
+
+def has_model(rules: Rules) -> bool:
+    return solved_as(rules) in APPROXIMATED
+
+
+def is_modelled(position: Position, rules: Rules) -> bool:
+    return has_model(rules) and len(position.prizes) in HAND_SIZES and is_real(position, rules)
+
+
+def with_offer(remedy: str, way_to_ask: object) -> Phrase:
+    offer = "{0} Or use {1}, which needs no table and is close, but not exact."
+    return Phrase(offer, remedy, way_to_ask, page="{0}")

@@ -1,0 +1,161 @@
+"""The approximation comes only when it is asked for, says what it is, and never stands in for what it has not seen."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import gops_solver as gops
+from gops_solver.cli.app import app
+from gops_solver.game.cards import parse_cards
+from gops_solver.tablebase.answers import PayoffMatrix
+from gops_solver.tablebase.stored import StoredTables
+
+CARRY = gops.Rules(ties="carry")
+SECOND_ROUND = gops.Position(parse_cards("2-K"), parse_cards("A-Q"), parse_cards("A-6,8-K"), showing=9)
+TYPED = "--mine 2-K --theirs A-Q --prizes A-6,8-K --showing 9"
+GAME = "--prizes 7,9,A,2,3,4,5,6,8,10,J,Q,K --mine A,2,K,3,4,5,6,7,8,9,10,J,Q --theirs K,2,A,4,3,5,6,7,9,8,10,Q,J"
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("GOPS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def stored_table(monkeypatch):
+    """A table in which my lowest card is the only good bid."""
+
+    def matrix(tables, position):
+        cells = np.zeros((len(position.mine), len(position.theirs)))
+        cells[0] = 1
+        return PayoffMatrix(cells, 1e-9)
+
+    monkeypatch.setattr(StoredTables, "matrix", matrix)
+
+
+def run(command, typed=None):
+    result = CliRunner().invoke(app, command.split(), input=typed, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def words(result):
+    return " ".join(result.output.split())
+
+
+def test_an_approximate_answer_says_so_everywhere():
+    answer = gops.approximate_strategy(SECOND_ROUND, CARRY)
+    assert not isinstance(answer, gops.Strategy)
+    document = json.loads(run(f"strategy {TYPED} --ties carry --approximate --json").stdout)
+    assert (document["source"], document["error_bound"]) == ("approximate", None)
+    assert (document["value"], document["typical_error"]) == (answer.value, answer.typical_error)
+    assert 0 < answer.typical_error < 0.1
+    assert "Approximate, with no error bound" in words(run(f"strategy {TYPED} --approximate"))
+
+
+def test_an_approximate_answer_is_never_remembered_as_exact():
+    gops.approximate_strategy(SECOND_ROUND)
+    with pytest.raises(gops.NotSolved, match="`approximate_strategy`"):
+        gops.Tablebase().strategy(SECOND_ROUND, max_seconds=0)
+
+
+def test_the_first_move_and_the_endgame_are_exact():
+    endgame = gops.Position(parse_cards("2-9"), parse_cards("A-7,K"), parse_cards("6-K"), showing=9)
+    first = gops.Position(*[CARRY.deck] * 3, showing=13)
+    assert [gops.approximate_strategy(one, CARRY).source for one in (first, endgame)] == ["precomputed", "solved"]
+
+
+def test_a_stored_table_comes_first_but_the_player_reads_none(request):
+    def games():
+        records = []
+        gops.match("approximate", "random", games=2, seed=1, luck=False, jobs=1, on_game=records.append)
+        return records
+
+    with_an_empty_cache = games()
+    request.getfixturevalue("stored_table")
+    answer = gops.approximate_strategy(SECOND_ROUND)
+    assert (answer.source, answer.mine[2]) == ("table", 1)
+    assert games() == with_an_empty_cache
+
+
+@pytest.mark.parametrize(
+    ("position", "rules", "reason"),
+    [
+        (replace(SECOND_ROUND, pot=7), CARRY, "No real game comes to this"),
+        (replace(SECOND_ROUND, showing=13), gops.Rules(14), "No approximation is shipped for 14 cards"),
+    ],
+)
+def test_what_no_model_has_seen_is_refused(position, rules, reason):
+    with pytest.raises(gops.NotSolved, match=reason) as refusal:
+        gops.approximate_strategy(position, rules, max_seconds=0)
+    assert "approximate_strategy" not in str(refusal.value)
+
+
+def test_refusals_offer_it(run_gops):
+    assert "Or use --approximate" in run_gops("strategy", *TYPED.split(), "--max-seconds", 0, code=2).stderr
+    record = gops.Record(CARRY, ("me", "them"), CARRY.deck, (CARRY.deck, CARRY.deck))
+    with pytest.raises(gops.NotSolved, match="Or use `approximate=True`"):
+        gops.review(record, max_seconds=0)
+
+
+def test_a_missing_table_offers_the_player(monkeypatch):
+    monkeypatch.setattr(gops.Tablebase.require.__wrapped__, "__kwdefaults__", {"max_seconds": 0})
+    with pytest.raises(gops.NotSolved, match="Or use the player `approximate`"):
+        gops.match("equilibrium", "random", CARRY)
+
+
+@pytest.mark.parametrize("from_round", [1, 3, 7])
+def test_a_review_marks_its_approximate_rounds_and_adds_up(from_round):
+    found = json.loads(run(f"review {GAME} --ties carry --from-round {from_round} --approximate --json").stdout)
+    marked = [played["number"] for played in found["rounds"] if played["approximate"]]
+    assert marked == list(range(max(from_round, 2), 6))
+    assert (found["error_bound"] is None, found["typical_error"] is None) == (bool(marked), not marked)
+    split = found["start"] - found["my_mistakes"] + found["their_mistakes"] + found["luck"]
+    assert split == pytest.approx(found["result"])
+    assert gops.list_tables()[0].name == "memo"
+
+
+def test_a_review_in_the_terminal_says_which_rounds_are_approximate():
+    shown = words(run(f"review {GAME} --approximate"))
+    assert [f"~{number} " in shown for number in (1, 2, 5, 6)] == [False, True, True, False]
+    assert "~ Approximate, with no error bound" in shown
+
+
+@pytest.mark.parametrize("asking", ["--approximate", "approximate"])
+def test_a_person_plays_with_hints_and_no_table(asking):
+    shown = words(run(f"play {asking} --ties carry --seed 1", typed="A\nhint\nquit\n"))
+    assert "Approximately" in shown
+    assert "Approximate, with no error bound" in shown
+    assert shown.endswith(".jsonl --approximate")
+
+
+def test_a_followed_game_has_advice_in_its_second_round():
+    shown = words(run("play --follow --approximate --ties carry", typed="7\n5\n5\n9\nquit\n"))
+    assert shown.count("The mix, in percent") == shown.count("The approximate mix, in percent") == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "remedy"),
+    [
+        ("strategy --showing K --approximate --exact", "Leave one of them out"),
+        ("strategy --showing 3 --cards 3 --hidden-bids --approximate", "Leave --approximate out"),
+        ("review games.csv --all --approximate", "is for a single game"),
+        ("match approximate random --order descending", "Use equilibrium"),
+        ("match approximate matching --exact", "solves each endgame anew"),
+        ("exploit approximate --exact --decisions 0", "solves each endgame anew"),
+        ("match approximate random --cards 12", "Use equilibrium"),
+    ],
+)
+def test_where_it_does_not_apply(command, remedy):
+    with pytest.raises(gops.InputError, match=remedy):
+        run(command)
+
+
+def test_rules_with_no_model_get_a_note_and_exact_answers():
+    shown = words(run("play --approximate --cards 4 --seed 1", typed="hint\nquit\n"))
+    assert "No approximation is shipped for 4 cards" in shown
+    assert "Equilibrium" in shown

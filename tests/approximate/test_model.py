@@ -1,0 +1,108 @@
+"""The shipped models against exact values that they were not fitted to here, and against the game's symmetry."""
+
+import zipfile
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+import pytest
+from real_games import real_positions
+
+import gops_solver as gops
+from gops_solver.approximate.asking import modelled_strategy
+from gops_solver.approximate.model_file import read_model, shipped_model, shipped_path, write_model
+from gops_solver.game.cards import parse_cards
+from gops_solver.game.position import first_position, swap_seats, with_counted_lead
+from gops_solver.tablebase.approximated import APPROXIMATED, HAND_SIZES
+from gops_solver.tablebase.real_positions import is_real
+
+every_model = pytest.mark.parametrize("rules", APPROXIMATED, ids=str)
+
+# Mine, theirs, the prizes, the prize showing and the value, for points, from a separate implementation of the solver.
+KNOWN = [
+    ("1-6,8-13", "1-4,6-13", "1-7,9-13", 9, -1.641159),
+    ("1-5,7-11,13", "1-6,8-12", "1-5,7-12", 5, 3.534882),
+    ("1-4,7-9,11-13", "1-6,8,10,12,13", "1-4,6-9,11,12", 9, 6.356113),
+    ("1-4,7-11", "2-6,8,10,12,13", "1,2,4,5,8-10,12,13", 4, -15.180377),
+]
+FAR_OFF = 5  # typical errors
+
+
+def modelled_positions(rules, games):
+    return [position for position in real_positions(rules, games) if len(position.prizes) in HAND_SIZES]
+
+
+@pytest.mark.parametrize(("mine", "theirs", "prizes", "showing", "value"), KNOWN)
+def test_known_values(mine, theirs, prizes, showing, value):
+    position = gops.Position(*map(parse_cards, (mine, theirs, prizes)), showing)
+    answer = modelled_strategy(position, gops.Rules())
+    assert answer.value == pytest.approx(value, abs=FAR_OFF * answer.typical_error)
+
+
+@every_model
+def test_its_mix_is_safe_on_the_exact_matrix(rules, tmp_path):
+    positions = [position for position in modelled_positions(rules, 3) if len(position.prizes) == min(HAND_SIZES)]
+    lopsided = gops.Position(range(5, 14), range(1, 10), range(1, 10), showing=9)
+    for position in [*positions, lopsided]:
+        exact = gops.Tablebase(rules, tmp_path).strategy(position)
+        answer = modelled_strategy(position, rules)
+        worst_case = (np.array(list(answer.mine.values())) @ exact.matrix).min()
+        assert exact.value - worst_case < FAR_OFF * answer.typical_error
+        assert abs(answer.matrix - exact.matrix).mean() < FAR_OFF * answer.typical_error
+
+
+@every_model
+@pytest.mark.parametrize(("prize", "my_bid", "their_bid"), [(13, 13, 1), (4, 7, 6), (9, 10, 10), (1, 3, 4)])
+def test_the_second_round_agrees_with_the_exact_first(rules, prize, my_bid, their_bid, tmp_path):
+    first = first_position(rules, prize)
+    exact = gops.Tablebase(rules, tmp_path).strategy(first).matrix[my_bid - 1, their_bid - 1]
+    after = first.after_bids(rules, my_bid, their_bid)
+    answers = [modelled_strategy(after.turn_up(next_prize), rules) for next_prize in after.prizes]
+    banked = after.lead - with_counted_lead(after, rules).lead
+    estimated = banked + np.mean([answer.value for answer in answers])
+    assert estimated == pytest.approx(exact, abs=FAR_OFF * answers[0].typical_error)
+
+
+@every_model
+def test_the_seats_are_alike(rules):
+    for position in modelled_positions(rules, 3):
+        mine, theirs = (modelled_strategy(seat, rules) for seat in (position, swap_seats(position)))
+        assert mine.matrix == pytest.approx(-theirs.matrix.T, abs=1e-6)
+
+
+def test_the_files_are_small_and_hold_plain_arrays():
+    paths = [shipped_path(rules) for rules in APPROXIMATED]
+    assert sorted(paths) == sorted(paths[0].parent.iterdir())
+    assert sum(path.stat().st_size for path in paths) < 6e6
+    for path in paths:
+        with zipfile.ZipFile(path) as archive:
+            kinds = {np.load(archive.open(name), allow_pickle=False).dtype.kind for name in archive.namelist()}
+        assert kinds == {"f", "i"}
+
+
+def test_a_model_is_read_as_it_was_written_unless_its_version_differs(tmp_path, monkeypatch):
+    model = shipped_model(gops.Rules())
+    write_model(path := tmp_path / "model.npz", model)
+    again = read_model(path, model.rules)
+    assert again.typical_errors == model.typical_errors
+    np.testing.assert_equal(again.networks, model.networks)
+
+    monkeypatch.setattr("gops_solver.approximate.model_file.FORMAT_VERSION", 2)
+    with pytest.raises(gops.GopsError, match="another release"):
+        read_model(path, model.rules)
+
+
+@pytest.mark.parametrize("ties", ["split", "carry"])
+def test_a_position_is_real_exactly_if_some_game_comes_to_it(ties):
+    rules = gops.Rules(objective="win", ties=ties)
+    reached = set()
+    for prizes in permutations([2, 5, 11]):
+        for mine in permutations([3, 7, 9]):
+            for theirs in permutations([3, 8, 9]):
+                position = first_position(rules)
+                for prize, my_bid, their_bid in zip(prizes, mine, theirs, strict=True):
+                    position = position.turn_up(prize).after_bids(rules, my_bid, their_bid)
+                reached.add((position.lead, position.pot))
+    candidates = [(lead, pot) for lead in range(-19, 20) for pot in range(20)]
+    real = {(lead, pot) for lead, pot in candidates if is_real(replace(position, lead=lead, pot=pot), rules)}
+    assert real == reached
