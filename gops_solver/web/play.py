@@ -30,20 +30,24 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
 
     async def built_in_opponent(request: Request, name: str, rules: Rules) -> Opponent:
         entry = BUILT_INS.get(name.partition(":")[0])
-        if entry and entry.needs_table:  # loading it imports the solver, which must not hold up other requests
+        if entry and entry.has_aim:  # loading it imports the solver, which must not hold up other requests
             player = await engine.work(request, rules, lambda tablebase, seconds: built_in(name, rules))
         else:
             player = built_in(name, rules)
-        return Opponent(player, await with_its_table(request, player, player.start))
+        return Opponent(player, await with_its_table(request, player, rules, player.start))
 
-    async def with_its_table(request: Request, player: Player, act: Callable[[], Answer]) -> Answer:
+    async def with_its_table(request: Request, player: Player, rules: Rules, act: Callable[[], Answer]) -> Answer:
         """Left to itself, a player would spend minutes on a table that is missing. Heuristics never wait."""
 
         def when_stored(tablebase: "gops.Tablebase", seconds: float) -> Answer:
             tablebase.require(max_seconds=seconds)
             return act()
 
-        return await engine.read(request, player.oracle.rules, when_stored) if player.oracle else act()
+        if player.oracle:
+            return await engine.read(request, player.oracle.rules, when_stored)
+        if player.solves_in_play:
+            return await engine.work(request, rules, lambda tablebase, seconds: act())
+        return act()
 
     @app.post("/api/games", status_code=201)
     async def start(request: Request, query: Annotated[GameQuery, Query()]) -> dict[str, Any]:
@@ -65,7 +69,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     async def bid(request: Request, game_id: str, query: Annotated[BidQuery, Query()]) -> dict[str, Any]:
         game = games.find(game_id)
         card = parse_card(query.card)
-        await with_its_table(request, game.opponent.player, lambda: game.bid(query.round, card))
+        await with_its_table(request, game.opponent.player, game.rules, lambda: game.bid(query.round, card))
         return game.document
 
     @app.post("/api/games/{game_id}/rematch", status_code=201)

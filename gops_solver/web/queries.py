@@ -39,6 +39,10 @@ class PositionQuery(RulesQuery):
         return TypedPosition(self.mine, self.theirs, self.prizes, self.showing, self.lead, self.pot).parse(rules)
 
 
+class AdviceQuery(PositionQuery):
+    approximate: bool = False
+
+
 class StepQuery(PositionQuery):
     my_bid: str
     their_bid: str
@@ -71,6 +75,7 @@ class ChosenGameQuery(Query):
     game: int | None = None
     seat: int = Field(1, ge=1, le=2)
     objective: Objective | None = None
+    approximate: bool = False
 
 
 class ReviewQuery(ChosenGameQuery):

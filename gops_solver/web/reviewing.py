@@ -53,9 +53,12 @@ def _review(
         objective=query.objective,
         seat=query.seat - 1,
         from_round=query.from_round,
+        approximate=query.approximate,
         max_seconds=seconds,
         progress=engine.heed,
     )
+    if found.typical_error is not None:
+        return found.as_dict() | {"source": "approximate", "precomputed": False}
     # The first round has the most cards, so no other is further from being solved here and now.
     source = tablebase.strategy(found.rounds[0].position, max_seconds=seconds).source
     return found.as_dict() | {"source": source, "precomputed": source == "precomputed"}
@@ -85,6 +88,7 @@ def _habits(
             engine.cache,
             objective=query.objective,
             seat=seat,
+            approximate=query.approximate,
             max_seconds=seconds,
             progress=engine.heed,
         )
@@ -95,6 +99,7 @@ def _habits(
         "mistakes": {number: review.my_mistakes for number, review in reviews.items()},
         "trend": asdict(trend(in_order)) if len(in_order) > 1 else None,
         "habits": [asdict(habit) for habit in habits(in_order)],
+        "approximate": any(review.typical_error is not None for review in in_order),
     }
 
 

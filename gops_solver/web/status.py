@@ -9,8 +9,10 @@ from starlette.concurrency import run_in_threadpool
 import gops_solver as gops
 from gops_solver.errors import InputError
 from gops_solver.formats.table_formats import PRIZE_FORMATS
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Objective, Rules, Ties, written_rules
 from gops_solver.players.registry import BUILT_INS
+from gops_solver.tablebase.approximated import has_model
+from gops_solver.tablebase.manifest import table_name
 from gops_solver.web import limits
 from gops_solver.web.engine import Engine
 from gops_solver.web.limits import Refusal
@@ -28,6 +30,11 @@ def _choices() -> dict[str, Any]:
         "players": [
             {"name": name, "summary": entry.summary, "needs_table": entry.needs_table, "only_cards": entry.only_cards}
             for name, entry in BUILT_INS.items()
+        ],
+        "approximated": [
+            {"rules": written_rules(rules), "table": table_name(rules)}
+            for rules in (Rules(objective=aim, ties=ties) for aim in get_args(Objective) for ties in get_args(Ties))
+            if has_model(rules)
         ],
         "table_uploads": list(PRIZE_FORMATS),
         "opening_formats": OPENING_FORMATS,

@@ -1,6 +1,9 @@
 """The routes for studying the game: positions and the opening table."""
 
+import math
 from functools import partial
+from pathlib import Path
+from statistics import fmean
 from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request, Response
@@ -11,14 +14,16 @@ from gops_solver.errors import InputError
 from gops_solver.formats.table_formats import PRIZE_SUFFIXES
 from gops_solver.game.cards import parse_card
 from gops_solver.game.position import Position, with_sure_prize
-from gops_solver.game.rules import can_show, written_rules
+from gops_solver.game.rules import Rules, can_show, written_rules
 from gops_solver.game.scoring import banked
+from gops_solver.tablebase.approximated import is_modelled
 from gops_solver.tablebase.manifest import table_name
 from gops_solver.web.engine import Engine
-from gops_solver.web.queries import OpeningQuery, PositionQuery, StepQuery
+from gops_solver.web.queries import AdviceQuery, OpeningQuery, StepQuery
 
 OPENING_FORMATS = tuple(suffix[1:] for suffix in PRIZE_SUFFIXES)
 
+_ACCURACY_FIELDS = "error_bound", "source", "typical_error"
 _MEDIA_TYPES = {
     "json": "application/json",
     "csv": "text/csv",
@@ -28,12 +33,16 @@ _MEDIA_TYPES = {
 }
 
 
-def _position_json(position: Position, tablebase: "gops.Tablebase", seconds: float) -> bytes:
-    if position.showing:
+def _position_json(
+    engine: Engine, position: Position, may_approximate: bool, tablebase: "gops.Tablebase", seconds: float
+) -> bytes:
+    rules = tablebase.rules
+    if may_approximate and is_modelled(position, rules) and not tablebase.stored:
+        answer = _approximated(position, rules, engine.cache)
+    elif position.showing:
         answer = tablebase.strategy(position, max_seconds=seconds).as_dict()
     else:
         answer = _between_rounds(position, tablebase, seconds)
-    rules = tablebase.rules
     context = {
         "value_with_lead": banked(rules, position.lead) + answer["value"],
         "rules": written_rules(rules),
@@ -56,6 +65,20 @@ def _between_rounds(position: Position, tablebase: "gops.Tablebase", seconds: fl
     }
 
 
+def _approximated(position: Position, rules: Rules, cache: Path) -> dict[str, Any]:
+    if position.showing:
+        return gops.approximate_strategy(position, rules, cache).as_dict()
+    prizes = can_show(rules, position.prizes)
+    answers = [gops.approximate_strategy(position.turn_up(prize), rules, cache) for prize in prizes]
+    least_sure = max(answers, key=lambda answer: math.inf if answer.error_bound is None else answer.error_bound)
+    accuracy = {name: field for name, field in least_sure.as_dict().items() if name in _ACCURACY_FIELDS}
+    return {
+        "value": fmean(answer.value for answer in answers),
+        **accuracy,
+        "prize_values": {answer.position.showing: answer.value for answer in answers},
+    }
+
+
 def _opening_file(file_format: str, tablebase: "gops.Tablebase", seconds: float) -> bytes:
     from gops_solver.analysis.export.opening import opening_table
     from gops_solver.analysis.export.writing import table_bytes
@@ -65,9 +88,10 @@ def _opening_file(file_format: str, tablebase: "gops.Tablebase", seconds: float)
 
 def add_routes(app: FastAPI, engine: Engine) -> None:
     @app.get("/api/position")
-    async def position(request: Request, query: Annotated[PositionQuery, Query()]) -> Response:
+    async def position(request: Request, query: Annotated[AdviceQuery, Query()]) -> Response:
         rules = query.rules()
-        answer = await engine.read(request, rules, partial(_position_json, query.position(rules)))
+        question = partial(_position_json, engine, query.position(rules), query.approximate)
+        answer = await engine.read(request, rules, question)
         return Response(answer, media_type="application/json")
 
     @app.get("/api/step")

@@ -89,7 +89,7 @@ def test_a_doubled_enter_enters_no_bid_for_the_next_round(page):
 
 
 def test_without_a_table_the_score_is_kept_and_the_advice_announced(phone):
-    start(phone, 13)
+    start(phone, 13, "To win")
     tap(phone, prizes="king", mine="king", theirs="ace")
     tap(phone, prizes="5")
     expect(phone.locator("#step")).to_contain_text("advice begins in round 7")

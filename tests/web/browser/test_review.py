@@ -15,14 +15,14 @@ from .hands import button, link, upload
 DECK = Rules().deck
 
 
-def game_of(name, rounds=13):
+def game_of(name, rounds=13, objective="points"):
     played = DECK[:rounds]
-    return record_line(Record(Rules(ties="carry"), (name, "them"), played, (played, played)))
+    return record_line(Record(Rules(objective=objective, ties="carry"), (name, "them"), played, (played, played)))
 
 
 def test_a_review_of_the_last_rounds_says_so_and_can_be_left(page):
     page.goto("/#/review")
-    upload(page, "#record", "short.jsonl", game_of("me", rounds=4))
+    upload(page, "#record", "short.jsonl", game_of("me", rounds=4, objective="win"))
     expect(page.get_by_text("Not solved yet")).to_be_visible()
     expect(link(page, "Review from round 7 on")).to_have_count(0)
 

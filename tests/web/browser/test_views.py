@@ -14,7 +14,7 @@ from gops_solver.game.rules import Rules
 from gops_solver.tablebase import probe
 from gops_solver.tablebase.solve import solve
 
-from .hands import bid, button, deal, link, upload
+from .hands import bid, button, choose_rules, deal, link, upload
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -31,15 +31,15 @@ def test_the_first_visit_says_what_is_happening_and_plays_at_once(still_compilin
     button(page, "Deal").click()
     button(page, "Play counting now").click()
     bid(page, "7")
-    expect(page.locator("#round")).to_have_text("Round 2 of 7")
+    expect(page.locator("#round")).to_have_text("Round 2 of 13")
 
     still_compiling.set()
     expect(page.locator("#notices")).to_be_empty()
     link(page, "New game").click()
     expect(page.locator(".solve")).to_contain_text(re.compile(r"13 cards.*Estimate: about \d+ \w+, .* GB of disk"))
     expect(button(page, "Solve it")).to_be_visible()
-    assert not (tmp_path / "points-7").exists()  # the deal that was given up started no work
-    page.get_by_role("radio", name="Equilibrium").check()
+    assert not (tmp_path / "points-13").exists()
+    choose_rules(page, 5, "Equilibrium")
     button(page, "Deal").click()
     expect(page.locator(".name").first).to_have_text("equilibrium")
 

@@ -76,6 +76,8 @@ function nextPrizes({ prize_values }, digits, turnUp) {
 export function Answer({ answer, play, turnUp }) {
   const { objective } = answer.rules;
   const digits = digitsFor(objective);
+  const isApproximate = answer.source === "approximate";
+  const figure = isApproximate ? `≈ ${signed(answer.value, digits)}` : signed(answer.value, digits + 1);
   const over = answer.can_show.length === 0;
 
   function next() {
@@ -84,7 +86,7 @@ export function Answer({ answer, play, turnUp }) {
   }
 
   return html`
-    <p class="value"><b>${signed(answer.value, digits + 1)}</b>${UNITS[objective]}</p>
+    <p class="value"><b>${figure}</b>${UNITS[objective]}</p>
     ${!over && answer.value_with_lead !== answer.value && outlook(answer)}
     ${!over && provenance(answer)}
     ${answer.matrix && mixes(answer, digits)}

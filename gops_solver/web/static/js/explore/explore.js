@@ -7,7 +7,7 @@ import { html, useLayoutEffect, useRef } from "../core/view.js";
 import { AIMS, cardsIn } from "../core/words.js";
 import { Heading } from "../parts/controls.js";
 import { Failure, Waiting } from "../parts/failure.js";
-import { deckOf, firstRules, rulesIn } from "../parts/rules.js";
+import { deckOf, FULL_GAME, rulesIn } from "../parts/rules.js";
 import { Answer } from "./answer.js";
 import { Editor, ROWS } from "./editor.js";
 
@@ -49,13 +49,13 @@ function useStepping(columns) {
 }
 
 export function Explore({ parameters }) {
-  const { objective, ...usual } = firstRules();
+  const { objective, ...usual } = FULL_GAME;
   const rules = rulesIn(parameters, usual);
   const position = positionIn(parameters, deckOf(rules));
   const legible = !SIDES.flatMap((side) => position[side]).concat(position.showing).some(Number.isNaN);
   const halfSet = legible && new Set(SIDES.map((side) => position[side].length)).size > 1;
 
-  const question = (aim) => (halfSet ? null : { ...rules, ...parameters, objective: aim });
+  const question = (aim) => (halfSet ? null : { ...rules, ...parameters, objective: aim, approximate: true });
   const columns = { points: useAnswer("position", question("points")), win: useAnswer("position", question("win")) };
   const found = columns.points.answer ?? columns.win.answer;
   const refused = [columns.points.error, columns.win.error].find((error) => error?.code === "bad-input");
@@ -63,7 +63,7 @@ export function Explore({ parameters }) {
   const steppingIn = useStepping(columns);
 
   useLayoutEffect(() => {
-    // A link without rules must not change its meaning once the full game is stored.
+    // A link that is copied from here says its rules.
     if (!("cards" in parameters)) amend("explore", { ...rules, ...parameters });
     else if (found && !legible) amend("explore", explorerParameters(rules, found.position));
   });

@@ -54,7 +54,7 @@ function FollowedGame({ parameters }) {
   const state = useAnswer("follow", { ...rules, ...asParameters(withoutLoneBid(entries)) });
   const game = state.answer;
   const position = game?.position;
-  const advice = useAnswer("position", position?.showing ? { ...rules, ...position } : null);
+  const advice = useAnswer("position", position?.showing ? { ...rules, ...position, approximate: true } : null);
 
   // Taps are counted, so that an old address, reached by Back or left open in another tab, cannot rewind the game.
   const taps = Number(parameters.taps ?? 0);

@@ -71,8 +71,10 @@ function adviceLine({ answer, error }, entries, draw) {
   const theirBid = tapped(entries, "theirs");
   if (myBid) return html`<p>You bid the <b>${spoken(myBid)}</b>. Now tap their bid.</p>`;
   if (theirBid) return html`<p>They bid the <b>${spoken(theirBid)}</b>. Now tap your bid.</p>`;
-  if (answer)
-    return html`<button class="button gold" onClick=${() => draw(answer.mine)}>Draw a card from the mix</button>`;
+  if (answer) {
+    const mix = answer.source === "approximate" ? "approximate mix" : "mix";
+    return html`<button class="button gold" onClick=${() => draw(answer.mine)}>Draw a card from the ${mix}</button>`;
+  }
   if (error?.code === "not-solved")
     return html`<p>No table yet: advice begins in round ${error.endgame_round} at the latest. Tap both bids.</p>`;
   if (error || server.error) return html`<p>No advice just now. Tap both bids.</p>`;

@@ -12,8 +12,14 @@ const SOURCES = {
   precomputed: { tag: "Precomputed", text: "It was solved in advance and ships with gops." },
 };
 
+export const APPROXIMATE = html`<span class="tag">Approximate</span>`;
+
 /** Where an answer's figures come from. Every view says that through this. */
-export function provenance({ source, error_bound }) {
+export function provenance({ source, error_bound, typical_error }) {
+  if (source === "approximate") {
+    const text = `No error bound: what a bid is worth is typically off by ${typical_error.toPrecision(2)}.`;
+    return html`<p class="provenance">${APPROXIMATE}${text}</p>`;
+  }
   const { tag, text = "" } = SOURCES[source] ?? {};
   return html`
     <p class="provenance">${tag && html`<span class="tag">${tag}</span>`}${text} ${boundText(error_bound)}</p>

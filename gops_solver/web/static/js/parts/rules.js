@@ -16,9 +16,16 @@ const MEANINGS = {
 
 export const FULL_GAME = { cards: 13, objective: "points", ties: "split", order: "random" };
 
-/** Whether the real game is stored decides how large a deck the page starts with. */
-export const fullGameStored = () => server.status.tables.includes("points-13");
-export const firstRules = () => (fullGameStored() ? FULL_GAME : { ...FULL_GAME, cards: 7 });
+/** The entry of the shipped approximation for these rules, if there is one. It names the `table` that would be exact. */
+export function approximationOf(rules) {
+  const isFor = (entry) => Object.keys(FULL_GAME).every((rule) => entry.rules[rule] === rules[rule]);
+  return server.status.choices.approximated.find(isFor);
+}
+
+export function isApproximated(rules) {
+  const entry = approximationOf(rules);
+  return Boolean(entry) && !server.status.tables.includes(entry.table);
+}
 
 /** The page's rules out of an address or an answer, with `usual` for those that it leaves out. */
 export function rulesIn(given, usual = FULL_GAME) {

@@ -5,6 +5,7 @@ import { server } from "../core/server.js";
 import { html } from "../core/view.js";
 import { capital, upTo } from "../core/words.js";
 import { SaveLink } from "../parts/controls.js";
+import { approximationOf } from "../parts/rules.js";
 
 export const UPLOAD = {
   name: "upload",
@@ -14,7 +15,10 @@ export const UPLOAD = {
 const SAMPLE = "prize,1,2,3\n1,1,0,0\n2,0.2,0.8,0\n3,0,1,3";
 
 export function opponentsFor(rules) {
-  const fits = ({ only_cards }) => only_cards === null || only_cards === rules.cards;
+  function fits({ name, only_cards }) {
+    if (name === "approximate") return approximationOf(rules);
+    return only_cards === null || only_cards === rules.cards;
+  }
   return [...server.status.choices.players.filter(fits), UPLOAD];
 }
 

@@ -77,7 +77,8 @@ function gameLinks(game) {
 
 function GameTable({ game, update, reload }) {
   const { id, series, position } = game;
-  const hint = useAnswer("position", position && tab.recall("hint") ? { ...rulesIn(game.rules), ...position } : null);
+  const question = { ...rulesIn(game.rules), ...position, approximate: true };
+  const hint = useAnswer("position", position && tab.recall("hint") ? question : null);
   const acting = useAction();
   useKept(game, { id, series, view: "play", address: link("play", { game: id }), instance: server.status.instance });
   useLayoutEffect(() => {

@@ -8,7 +8,7 @@ import { server } from "../core/server.js";
 import { html, useLayoutEffect, useRef, useState } from "../core/view.js";
 import { card, SUITS } from "../parts/cards.js";
 import { Failure, SolveOffer, Waiting } from "../parts/failure.js";
-import { firstRules, FULL_GAME, fullGameStored, RulesForm } from "../parts/rules.js";
+import { FULL_GAME, isApproximated, RulesForm } from "../parts/rules.js";
 import { resumeOffers } from "../parts/score.js";
 import { Opponents, opponentsFor, tableIn, UPLOAD } from "./opponents.js";
 
@@ -37,10 +37,11 @@ const welcome = () => html`
 `;
 
 export function Setup({ children }) {
-  const [choice, setChoice] = useState(() => tab.recall("setup") ?? { rules: firstRules(), opponent: "equilibrium" });
+  const [choice, setChoice] = useState(() => tab.recall("setup") ?? { rules: FULL_GAME });
   const { rules } = choice;
   const opponents = opponentsFor(rules);
-  const opponent = opponents.find(({ name }) => name === choice.opponent) ?? opponents[0];
+  const named = (wanted) => opponents.find(({ name }) => name === wanted);
+  const opponent = named(choice.opponent) ?? named(isApproximated(rules) ? "approximate" : "equilibrium");
   const fileInput = useRef(null);
   const dealing = useAction();
   const lacksTable = dealing.error?.code === "not-solved";
@@ -73,7 +74,7 @@ export function Setup({ children }) {
     if (lacksTable) outcome.current.scrollIntoView({ block: "center" });
   }, [lacksTable]);
 
-  const delayed = dealing.pending && !server.status.ready && opponent.needs_table;
+  const delayed = dealing.pending && !server.status.ready && (opponent.needs_table || opponent.name === "approximate");
   const resumable = resumeOffers((game) => game.view === "play" && game.instance === server.status.instance);
   return html`
     ${resumable.length > 0 && html`<section class="panel" aria-label="Open games">${resumable}</section>`}
@@ -97,8 +98,8 @@ export function Setup({ children }) {
           ${lacksTable && html`<p class="note">A smaller deck or a rule of thumb plays at once.</p>`}
         </div>
       </section>
-      ${!fullGameStored() && !lacksTable &&
-      html`<${SolveOffer} rules=${FULL_GAME} title="Small decks play at once. The full one needs solving." />`}
+      ${isApproximated(FULL_GAME) && !lacksTable &&
+      html`<${SolveOffer} rules=${FULL_GAME} title="Rounds 2 to 5 are approximate until the full game is solved." />`}
     </div>
   `;
 }

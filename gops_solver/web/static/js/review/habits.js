@@ -4,6 +4,7 @@ import { useAnswer } from "../core/requests.js";
 import { html } from "../core/view.js";
 import { counted, digitsFor, rank, rulesText, spoken } from "../core/words.js";
 import { Failure, Waiting } from "../parts/failure.js";
+import { APPROXIMATE } from "../parts/figures.js";
 import { mistakeLink } from "./report.js";
 
 const COSTLIEST = 3;
@@ -38,10 +39,11 @@ function bars(mistakes, digits, shown, gameLink) {
 function habitLink({ prizes, direction, bids, cost_a_game, worst }, rules, digits) {
   const band = prizes.length > 1 ? `prizes ${rank(prizes[0])} to ${rank(prizes.at(-1))}` : `the ${spoken(prizes[0])}`;
   const title = `${DIRECTIONS[direction]} for ${band}: ${cost_a_game.toFixed(digits)} a game`;
-  return mistakeLink(rules, worst, title, `${counted(bids, "bid")}. At the worst, shown here, the equilibrium bids`);
+  const judge = worst.approximate ? "approximation" : "equilibrium";
+  return mistakeLink(rules, worst, title, `${counted(bids, "bid")}. At the worst, shown here, the ${judge} bids`);
 }
 
-function findings({ player, rules, mistakes, trend, habits }, shown, gameLink) {
+function findings({ player, rules, mistakes, trend, habits, approximate }, shown, gameLink) {
   if (!trend) return html`<p>That takes two finished games of this player under these rules.</p>`;
   const digits = digitsFor(rules.objective);
   const links = habits.slice(0, COSTLIEST).map((habit) => habitLink(habit, rules, digits));
@@ -51,6 +53,7 @@ function findings({ player, rules, mistakes, trend, habits }, shown, gameLink) {
       <b>${VERDICTS[trend.verdict]}</b> They cost ${trend.earlier.toFixed(digits)} a game in the earlier half,
       and ${trend.later.toFixed(digits)} in the later.
     </p>
+    ${approximate && html`<p class="provenance">${APPROXIMATE}These costs include approximate rounds.</p>`}
     ${bars(mistakes, digits, shown, gameLink)}
     ${links.length > 0 && html`<h3>Your costliest habits</h3><div class="mistakes">${links}</div>`}
   `;

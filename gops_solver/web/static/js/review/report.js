@@ -53,6 +53,7 @@ function split(review, digits) {
   return html`
     <dl class="split">${parts.map(row)}</dl>
     <p class="note">A mistake is what a bid gives away against the equilibrium mix. The parts add up to the result.</p>
+    ${review.source === "approximate" && provenance(review)}
   `;
 }
 
@@ -63,8 +64,9 @@ function costliest({ rounds, rules }, digits) {
     return html`<p>None from round ${first} on. The earlier rounds were not reviewed.</p>`;
   if (!worst.length) return html`<p>None: no bid of yours cost anything against the equilibrium.</p>`;
   function entry(round) {
-    const title = `Round ${round.number}: the ${spoken(round.my_bid)} cost ${round.my_cost.toFixed(digits)}`;
-    return mistakeLink(rules, round, title, "The equilibrium bids");
+    const cost = `${round.approximate ? "about " : ""}${round.my_cost.toFixed(digits)}`;
+    const title = `Round ${round.number}: the ${spoken(round.my_bid)} cost ${cost}`;
+    return mistakeLink(rules, round, title, round.approximate ? "The approximation bids" : "The equilibrium bids");
   }
   return html`<div class="mistakes">${worst.slice(0, COSTLIEST).map(entry)}</div>`;
 }
@@ -72,7 +74,7 @@ function costliest({ rounds, rules }, digits) {
 function everyRound({ rounds, rules }, digits) {
   const cost = (amount) => (amount ? amount.toFixed(digits) : "–");
   const rows = rounds.map((round) => [
-    html`<a href=${explorerLink(rules, round.position)}>Round ${round.number}</a>`,
+    html`<a href=${explorerLink(rules, round.position)}>Round ${round.number}</a>${round.approximate && " ≈"}`,
     html`<b class="red">${rank(round.position.showing)}${round.position.pot > 0 && ` + ${round.position.pot}`}</b>`,
     rank(round.my_bid),
     rank(round.their_bid),
@@ -82,7 +84,10 @@ function everyRound({ rounds, rules }, digits) {
     html`<b>${signed(round.value_after, digits)}</b>`,
     mixText(round.my_mix),
   ]);
-  return html`<${Scrolling} label="Every round"><${Table} kind="rounds" headings=${HEADINGS} rows=${rows} /><//>`;
+  return html`
+    <${Scrolling} label="Every round"><${Table} kind="rounds" headings=${HEADINGS} rows=${rows} /><//>
+    ${rounds.some((round) => round.approximate) && html`<p class="note">≈ marks an approximate round.</p>`}
+  `;
 }
 
 export function Report({ review }) {

@@ -131,7 +131,7 @@ function keptLinks({ upload }) {
 export function Review({ parameters }) {
   const { seat, objective, from_round } = parameters;
   const { body, game, missing } = useRecords(parameters);
-  const chosen = { game: parameters.game || game, seat, objective };
+  const chosen = { game: parameters.game || game, seat, objective, approximate: true };
   const review = useAnswer("review", body ? { ...chosen, from_round } : null, body);
   const known = review.last.answer ?? review.last.error;
   const uploading = useAction();
