@@ -29,7 +29,7 @@ RUNS = {
     "points": Run(gops.Rules(), None, {7: 10, 8: 10}),
     "points-carry": Run(gops.Rules(ties="carry"), None, {7: 10, 8: 10}),
     "win": Run(gops.Rules(objective="win"), None, {7: 10, 8: 10}),
-    "win-carry": Run(gops.Rules(objective="win", ties="carry"), 8, {8: 10, 9: 4, 10: 2}),
+    "win-carry": Run(gops.Rules(objective="win", ties="carry"), 9, {9: 4, 10: 2}),
 }
 
 
