@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.approximate.features import cards_in
+from gops_solver.approximate.features import ranks_in
 from gops_solver.game.arrays import Bools, Ints, Positions
 from gops_solver.game.rules import Rules
 from gops_solver.matrix.fallback import Floats
@@ -55,7 +55,7 @@ def drawn_places(mixes: Floats, chance: np.random.Generator) -> Ints:
 
 
 def cards_at(hands: Ints, places: Ints, rules: Rules) -> Ints:
-    return cards_in(hands, rules)[np.arange(len(hands)), places]
+    return ranks_in(hands, rules)[np.arange(len(hands)), places]
 
 
 def loosened(mixes: Floats, looseness: float | Floats) -> Floats:

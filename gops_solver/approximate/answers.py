@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gops_solver.game.position import Position
-from gops_solver.tablebase.answers import Strategy
+from gops_solver.tablebase.answers import Strategy, written_answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,16 +27,7 @@ class ApproximateStrategy:
 
     def as_dict(self) -> dict[str, Any]:
         """The answer as `gops strategy --approximate --json` prints it."""
-        return {
-            "value": self.value,
-            "mine": dict(self.mine),
-            "theirs": dict(self.theirs),
-            "bid_values": dict(self.bid_values),
-            "matrix": self.matrix.tolist(),
-            "error_bound": self.error_bound,
-            "source": self.source,
-            "typical_error": self.typical_error,
-        }
+        return written_answer(self) | {"typical_error": self.typical_error}
 
 
 Answer = Strategy | ApproximateStrategy

@@ -8,12 +8,11 @@ from gops_solver.game.rules import Rules
 from gops_solver.matrix.fallback import Floats
 
 _NEAR_PLACES = 2  # cards that stand further apart in their hands seldom compare otherwise than their places do
-_PRIZE_SPREAD = 2.0  # these bring each kind of feature to a spread of about 1
-_LEAD_SPREAD = 1.0
+_PRIZE_SCALE = 4.0  # brings the prizes' features near the size of the others
 _USUAL_PRIZE = 7.0
 
 
-def cards_in(masks: Ints, rules: Rules) -> Ints:
+def ranks_in(masks: Ints, rules: Rules) -> Ints:
     """Equally large hands, each as a row of its cards in rising order."""
     _, columns = np.nonzero(held(masks, rules))
     return columns.reshape(len(masks), -1) + 1
@@ -32,8 +31,8 @@ def features_of(positions: Positions, rules: Rules) -> Floats:
 
 def _matchup_features(positions: Positions, rules: Rules) -> list[Floats]:
     """How the hands compare, less how two equal hands would. The ranks themselves do not matter."""
-    mine = cards_in(positions.mine, rules).astype(np.int8)
-    theirs = cards_in(positions.theirs, rules).astype(np.int8)
+    mine = ranks_in(positions.mine, rules).astype(np.int8)
+    theirs = ranks_in(positions.theirs, rules).astype(np.int8)
     places = np.arange(mine.shape[1], dtype=np.int8)
     outcomes = np.sign(mine[:, :, None] - theirs[:, None, :])
     edges = outcomes - np.sign(places[:, None] - places)
@@ -44,11 +43,11 @@ def _matchup_features(positions: Positions, rules: Rules) -> list[Floats]:
 
 def _stakes_features(positions: Positions, rules: Rules) -> list[Floats]:
     unit = mean_prize(positions, rules)
-    prizes = scoring.prize_points(rules, cards_in(positions.prizes, rules)) / unit[:, None]
+    prizes = scoring.prize_points(rules, ranks_in(positions.prizes, rules)) / unit[:, None]
     even_prizes = np.linspace(0, 2, prizes.shape[1] + 2)[1:-1]
     columns = [positions.pot / unit]
     if scoring.lead_counts(rules):
         # Points are whole, so the size of one point and the parity of the margin bear on the chance of a draw.
         points_left = points_in_masks(rules, positions.prizes) + positions.pot
-        columns += [_LEAD_SPREAD * positions.lead / unit, _USUAL_PRIZE / unit - 1, (points_left + positions.lead) % 2]
-    return [2 * _PRIZE_SPREAD * (prizes - even_prizes), np.column_stack(columns)]
+        columns += [positions.lead / unit, _USUAL_PRIZE / unit - 1, (points_left + positions.lead) % 2]
+    return [_PRIZE_SCALE * (prizes - even_prizes), np.column_stack(columns)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gops_solver.approximate.features import cards_in, features_of, mean_prize
+from gops_solver.approximate.features import features_of, mean_prize, ranks_in
 from gops_solver.approximate.network import Inputs, Network, predicted_values
 from gops_solver.game import scoring
 from gops_solver.game.arrays import Positions
@@ -21,8 +21,8 @@ def inputs_of(states: Positions, rules: Rules) -> Inputs:
 
 def after_every_pair_of_bids(positions: Positions, rules: Rules) -> Positions:
     """The cells of these positions' matrices, in reading order. Their leads are the change that counts or is banked."""
-    mine = cards_in(positions.mine, rules)
-    theirs = cards_in(positions.theirs, rules)
+    mine = ranks_in(positions.mine, rules)
+    theirs = ranks_in(positions.theirs, rules)
     k = mine.shape[1]
     rows = np.arange(positions.size).repeat(k * k)
     my_bids = mine.repeat(k, axis=1).ravel()

@@ -41,21 +41,26 @@ class Strategy:
 
     def as_dict(self) -> dict[str, Any]:
         """The answer as `gops strategy --json` prints it."""
-        return {
-            "value": self.value,
-            "mine": dict(self.mine),
-            "theirs": dict(self.theirs),
-            "bid_values": dict(self.bid_values),
-            "matrix": self.matrix.tolist(),
-            "error_bound": self.error_bound,
-            "source": self.source,
-        }
+        return written_answer(self)
 
     def game(self) -> Any:
         """The position's matrix game as a `nashpy.Game`."""
         import nashpy
 
         return nashpy.Game(self.matrix)
+
+
+def written_answer(answer: Any) -> dict[str, Any]:
+    """The JSON fields that a `Strategy` and an approximate answer share."""
+    return {
+        "value": answer.value,
+        "mine": dict(answer.mine),
+        "theirs": dict(answer.theirs),
+        "bid_values": dict(answer.bid_values),
+        "matrix": answer.matrix.tolist(),
+        "error_bound": answer.error_bound,
+        "source": answer.source,
+    }
 
 
 @dataclass(frozen=True, eq=False)
