@@ -151,6 +151,8 @@ def solve_hidden(
             if lack := lack_of_disk(needs.disk_bytes, cache, can_trim=False):
                 raise InputError(lack)
             checkpoint = _complete(rules, folder, tolerance, needs.jobs, progress)
+        else:
+            clear_leftovers(folder)  # of a finer solve that was killed before it stored anything
     except OSError as error:
         raise GopsError(
             f"Cannot store the strategy in {folder}: {error.strerror or error}.",

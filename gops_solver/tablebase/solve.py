@@ -8,6 +8,7 @@ from pathlib import Path
 from gops_solver.errors import DamagedTable, GopsError, InputError, NotSolved
 from gops_solver.forks import delays_forks
 from gops_solver.game.rules import Rules
+from gops_solver.leftovers import clear_leftovers
 from gops_solver.progress import Progress, silent
 from gops_solver.quantities import duration_text, size_text
 from gops_solver.remedies import Command, Option, Phrase
@@ -44,6 +45,7 @@ class Solution:
 
 def _complete(plan: Plan, folder: Path, keep: int, allowance: Allowance, progress: Progress) -> None:
     if is_complete(plan, folder, keep, progress):
+        clear_leftovers(folder)  # of a trim or a fill that was killed before it changed anything
         return  # without taking the lock, so a complete table may be read-only
     folder.parent.mkdir(parents=True, exist_ok=True)
     with writing(folder, progress):

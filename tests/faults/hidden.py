@@ -5,7 +5,7 @@ import shutil
 import time
 
 from faults.kinds import flip_a_byte, truncate
-from faults.processes import limit_file_size, obey_permissions
+from faults.processes import die_before_a_rename, limit_file_size, obey_permissions
 
 from gops_solver.hidden import solve
 from gops_solver.tablebase.strategy_file import STRATEGY_FILE
@@ -20,6 +20,16 @@ def kill_during_a_hidden_solve(trial):
         solving = trial.start_solve(_checkpoint_at_every_check)
         time.sleep(trial.rng.uniform(0, trial.game.seconds))
         solving.kill()
+    trial.must_recover()
+
+
+def kill_before_a_strategy_changes(trial):
+    def checkpoint_and_die():
+        _checkpoint_at_every_check()
+        die_before_a_rename()
+
+    trial.copy_table()
+    trial.start("solve", "--tolerance", 1e-9, before=checkpoint_and_die).must_die()
     trial.must_recover()
 
 
@@ -80,6 +90,7 @@ def strategy_removed_during_its_solve(trial):
 
 HIDDEN_FAULTS = (
     kill_during_a_hidden_solve,
+    kill_before_a_strategy_changes,
     full_disk_under_a_strategy,
     damaged_strategy,
     strategy_of_a_later_format,

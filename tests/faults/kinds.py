@@ -8,7 +8,7 @@ import signal
 import time
 from pathlib import Path
 
-from faults.processes import HANG_SECONDS, limit_file_size, limit_open_files, obey_permissions
+from faults.processes import die_before_a_rename, limit_file_size, limit_open_files, obey_permissions
 
 
 def flip_a_byte(path, rng):
@@ -130,6 +130,12 @@ def kill_while_trimming_or_filling(trial):
     trial.must_recover()
 
 
+def kill_before_a_table_changes(trial):
+    trial.copy_table()
+    trial.start_solve(die_before_a_rename, keep=_other_keep(trial)).must_die()
+    trial.must_recover()
+
+
 def kill_between_writing_and_freeing(trial):
     files_to_free = trial.rng.randrange(4)
 
@@ -143,9 +149,7 @@ def kill_between_writing_and_freeing(trial):
 
         Path.unlink = unlink_or_die
 
-    solving = trial.start_solve(die_at_a_freeing, keep=trial.game.rules.cards)
-    solving.process.join(HANG_SECONDS)
-    assert solving.process.exitcode == -signal.SIGKILL
+    trial.start_solve(die_at_a_freeing, keep=trial.game.rules.cards).must_die()
     trial.must_recover()
 
 
@@ -180,6 +184,7 @@ FAULTS = (
     two_solves_at_once,
     removed_while_read,
     kill_while_trimming_or_filling,
+    kill_before_a_table_changes,
     kill_between_writing_and_freeing,
     trimmed_while_read,
     few_open_files,

@@ -98,7 +98,8 @@ class Trial:
         stored, sound = (
             {path.name: path.read_bytes() for path in at.iterdir()} for at in (self.table, self.game.table)
         )
-        assert stored == sound, "the table differs from an undamaged one"
+        differing = sorted(name for name in stored | sound if stored.get(name) != sound.get(name))
+        assert not differing, f"the table differs from an undamaged one in {differing}"
 
     def must_recover(self):
         ending = self.start_solve().end()

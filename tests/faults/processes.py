@@ -5,9 +5,11 @@ import json
 import multiprocessing
 import os
 import resource
+import signal
 import sys
 import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 from gops_solver.cli.app import main
 from gops_solver.errors import GopsError
@@ -39,6 +41,11 @@ def obey_permissions():
         set_securebits, not_regained_by_exec = 28, 1
         assert ctypes.CDLL(None).prctl(set_securebits, not_regained_by_exec, 0, 0, 0) == 0
         assert ctypes.CDLL(None).capset(header, none) == 0
+
+
+def die_before_a_rename():
+    """The worst moment for a kill: a file is written in full, and has not yet taken its place."""
+    Path.replace = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 
 
 def command(*arguments):
@@ -78,6 +85,10 @@ class Process:
     def kill(self):
         self.process.kill()
         self.process.join()
+
+    def must_die(self):
+        self.process.join(HANG_SECONDS)
+        assert self.process.exitcode == -signal.SIGKILL
 
     def end(self):
         """Wait for an answer or for one clear error. Anything else fails."""
