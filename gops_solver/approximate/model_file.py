@@ -1,8 +1,10 @@
 """The shipped models' files: NumPy archives of plain arrays, with the weights in half precision."""
 
+import zlib
 from functools import cache
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.lib.npyio import NpzFile
@@ -41,14 +43,15 @@ def write_model(path: Path, model: ValueModel) -> None:
 
 
 def read_model(path: Path, rules: Rules) -> ValueModel:
-    with np.load(path, allow_pickle=False) as arrays:
-        if arrays["version"] != FORMAT_VERSION:
-            raise GopsError(f"{path} belongs to another release of gops. Install gops again.")
-        return ValueModel(
-            rules,
-            networks={size: _network(arrays, size) for size in HAND_SIZES},
-            typical_errors={size: arrays[f"{size}.typical_error"].item() for size in HAND_SIZES},
-        )
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            if arrays["version"] != FORMAT_VERSION:
+                raise GopsError(f"{path} belongs to another release of gops. Install gops again.")
+            networks = {size: _network(arrays, size) for size in HAND_SIZES}
+            typical_errors = {size: arrays[f"{size}.typical_error"].item() for size in HAND_SIZES}
+    except (OSError, EOFError, KeyError, ValueError, BadZipFile, zlib.error) as error:
+        raise GopsError(f"The model {path} is missing or damaged. Install gops again.") from error
+    return ValueModel(rules, networks, typical_errors)
 
 
 def _network(arrays: NpzFile, size: int) -> Network:

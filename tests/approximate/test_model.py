@@ -92,6 +92,16 @@ def test_a_model_is_read_as_it_was_written_unless_its_version_differs(tmp_path, 
         read_model(path, model.rules)
 
 
+def test_a_missing_or_damaged_model_says_to_install_again(tmp_path):
+    whole = shipped_path(gops.Rules()).read_bytes()
+    (tmp_path / "empty").touch()
+    (tmp_path / "cut").write_bytes(whole[:5000])
+    (tmp_path / "changed").write_bytes(whole[:5000] + bytes(100) + whole[5100:])
+    for name in ("missing", "empty", "cut", "changed"):
+        with pytest.raises(gops.GopsError, match="missing or damaged"):
+            read_model(tmp_path / name, gops.Rules())
+
+
 @pytest.mark.parametrize("ties", ["split", "carry"])
 def test_a_position_is_real_exactly_if_some_game_comes_to_it(ties):
     rules = gops.Rules(objective="win", ties=ties)
