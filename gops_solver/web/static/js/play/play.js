@@ -55,7 +55,7 @@ function hintPanel(hint) {
   return html`
     <div class="hinting">
       <label class="switch">
-        <input type="checkbox" role="switch" checked=${on} onChange=${toggle} />Hint: show the equilibrium mix
+        <input type="checkbox" role="switch" checked=${on} onChange=${toggle} />Hint: show what to bid
       </label>
       ${on && html`<div class="hint">${hintText(hint)}</div>`}
     </div>

@@ -10,7 +10,7 @@ import { ValueChart } from "./chart.js";
 
 const COSTLIEST = 3;
 const LEAST_SHOWN = 0.005; // a smaller share would show as 0%
-const HEADINGS = ["Explore", "Prize", "You", "They", "Your cost", "Their cost", "Luck", "Value", "Equilibrium mix"];
+const HEADINGS = ["Explore", "Prize", "You", "They", "Your cost", "Their cost", "Luck", "Value", "Advised mix"];
 
 function mixText(mix) {
   const likely = Object.entries(mix).filter(([, share]) => share > LEAST_SHOWN);
@@ -52,7 +52,7 @@ function split(review, digits) {
   `;
   return html`
     <dl class="split">${parts.map(row)}</dl>
-    <p class="note">A mistake is what a bid gives away against the equilibrium mix. The parts add up to the result.</p>
+    <p class="note">A mistake is what a bid gives away against best play. The parts add up to the result.</p>
     ${review.source === "approximate" && provenance(review)}
   `;
 }
@@ -62,6 +62,8 @@ function costliest({ rounds, rules }, digits) {
   const first = rounds[0].number;
   if (!worst.length && first > 1)
     return html`<p>None from round ${first} on. The earlier rounds were not reviewed.</p>`;
+  if (!worst.length && rounds.some((round) => round.approximate))
+    return html`<p>None that the approximation can tell from its own error.</p>`;
   if (!worst.length) return html`<p>None: no bid of yours cost anything against the equilibrium.</p>`;
   function entry(round) {
     const cost = `${round.approximate ? "about " : ""}${round.my_cost.toFixed(digits)}`;
