@@ -16,6 +16,10 @@ from .analysis.match.results import SeatResult as SeatResult
 from .analysis.review.bulk.result import BulkReview as BulkReview
 from .analysis.review.bulk.result import PlayerReview as PlayerReview
 from .analysis.review.bulk.reviewing import review_all as review_all
+from .analysis.review.habits import Habit as Habit
+from .analysis.review.habits import Habits as Habits
+from .analysis.review.habits import Trend as Trend
+from .analysis.review.habits import habits as habits
 from .analysis.review.replay import review as review
 from .analysis.review.result import Review as Review
 from .analysis.review.rounds import ReviewedRound as ReviewedRound

@@ -77,8 +77,6 @@ def _seats_in_like_games(records: Sequence[Record], chosen: Record, seat: int) -
 def _habits(
     engine: Engine, records: Sequence[Record], query: ChosenGameQuery, tablebase: "gops.Tablebase", seconds: float
 ) -> dict[str, Any]:
-    from gops_solver.analysis.review.habits import habits, trend
-
     chosen = _chosen(records, query)
     reviews = {}
     for number, seat in _seats_in_like_games(records, chosen, query.seat - 1).items():
@@ -92,14 +90,14 @@ def _habits(
             max_seconds=seconds,
             progress=engine.heed,
         )
-    in_order = list(reviews.values())
+    found = gops.habits(reviews.values())
     return {
         "player": chosen.players[query.seat - 1],
         "rules": written_rules(tablebase.rules),
         "mistakes": {number: review.my_mistakes for number, review in reviews.items()},
-        "trend": asdict(trend(in_order)) if len(in_order) > 1 else None,
-        "habits": [asdict(habit) for habit in habits(in_order)],
-        "approximate": any(review.typical_error is not None for review in in_order),
+        "trend": asdict(found.trend) if found.trend else None,
+        "habits": [asdict(habit) for habit in found.costliest],
+        "approximate": found.approximate,
     }
 
 

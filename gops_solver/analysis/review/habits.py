@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from gops_solver.analysis.review.result import Review
 from gops_solver.analysis.review.rounds import ReviewedRound
 from gops_solver.analysis.statistics import Average, average, sums_of
+from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import require_showing
 from gops_solver.game.rules import Rules
@@ -41,8 +42,44 @@ class Habit:
     worst: ReviewedRound
 
 
-def trend(reviews: Sequence[Review]) -> Trend:
-    """Of two games or more."""
+@dataclass(frozen=True)
+class Habits:
+    trend: Trend | None
+    """It takes two games."""
+    costliest: tuple[Habit, ...]
+    """The costliest first. Together they are all the mistakes."""
+    approximate: bool
+    """Whether any of the reviews is."""
+
+
+def habits(reviews: Iterable[Review]) -> Habits:
+    """Compare one player's reviews, in the order played. They must be of whole games under the same rules."""
+    reviews = list(reviews)
+    _check_comparable(reviews)
+    return Habits(
+        trend=_trend(reviews) if len(reviews) > 1 else None,
+        costliest=_by_cost(reviews),
+        approximate=any(review.typical_error is not None for review in reviews),
+    )
+
+
+def _check_comparable(reviews: Sequence[Review]) -> None:
+    for number, review in enumerate(reviews, 1):
+        if not isinstance(review, Review):
+            raise InputError(f"Habits are found in reviews, not in a {type(review).__name__}. Call `review` first.")
+        if review.rules != reviews[0].rules:
+            raise InputError(
+                f"Review {number} is of {review.rules}, and the first is of {reviews[0].rules}. "
+                "Compare games under the same rules."
+            )
+        if not review.finished or review.rounds[0].number > 1:
+            raise InputError(
+                f"Review {number} lacks some rounds of its game, so its mistakes would seem too few. "
+                "Compare finished games, each reviewed from round 1."
+            )
+
+
+def _trend(reviews: Sequence[Review]) -> Trend:
     half = len(reviews) // 2
     earlier = _mean_mistakes(reviews[:half])
     later = _mean_mistakes(reviews[half:])
@@ -52,8 +89,7 @@ def trend(reviews: Sequence[Review]) -> Trend:
     return Trend(earlier.mean, later.mean, "shrinking" if later.mean < earlier.mean else "growing")
 
 
-def habits(reviews: Sequence[Review]) -> list[Habit]:
-    """The costliest first. Together they are all the mistakes."""
+def _by_cost(reviews: Sequence[Review]) -> tuple[Habit, ...]:
     mistakes_by_kind: dict[tuple[Cards, Direction], list[ReviewedRound]] = defaultdict(list)
     for review in reviews:
         for played in review.rounds:
@@ -66,7 +102,7 @@ def habits(reviews: Sequence[Review]) -> list[Habit]:
         cost = sum(played.my_cost for played in mistakes)
         worst = max(mistakes, key=lambda played: played.my_cost)
         found.append(Habit(band, direction, len(mistakes), cost / len(reviews), worst))
-    return sorted(found, key=lambda habit: -habit.cost_a_game)
+    return tuple(sorted(found, key=lambda habit: -habit.cost_a_game))
 
 
 def _mean_mistakes(reviews: Sequence[Review]) -> Average:
