@@ -1,4 +1,4 @@
-"""Solve the large games unless they are stored, audit them, and write their openings. Those of 13 cards ship too."""
+"""Solve the 13-card games unless they are stored, audit them, and write their openings here and into the package."""
 
 import argparse
 import json
@@ -30,7 +30,6 @@ RUNS = {
     "points-carry": Run(gops.Rules(ties="carry"), None, {7: 10, 8: 10}),
     "win": Run(gops.Rules(objective="win"), None, {7: 10, 8: 10}),
     "win-carry": Run(gops.Rules(objective="win", ties="carry"), 9, {9: 4, 10: 2}),
-    "12-win-carry": Run(gops.Rules(12, "win", "carry"), None, {9: 4, 10: 2}),
 }
 
 
@@ -58,7 +57,7 @@ def audit(run: Run) -> None:
         print(f"  {size} cards on demand: {len(positions)} checked, worst difference {worst:.1e}", flush=True)
 
 
-def write_opening(rules: gops.Rules, solution: gops.Solution) -> None:
+def write_opening(name: str, rules: gops.Rules, solution: gops.Solution) -> None:
     document = {
         "format": "gops-opening-matrices",
         "version": 1,
@@ -70,13 +69,10 @@ def write_opening(rules: gops.Rules, solution: gops.Solution) -> None:
         "prizes": solution.opening.prizes,
         "matrices": solution.opening.matrices.tolist(),
     }
-    text = json.dumps(document) + "\n"
-    stem = f"opening-{rules.cards}-{rules.objective}{'-carry' if rules.ties == 'carry' else ''}"
-    (RESULTS / f"{stem}-matrices.json").write_text(text)
+    for path in (RESULTS / f"opening-13-{name}-matrices.json", SHIPPED / f"{table_name(rules)}.json"):
+        path.write_text(json.dumps(document) + "\n")
     for ending in ("csv", "png"):
-        gops.export(RESULTS / f"{stem}.{ending}", "opening", rules)
-    if rules.cards == gops.Rules().cards:
-        (SHIPPED / f"{table_name(rules)}.json").write_text(text)
+        gops.export(RESULTS / f"opening-13-{name}.{ending}", "opening", rules)
 
 
 def remake(name: str) -> None:
@@ -85,12 +81,12 @@ def remake(name: str) -> None:
         solution = gops.solve(run.rules, keep=run.keep, progress=progress)
     print(f"{run.rules}: {solution.seconds:.0f} s, error bound {bound_text(solution.error_bound)}", flush=True)
     audit(run)
-    write_opening(run.rules, solution)
+    write_opening(name, run.rules, solution)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/openings", description=__doc__)
-    parser.add_argument("--only", choices=RUNS, help="one game; by default all, which takes hours")
+    parser.add_argument("--only", choices=RUNS, help="one game; by default all four, which takes hours")
     only = parser.parse_args().only
     for name in [only] if only else RUNS:
         remake(name)

@@ -130,7 +130,12 @@ def test_an_empty_batch():
 
 @pytest.mark.parametrize(
     ("name", "rules"),
-    [("points", gops.Rules()), ("points-carry", gops.Rules(ties="carry")), ("win", gops.Rules(objective="win"))],
+    [
+        ("points", gops.Rules()),
+        ("points-carry", gops.Rules(ties="carry")),
+        ("win", gops.Rules(objective="win")),
+        ("win-carry", gops.Rules(objective="win", ties="carry")),
+    ],
 )
 def test_the_shipped_openings_are_the_committed_results(name, rules, tmp_path):
     results, opening = Path(__file__).parents[2] / "results", gops.Tablebase(rules, tmp_path).opening(max_seconds=0)
