@@ -75,10 +75,16 @@ def write_opening(name: str, rules: gops.Rules, solution: gops.Solution) -> None
         gops.export(RESULTS / f"opening-13-{name}.{ending}", "opening", rules)
 
 
+def keep_without_trimming(run: Run) -> int | None:
+    """A stored table that holds more than the run needs took hours, and stays as it is."""
+    stored = [table.keep for table in gops.list_tables() if table.rules == run.rules and table.state == "finished"]
+    return min([run.keep, *stored]) if run.keep else None
+
+
 def remake(name: str) -> None:
     run = RUNS[name]
     with progress_bar(str(run.rules)) as progress:
-        solution = gops.solve(run.rules, keep=run.keep, progress=progress)
+        solution = gops.solve(run.rules, keep=keep_without_trimming(run), progress=progress)
     print(f"{run.rules}: {solution.seconds:.0f} s, error bound {bound_text(solution.error_bound)}", flush=True)
     audit(run)
     write_opening(name, run.rules, solution)
