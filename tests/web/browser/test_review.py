@@ -12,28 +12,25 @@ from gops_solver.game.rules import Rules
 
 from .hands import button, link, upload
 
-DECK = Rules().deck
-
-
-def game_of(name, rounds=13, objective="points"):
-    played = DECK[:rounds]
-    return record_line(Record(Rules(objective=objective, ties="carry"), (name, "them"), played, (played, played)))
+NO_MODEL = Rules(12, "win")
+DECK = NO_MODEL.deck
 
 
 def test_a_review_of_the_last_rounds_says_so_and_can_be_left(page):
     page.goto("/#/review")
-    upload(page, "#record", "short.jsonl", game_of("me", rounds=4, objective="win"))
+    short = Record(NO_MODEL, ("me", "them"), DECK[:4], (DECK[:4], DECK[:4]))
+    upload(page, "#record", "short.jsonl", record_line(short))
     expect(page.get_by_text("Not solved yet")).to_be_visible()
-    expect(link(page, "Review from round 7 on")).to_have_count(0)
+    expect(link(page, "Review from round 6 on")).to_have_count(0)
 
-    # The first six prizes win it, so no later bid can cost anything.
+    # The first five prizes win it, so no later bid can cost anything.
     prizes = DECK[::-1]
-    won = Record(Rules(objective="win"), ("me", "them"), prizes, ((*DECK[1:], 1), DECK))
+    won = Record(NO_MODEL, ("me", "them"), prizes, ((*DECK[1:], 1), DECK))
     upload(page, "#record", "whole.jsonl", record_line(won))
-    link(page, "Review from round 7 on").click()
-    expect(page.locator("#costliest")).to_contain_text("None from round 7 on. The earlier rounds were not reviewed.")
+    link(page, "Review from round 6 on").click()
+    expect(page.locator("#costliest")).to_contain_text("None from round 6 on. The earlier rounds were not reviewed.")
     link(page, "Review the whole game").click()
-    link(page, "Review from round 7 on").click()
+    link(page, "Review from round 6 on").click()
     expect(page.locator("#every-round tbody tr")).to_have_count(7)
     page.get_by_role("radio", name="For points").check()
     assert "from_round" not in page.url
