@@ -82,6 +82,19 @@ def test_a_stored_table_comes_first_but_the_player_reads_none(request):
     assert games() == with_an_empty_cache
 
 
+def test_a_match_of_the_usual_length_is_spread_over_the_cores(monkeypatch):
+    def in_workers(parts, settings, workers, report):
+        raise gops.Cancelled(f"{workers} workers")
+
+    def progress(done, total):
+        assert done == 0, "it is being played in this process"
+
+    monkeypatch.setattr("gops_solver.analysis.match.schedule.job_count", lambda jobs: 2)
+    monkeypatch.setattr("gops_solver.analysis.match.schedule.in_workers", in_workers)
+    with pytest.raises(gops.Cancelled, match="2 workers"):
+        gops.match("approximate", "random", progress=progress)
+
+
 @pytest.mark.parametrize(
     ("position", "rules", "reason"),
     [

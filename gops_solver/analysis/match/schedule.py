@@ -24,6 +24,7 @@ from gops_solver.resources import job_count
 
 # Work is counted in games between heuristics.
 _SLOW_GAME = 8  # about the work of a game that consults a table or a user's bot
+_SOLVING_GAME = 200  # and of one whose ending is solved as it is played
 _WORTH_WORKERS = 20_000  # less work is over before other processes have started
 
 _CHEAP_LUCK = 2_000  # games that can be adjusted for luck unasked, in a few seconds
@@ -113,7 +114,10 @@ class Schedule:
         return {pairing for pairing in self._pairings if consulting_seat(self._seated(pairing), rules) is not None}
 
     def _work_per_game(self, pairing: Pairing) -> int:
-        slow_player = any(one.oracle or one.solves_in_play or one.is_user_code for one in self._seated(pairing))
+        players = self._seated(pairing)
+        if any(player.solves_in_play for player in players):
+            return _SOLVING_GAME
+        slow_player = any(player.oracle or player.is_user_code for player in players)
         return _SLOW_GAME if slow_player or pairing in self._adjusted else 1
 
     def _games_per_part(self, pairing: Pairing) -> int:
