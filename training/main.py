@@ -43,7 +43,7 @@ def _trained(rules: Rules, table: SolvedValues) -> ValueModel:
     from training.fitting import fit  # measuring needs no JAX
 
     chance = np.random.default_rng(_TRAINING_SEED)
-    samples = sample(table, rules, TRAINING_GAMES, chance)
+    samples = sample(table, rules, TRAINING_GAMES[rules.objective], chance)
     networks = {}
     for size, recipe in RECIPES[rules.objective].items():
         print(f"Training for {size} cards a hand on {samples[size].states.size:,} states.", flush=True)

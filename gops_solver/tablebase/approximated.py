@@ -5,7 +5,7 @@ from gops_solver.game.rules import Rules, solved_as
 from gops_solver.remedies import Phrase
 from gops_solver.tablebase.real_positions import is_real
 
-APPROXIMATED = (Rules(), Rules(ties="carry"))
+APPROXIMATED = (Rules(), Rules(ties="carry"), Rules(objective="win", ties="carry"))
 
 HAND_SIZES = range(9, 13)
 """Of the positions that a model answers. The first move is shipped exactly, and smaller hands are solved at once."""

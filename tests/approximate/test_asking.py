@@ -99,6 +99,7 @@ def test_a_match_of_the_usual_length_is_spread_over_the_cores(monkeypatch):
     ("position", "rules", "reason"),
     [
         (replace(SECOND_ROUND, pot=7), CARRY, "No real game comes to this"),
+        (replace(SECOND_ROUND, lead=5), gops.Rules(objective="win", ties="carry"), "No real game comes to this"),
         (replace(SECOND_ROUND, showing=13), gops.Rules(14), "No approximation is shipped for 14 cards"),
     ],
 )
@@ -121,9 +122,10 @@ def test_a_missing_table_offers_the_player(monkeypatch):
         gops.match("equilibrium", "random", CARRY)
 
 
-@pytest.mark.parametrize("from_round", [1, 3, 7])
-def test_a_review_marks_its_approximate_rounds_and_adds_up(from_round):
-    found = json.loads(run(f"review {GAME} --ties carry --from-round {from_round} --approximate --json").stdout)
+@pytest.mark.parametrize(("from_round", "aim"), [(1, "points"), (3, "points"), (7, "points"), (1, "win")])
+def test_a_review_marks_its_approximate_rounds_and_adds_up(from_round, aim):
+    options = f"--ties carry --objective {aim} --from-round {from_round} --approximate --json"
+    found = json.loads(run(f"review {GAME} {options}").stdout)
     marked = [played["number"] for played in found["rounds"] if played["approximate"]]
     assert marked == list(range(max(from_round, 2), 6))
     assert (found["error_bound"] is None, found["typical_error"] is None) == (bool(marked), not marked)
