@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect
 
 import gops_solver as gops
 from gops_solver.errors import InputError
@@ -74,26 +75,36 @@ def _seats_in_like_games(records: Sequence[Record], chosen: Record, seat: int) -
     return dict(list(seats.items())[-limits.MAX_COMPARED_GAMES :])
 
 
-def _habits(
-    engine: Engine, records: Sequence[Record], query: ChosenGameQuery, tablebase: "gops.Tablebase", seconds: float
+def _whole_review(
+    engine: Engine, record: Record, seat: int, query: ChosenGameQuery, tablebase: "gops.Tablebase", seconds: float
+) -> "gops.Review":
+    return gops.review(
+        record,
+        engine.cache,
+        objective=query.objective,
+        seat=seat,
+        approximate=query.approximate,
+        max_seconds=seconds,
+        progress=engine.heed,
+    )
+
+
+async def _habits(
+    engine: Engine, request: Request, records: Sequence[Record], query: ChosenGameQuery
 ) -> dict[str, Any]:
+    """Each game takes a turn of its own. Together they may outlast a deadline, and a hint should not wait for all."""
     chosen = _chosen(records, query)
+    rules = _judged_by(chosen, query)
     reviews = {}
     for number, seat in _seats_in_like_games(records, chosen, query.seat - 1).items():
-        engine.heed(0, 0)
-        reviews[number] = gops.review(
-            records[number - 1],
-            engine.cache,
-            objective=query.objective,
-            seat=seat,
-            approximate=query.approximate,
-            max_seconds=seconds,
-            progress=engine.heed,
-        )
+        if await request.is_disconnected():
+            raise ClientDisconnect
+        question = partial(_whole_review, engine, records[number - 1], seat, query)
+        reviews[number] = await engine.work(request, rules, question)
     found = gops.habits(reviews.values())
     return {
         "player": chosen.players[query.seat - 1],
-        "rules": written_rules(tablebase.rules),
+        "rules": written_rules(rules),
         "mistakes": {number: review.my_mistakes for number, review in reviews.items()},
         "trend": asdict(found.trend) if found.trend else None,
         "habits": [asdict(habit) for habit in found.costliest],
@@ -125,5 +136,4 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     @app.post("/api/habits")
     async def habits(request: Request, query: Annotated[ChosenGameQuery, Query()]) -> Response:
         records = await _uploaded_records(request)
-        rules = _judged_by(_chosen(records, query), query)
-        return _as_ascii_json(await engine.work(request, rules, partial(_habits, engine, records, query)))
+        return _as_ascii_json(await _habits(engine, request, records, query))

@@ -4,6 +4,7 @@ from gops_solver import Record, Rules, review
 from gops_solver.formats.records.files import parse_records
 from gops_solver.formats.records.jsonl import record_line
 from gops_solver.web import limits
+from gops_solver.web.engine import Engine
 
 RULES = Rules(3, order="ascending")
 CARELESS = Record(RULES, ("me", "them"), (1, 2, 3), ((3, 2, 1), (1, 2, 3)))
@@ -42,6 +43,14 @@ def test_an_impossible_followed_game_is_refused(client, query):
 )
 def test_a_trend_is_claimed_only_on_evidence(client, games, verdict):
     assert habits(client, games)["trend"]["verdict"] == verdict
+
+
+def test_each_game_of_the_habits_takes_a_turn_of_its_own(client, monkeypatch):
+    """So each has the whole deadline, and other requests are served between them."""
+    turns = []
+    answer = Engine._answer
+    monkeypatch.setattr(Engine, "_answer", lambda *arguments: turns.append(arguments) or answer(*arguments))
+    assert len(habits(client, 4 * [SOUND])["mistakes"]) == len(turns) == 4
 
 
 def test_habits_follow_the_player_and_add_up_to_the_mistakes(client, tmp_path, monkeypatch):
