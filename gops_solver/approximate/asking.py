@@ -11,7 +11,7 @@ from gops_solver.game.position import Position, check_position, require_showing,
 from gops_solver.game.rules import Rules, can_show, solved_as
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.answers import PayoffMatrix
-from gops_solver.tablebase.approximated import HAND_SIZES, has_model, is_modelled
+from gops_solver.tablebase.approximated import is_modelled, why_not_modelled
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.equilibria import solved_strategy
 from gops_solver.tablebase.probe import Tablebase
@@ -50,11 +50,10 @@ def modelled_strategy(position: Position, rules: Rules) -> ApproximateStrategy:
     )
 
 
-def unmodelled(refusal: NotSolved, rules: Rules) -> NotSolved:
+def unmodelled(refusal: NotSolved, position: Position, rules: Rules) -> NotSolved:
     """The refusal of a position that the approximation was asked for, with why it does not serve."""
-    if has_model(rules):
-        return refusal.within("No real game comes to this lead and pot with these cards, so nothing approximates it. ")
-    return refusal.within(f"No approximation is shipped for {rules}. ")
+    reason = why_not_modelled(position, rules)
+    return refusal.within(f"{reason} ") if reason else refusal
 
 
 class Approximator(Tablebase):
@@ -67,9 +66,7 @@ class Approximator(Tablebase):
         try:
             return self.strategy(position, max_seconds=max_seconds)
         except NotSolved as refusal:
-            if has_model(self.rules) and len(position.prizes) < min(HAND_SIZES):
-                raise
-            raise unmodelled(refusal, self.rules) from None
+            raise unmodelled(refusal, position, self.rules) from None
 
     def value_before_prize(self, position: Position, max_seconds: float) -> float:
         if not is_modelled(position, self.rules):

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import gops_solver as gops
-from gops_solver.cli.output import note, progress_bar
+from gops_solver.analysis.last_hope import last_hope
+from gops_solver.cli.output import note, progress_bar, show
+from gops_solver.game.cards import card_name
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
 
@@ -14,6 +16,18 @@ def note_if_not_approximated(rules: Rules) -> None:
 
     if not has_model(rules):
         note(f"No approximation is shipped for {rules}, so the answers are exact, and may have to be solved first.")
+
+
+def note_if_not_modelled(position: Position, rules: Rules) -> None:
+    from gops_solver.tablebase.approximated import why_not_modelled
+
+    if reason := why_not_modelled(position, rules):
+        note(f"{reason} The answer is exact, and may have to be solved first.")
+
+
+def show_any_last_hope(answer: "gops.Strategy | gops.ApproximateStrategy", rules: Rules) -> None:
+    if card := last_hope(answer, rules):
+        show(f"Lost against best play. If they slip, the {card_name(card)} does best.")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import gops_solver as gops
-from gops_solver.cli.approximation import Adviser
+from gops_solver.cli.approximation import Adviser, show_any_last_hope
 from gops_solver.cli.faces import mix_text, points, suit_marks, transcript
 from gops_solver.cli.output import console, show
 from gops_solver.cli.person import ask, forgive_stray_bytes
@@ -49,7 +49,7 @@ class Follower:
     def __init__(self, game: "gops.FollowedGame", adviser: Adviser, seed: int) -> None:
         self.seed = seed
         self._game = game
-        self._adviser = adviser
+        self.adviser = adviser
         self._chance = chance_for_draws(seed)
         forgive_stray_bytes()
 
@@ -77,7 +77,7 @@ class Follower:
         show()
         show(transcript(record, suit_marks()))
         show()
-        adviser = self._adviser
+        adviser = self.adviser
         review = partial(gops.review, record, adviser.cache, approximate=adviser.may_approximate, jobs=adviser.jobs)
         try:
             found = review(max_seconds=_WAIT_SECONDS)
@@ -134,10 +134,10 @@ class Follower:
 
         rules = self._game.rules
         try:
-            strategy = self._adviser.strategy(self._game.position, _WAIT_SECONDS)
+            strategy = self.adviser.strategy(self._game.position, _WAIT_SECONDS)
         except NotSolved:
             when = "No table yet: advice begins in round {} at the latest. After {} it comes in every round."
-            advice = Phrase(when, first_quick_round(rules), command_for_whole_table(rules, self._adviser.cache))
+            advice = Phrase(when, first_quick_round(rules), command_for_whole_table(rules, self.adviser.cache))
             show(with_offer(advice, Option("approximate", True)) if has_model(rules) else advice)
             return None
         except GopsError as error:
@@ -145,6 +145,7 @@ class Follower:
             return None
         kind = "approximate mix" if strategy.source == "approximate" else "mix"
         show(f"The {kind}, in percent: {mix_text(strategy.mine)}")
+        show_any_last_hope(strategy, rules)
         return strategy.mine
 
     def _card(self, prompt: str, choices: Cards, mix: dict[int, float] | None = None) -> int:

@@ -6,7 +6,7 @@ import sys
 from rich.table import Table
 from rich.text import Text
 
-from gops_solver.cli.approximation import Adviser, approximate_text
+from gops_solver.cli.approximation import Adviser, approximate_text, show_any_last_hope
 from gops_solver.cli.faces import (
     FACE_DOWN,
     PRIZE_SUIT,
@@ -147,5 +147,6 @@ class Person:
                 f"{strategy.bid_values[card]:+z.3f}",
             )
         show(table)
+        show_any_last_hope(strategy, self._rules)
         if strategy.source == "approximate":
             show(approximate_text(strategy.typical_error))

@@ -96,8 +96,11 @@ def play(
     elif played:
         show(f"Saved in {printable(str(path))}.")
         if seats == 2 and not rules.hidden_bids:
-            flag = " --approximate" if approximate else ""
-            show(f"See what each bid cost: gops review {printable(_as_argument(path))}{flag}")
+            show(f"See what each bid cost: gops review {_file_and_flag(path, approximate)}")
+
+
+def _file_and_flag(path: Path, approximate: bool) -> str:
+    return printable(_as_argument(path)) + (" --approximate" if approximate else "")
 
 
 def _rounds(game: "gops.Game", person: Person, rivals: "list[gops.StartedPlayer]") -> "Iterator[gops.Record]":
@@ -142,7 +145,7 @@ def _follow(follower: Follower, path: Path, as_json: bool) -> None:
         if record.finished:
             follower.conclude()
         elif record.prizes:
-            show(f"To go on: gops play --resume --records {printable(_as_argument(path))}")
+            show(f"To go on: gops play --resume --records {_file_and_flag(path, follower.adviser.may_approximate)}")
     if as_json:
         listed = [{"scores": record.scores, "finished": record.finished}] if record.prizes else []
         saved = str(path) if listed else None

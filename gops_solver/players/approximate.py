@@ -14,8 +14,8 @@ from gops_solver.tablebase.in_play import InPlayWithoutTables
 def approximate(rules: Rules, cache: CachePath) -> Player:
     if not has_model(rules):
         raise InputError(
-            f"No approximation is shipped for {rules}. Use equilibrium, which solves the game. "
-            "At 13 cards in random order, approximate:points plays for points whatever the objective."
+            f"No approximation is shipped for {rules}, only for 13 cards in random order with open bids. "
+            "Use equilibrium, which solves the game."
         )
 
     def start() -> Bot:
@@ -31,7 +31,7 @@ def approximate(rules: Rules, cache: CachePath) -> Player:
             try:
                 return exact.next_strategy(position).mine
             except NotSolved as refusal:
-                raise unmodelled(refusal, rules) from None
+                raise unmodelled(refusal, position, rules) from None
 
         return bid
 

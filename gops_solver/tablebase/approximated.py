@@ -2,8 +2,9 @@
 
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules, solved_as
+from gops_solver.game.scoring import lead_counts
 from gops_solver.remedies import Phrase
-from gops_solver.tablebase.real_positions import is_real
+from gops_solver.tablebase.real_positions import is_real, nearest_real
 
 APPROXIMATED = (Rules(), Rules(ties="carry"), Rules(objective="win", ties="carry"))
 
@@ -17,6 +18,24 @@ def has_model(rules: Rules) -> bool:
 
 def is_modelled(position: Position, rules: Rules) -> bool:
     return has_model(rules) and len(position.prizes) in HAND_SIZES and is_real(position, rules)
+
+
+def why_not_modelled(position: Position, rules: Rules) -> str | None:
+    """Nothing for a position that needs no model, or has one."""
+    if not has_model(rules):
+        return f"No approximation is shipped for {rules}."
+    if len(position.prizes) < min(HAND_SIZES):
+        return None
+    nearest = nearest_real(position, rules)
+    if nearest == position:
+        return None
+    stakes = [f"a lead of {nearest.lead}"] if lead_counts(rules) else []
+    if nearest.pot or position.pot:
+        stakes.append(f"a pot of {nearest.pot}")
+    return (
+        "No real game comes to this lead and pot with these cards, so nothing approximates it. "
+        f"The nearest has {' and '.join(stakes)}."
+    )
 
 
 def with_offer(remedy: str, way_to_ask: object) -> Phrase:

@@ -1,5 +1,6 @@
 """Whether a game from the first round can come to a position. A model has seen no others."""
 
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -12,20 +13,28 @@ from gops_solver.game.rules import Rules
 
 
 def is_real(position: Position, rules: Rules) -> bool:
-    """It tries every order of the cards that are gone, so it is for the first few rounds."""
+    return nearest_real(position, rules) == position
+
+
+def nearest_real(position: Position, rules: Rules) -> Position:
+    """The same cards, with the closest lead and pot that a game comes to.
+
+    It tries every order of the cards that are gone, so it is for the first few rounds.
+    """
     my_orders = _orders_of_the_gone(position.mine, rules)
     their_orders = _orders_of_the_gone(position.theirs, rules)
     prize_orders = _orders_of_the_gone(position.prizes, rules)
     rounds = prize_orders.shape[1]
-    outcomes = scoring.outcome_of(my_orders[:, None], their_orders).reshape(-1, rounds)
+    outcomes = scoring.outcome_of(my_orders[:, None], their_orders).reshape(len(my_orders) ** 2, rounds)
 
     # A row for each run of outcomes, and a column for each order of the prizes.
     leads = pots = np.zeros((len(outcomes), len(prize_orders)), np.int64)
     for played in range(rounds):
         swings, pots = scoring.settle_duel(rules, outcomes[:, played, None], prize_orders[:, played], pots)
         leads = leads + swings
-    lead_fits = scoring.counted_lead(rules, leads - position.lead) == 0
-    return bool((lead_fits & (pots == position.pot)).any())
+    lead_changes = np.broadcast_to(scoring.counted_lead(rules, leads - position.lead), pots.shape)
+    nearest = np.argmin(abs(lead_changes) + abs(pots - position.pot))
+    return replace(position, lead=position.lead + int(lead_changes.flat[nearest]), pot=int(pots.flat[nearest]))
 
 
 def _orders_of_the_gone(left: Cards, rules: Rules) -> Ints:

@@ -10,15 +10,17 @@ from fastapi import FastAPI, Query, Request, Response
 from pydantic_core import to_json
 
 import gops_solver as gops
+from gops_solver.analysis.last_hope import last_hope
 from gops_solver.errors import InputError
 from gops_solver.formats.table_formats import PRIZE_SUFFIXES
 from gops_solver.game.cards import parse_card
 from gops_solver.game.position import Position, with_sure_prize
 from gops_solver.game.rules import Rules, can_show, written_rules
 from gops_solver.game.scoring import banked
-from gops_solver.tablebase.approximated import is_modelled
+from gops_solver.tablebase.approximated import has_model, is_modelled, why_not_modelled
 from gops_solver.tablebase.manifest import table_name
 from gops_solver.web.engine import Engine
+from gops_solver.web.limits import Refusal
 from gops_solver.web.queries import AdviceQuery, OpeningQuery, StepQuery
 
 OPENING_FORMATS = tuple(suffix[1:] for suffix in PRIZE_SUFFIXES)
@@ -40,7 +42,8 @@ def _position_json(
     if may_approximate and is_modelled(position, rules) and not tablebase.stored:
         answer = _approximated(position, rules, engine.cache)
     elif position.showing:
-        answer = tablebase.strategy(position, max_seconds=seconds).as_dict()
+        strategy = tablebase.strategy(position, max_seconds=seconds)
+        answer = strategy.as_dict() | {"last_hope": last_hope(strategy, rules)}
     else:
         answer = _between_rounds(position, tablebase, seconds)
     context = {
@@ -79,6 +82,12 @@ def _approximated(position: Position, rules: Rules, cache: Path) -> dict[str, An
     }
 
 
+def _refuse_if_unreal(position: Position, rules: Rules) -> None:
+    """The table is no remedy for such a position, since it too holds only what games come to."""
+    if has_model(rules) and (reason := why_not_modelled(position, rules)):
+        raise Refusal(409, "unreal", f"{reason} Enter that, or solve this one with `gops strategy` in a terminal.")
+
+
 def _opening_file(file_format: str, tablebase: "gops.Tablebase", seconds: float) -> bytes:
     from gops_solver.analysis.export.opening import opening_table
     from gops_solver.analysis.export.writing import table_bytes
@@ -90,8 +99,13 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     @app.get("/api/position")
     async def position(request: Request, query: Annotated[AdviceQuery, Query()]) -> Response:
         rules = query.rules()
-        question = partial(_position_json, engine, query.position(rules), query.approximate)
-        answer = await engine.read(request, rules, question)
+        asked = query.position(rules)
+        try:
+            answer = await engine.read(request, rules, partial(_position_json, engine, asked, query.approximate))
+        except Refusal as refusal:
+            if refusal.code == "not-solved" and query.approximate:
+                _refuse_if_unreal(asked, rules)
+            raise
         return Response(answer, media_type="application/json")
 
     @app.get("/api/step")

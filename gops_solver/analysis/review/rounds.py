@@ -84,6 +84,6 @@ def _cost(loss: float, strategy: Answer) -> float:
     return loss if beyond_error(loss, error) else 0.0
 
 
-def beyond_error(loss: Any, error_bound: float) -> Any:
+def beyond_error(loss: Any, error: float) -> Any:
     """Of a loss, or an array of them. What the errors of its two values can explain is nobody's mistake."""
-    return loss > 2 * error_bound + _ROUNDING
+    return loss > 2 * error + _ROUNDING

@@ -108,3 +108,10 @@ def test_a_new_tab_resumes_the_game_and_an_old_address_does_not_rewind_it(phone)
         if address != old_address:
             link(new_tab, "Resume").tap()
         expect(new_tab.locator("#score")).to_have_text("You 3 They 0")
+
+
+def test_a_lost_game_gets_its_last_hope_in_the_place_of_a_draw(phone):
+    start(phone, 3, "To win")
+    tap(phone, prizes="2", mine="ace", theirs="2")
+    tap(phone, prizes="3")
+    expect(phone.locator("#step")).to_have_text("Lost against best play. If they slip, the 2 does best.")

@@ -4,7 +4,7 @@ import { html } from "../core/view.js";
 import { digitsFor, rank, signed, spoken } from "../core/words.js";
 import { smallCard, SUITS } from "../parts/cards.js";
 import { ArrowGroup, Table } from "../parts/controls.js";
-import { heat, HeatMap, outlook, provenance, scale, shareBar } from "../parts/figures.js";
+import { heat, HeatMap, lastHope, outlook, provenance, scale, shareBar } from "../parts/figures.js";
 
 const UNITS = { points: "your margin from the prizes still to be won", win: "P(win) − P(loss)" };
 const LARGEST_ROOMY_MATRIX = 7;
@@ -88,6 +88,7 @@ export function Answer({ answer, play, turnUp }) {
   return html`
     <p class="value"><b>${figure}</b>${UNITS[objective]}</p>
     ${!over && answer.value_with_lead !== answer.value && outlook(answer)}
+    ${answer.last_hope && lastHope(answer)}
     ${!over && provenance(answer)}
     ${answer.matrix && mixes(answer, digits)}
     <div class="next" tabindex="-1">${next()}</div>

@@ -69,6 +69,8 @@ export function SolveOffer({ rules, title }) {
 
 export function Failure({ error, retry }) {
   if (error.code === "not-solved") return html`<${SolveOffer} rules=${error.rules} title="Not solved yet" />`;
+  // Cards that are set by clicking pass through such positions, so this one neither alarms nor scrolls.
+  if (error.code === "unreal") return html`<p class="note">${prose(error.message)}</p>`;
   if (error.mend) return html`<${Problem} text=${error.cause}><${SolveButton} rules=${error.mend}>Mend it<//><//>`;
   const mayPass = error.code !== "bad-input" && error.code !== "no-game";
   return html`

@@ -1,7 +1,7 @@
 // Ways to show numbers. Every colour and every bar has its figure beside it.
 
 import { html } from "../core/view.js";
-import { boundText, digitsFor, percent, rank, signed } from "../core/words.js";
+import { boundText, digitsFor, percent, rank, signed, spoken } from "../core/words.js";
 import { ArrowGroup, Scrolling } from "./controls.js";
 
 /** By an answer's `source`. One with a tag is marked with it wherever its figures show. */
@@ -25,6 +25,15 @@ export function provenance({ source, error_bound, typical_error }) {
     <p class="provenance">${tag && html`<span class="tag">${tag}</span>`}${text} ${boundText(error_bound)}</p>
   `;
 }
+
+/** Points need no explaining. */
+export const unitNote = (objective) =>
+  objective === "win" && html`<p class="note">Figures are in your chance of winning less your chance of losing.</p>`;
+
+/** For an answer that has a `last_hope`. Every mix then loses to best play, so the one shown may throw that away. */
+export const lastHope = ({ last_hope }) => html`
+  <p class="hope">Lost against best play. If they slip, the <b>${spoken(last_hope)}</b> does best.</p>
+`;
 
 /** What the whole game is worth from an answer's position, with the score so far. */
 export function outlook({ value_with_lead, rules: { objective } }) {

@@ -94,12 +94,14 @@ function Ending({ game, shown, rematch }) {
   `;
 }
 
-export function Board({ game, mix, bid, rematch }) {
+export function Board({ game, hint, bid, rematch }) {
   const { position, scores, rules, history } = game;
   const round = history.length + 1;
   const shown = useSettled(round); // by then the prize has turned over
+  // On a phone the hint's own panel, which marks it too, is out of sight.
+  const advice = hint?.source === "approximate" ? "Approximate hint" : "Choose your bid";
   const prompt = html`
-    <p class="prompt"><span class="label" id="round">Round ${round} of ${rules.cards}</span>Choose your bid</p>
+    <p class="prompt"><span class="label" id="round">Round ${round} of ${rules.cards}</span>${advice}</p>
   `;
   return html`
     <section class="felt board ${position ? "" : "over"}" aria-label="The table" style=${{ "--cards": rules.cards }}>
@@ -112,7 +114,7 @@ export function Board({ game, mix, bid, rematch }) {
         ${duel(game)}
       </div>
       <div class="side">${seat("my-score", "You", scores[0])}${position && prompt}</div>
-      ${position && html`<${Hand} game=${game} mix=${mix} shown=${shown} bid=${bid} />`}
+      ${position && html`<${Hand} game=${game} mix=${hint?.mine} shown=${shown} bid=${bid} />`}
     </section>
   `;
 }

@@ -14,6 +14,8 @@ export const UPLOAD = {
 
 const SAMPLE = "prize,1,2,3\n1,1,0,0\n2,0.2,0.8,0\n3,0,1,3";
 
+export const usesSolver = ({ name, needs_table }) => needs_table || name === "approximate";
+
 export function opponentsFor(rules) {
   function fits({ name, only_cards }) {
     if (name === "approximate") return approximationOf(rules);
@@ -79,8 +81,8 @@ export function Opponents({ rules, chosen, choose, fileInput }) {
   const all = opponentsFor(rules);
   return html`
     <div class="opponents">
-      ${group("Opponent: the solver", all.filter((player) => player.needs_table).reverse())}
-      ${group("or a rule of thumb", all.filter((player) => !player.needs_table))}
+      ${group("Opponent: the solver", all.filter(usesSolver).reverse())}
+      ${group("or a rule of thumb", all.filter((player) => !usesSolver(player)))}
       <p class="summary" id="summary">${chosen.summary}</p>
       ${chosen === UPLOAD && tableField(fileInput, rules.cards)}
     </div>

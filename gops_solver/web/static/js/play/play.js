@@ -9,7 +9,7 @@ import { server } from "../core/server.js";
 import { announce, html, redraw, useLayoutEffect, useState, useWindowEvent } from "../core/view.js";
 import { SaveLink } from "../parts/controls.js";
 import { Failure, Problem, Waiting } from "../parts/failure.js";
-import { outlook, provenance } from "../parts/figures.js";
+import { lastHope, outlook, provenance } from "../parts/figures.js";
 import { rulesIn } from "../parts/rules.js";
 import { narration, scoreSheet } from "../parts/score.js";
 import { Board } from "./board.js";
@@ -43,7 +43,10 @@ function gone(id, error) {
 function hintText({ answer, last, retry }) {
   if (last.error) return html`<${Failure} error=${last.error} retry=${retry} />`;
   if (!answer) return html`<${Waiting}>Working it out…<//>`;
-  return html`<p class="note">Under each card is how often to bid it.</p>${outlook(answer)}${provenance(answer)}`;
+  return html`
+    <p class="note">Under each card is how often to bid it.</p>
+    ${answer.last_hope ? lastHope(answer) : outlook(answer)}${provenance(answer)}
+  `;
 }
 
 function hintPanel(hint) {
@@ -105,7 +108,7 @@ function GameTable({ game, update, reload }) {
   return html`
     ${game.warnings.map((warning) => html`<${Problem} text="Warning about your table: ${warning}" />`)}
     <div class="game">
-      <${Board} game=${game} mix=${hint.answer?.mine} bid=${bid} rematch=${rematch} />
+      <${Board} game=${game} hint=${hint.answer} bid=${bid} rematch=${rematch} />
       <aside class="panel">
         ${acting.error && html`<${Failure} error=${acting.error} retry=${acting.again} />`}
         ${position && hintPanel(hint)}${scoreSheet(game)}

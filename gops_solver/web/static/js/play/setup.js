@@ -10,7 +10,7 @@ import { card, SUITS } from "../parts/cards.js";
 import { Failure, SolveOffer, Waiting } from "../parts/failure.js";
 import { FULL_GAME, isApproximated, RulesForm } from "../parts/rules.js";
 import { resumeOffers } from "../parts/score.js";
-import { Opponents, opponentsFor, tableIn, UPLOAD } from "./opponents.js";
+import { Opponents, opponentsFor, tableIn, UPLOAD, usesSolver } from "./opponents.js";
 
 const STAND_IN = "counting"; // offered while the solver is being compiled
 const FAN = [
@@ -74,7 +74,8 @@ export function Setup({ children }) {
     if (lacksTable) outcome.current.scrollIntoView({ block: "center" });
   }, [lacksTable]);
 
-  const delayed = dealing.pending && !server.status.ready && (opponent.needs_table || opponent.name === "approximate");
+  const delayed = dealing.pending && !server.status.ready && usesSolver(opponent);
+  const quickOpponents = isApproximated(rules) ? "Approximate or a rule of thumb" : "A smaller deck or a rule of thumb";
   const resumable = resumeOffers((game) => game.view === "play" && game.instance === server.status.instance);
   return html`
     ${resumable.length > 0 && html`<section class="panel" aria-label="Open games">${resumable}</section>`}
@@ -95,11 +96,11 @@ export function Setup({ children }) {
           ${dealing.pending && html`<${Waiting}>Dealing…<//>`}
           ${delayed && html`<button class="button" onClick=${dealStandIn}>Play ${STAND_IN} now</button>`}
           ${dealing.error && html`<${Failure} error=${dealing.error} retry=${dealing.again} />`}
-          ${lacksTable && html`<p class="note">A smaller deck or a rule of thumb plays at once.</p>`}
+          ${lacksTable && html`<p class="note">${quickOpponents} plays at once.</p>`}
         </div>
       </section>
-      ${isApproximated(FULL_GAME) && !lacksTable &&
-      html`<${SolveOffer} rules=${FULL_GAME} title="Rounds 2 to 5 are approximate until the full game is solved." />`}
+      ${isApproximated(rules) && !lacksTable &&
+      html`<${SolveOffer} rules=${rules} title="Rounds 2 to 5 are approximate until this game is solved." />`}
     </div>
   `;
 }

@@ -4,7 +4,7 @@ import { useAnswer } from "../core/requests.js";
 import { html } from "../core/view.js";
 import { counted, digitsFor, rank, rulesText, spoken } from "../core/words.js";
 import { Failure, Waiting } from "../parts/failure.js";
-import { APPROXIMATE } from "../parts/figures.js";
+import { APPROXIMATE, unitNote } from "../parts/figures.js";
 import { mistakeLink } from "./report.js";
 
 const COSTLIEST = 3;
@@ -53,6 +53,7 @@ function findings({ player, rules, mistakes, trend, habits, approximate }, shown
       <b>${VERDICTS[trend.verdict]}</b> They cost ${trend.earlier.toFixed(digits)} a game in the earlier half,
       and ${trend.later.toFixed(digits)} in the later.
     </p>
+    ${unitNote(rules.objective)}
     ${approximate && html`<p class="provenance">${APPROXIMATE}These costs include approximate rounds.</p>`}
     ${bars(mistakes, digits, shown, gameLink)}
     ${links.length > 0 && html`<h3>Your costliest habits</h3><div class="mistakes">${links}</div>`}
@@ -66,7 +67,7 @@ export function Habits({ chosen, body, shown, gameLink }) {
       <h2>Over several games</h2>
       ${last.answer && findings(last.answer, shown, gameLink)}
       ${error && html`<${Failure} error=${error} retry=${retry} />`}
-      ${pending && !last.answer && html`<${Waiting}>Reviewing the other games…<//>`}
+      ${pending && html`<${Waiting}>Reviewing the other games…<//>`}
     </section>
   `;
 }

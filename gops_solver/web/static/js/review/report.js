@@ -5,12 +5,13 @@ import { html } from "../core/view.js";
 import { digitsFor, percent, rank, rulesText, signed, spoken } from "../core/words.js";
 import { smallCard, SUITS } from "../parts/cards.js";
 import { Scrolling, Table } from "../parts/controls.js";
-import { provenance } from "../parts/figures.js";
+import { provenance, unitNote } from "../parts/figures.js";
 import { ValueChart } from "./chart.js";
 
 const COSTLIEST = 3;
 const LEAST_SHOWN = 0.005; // a smaller share would show as 0%
 const HEADINGS = ["Explore", "Prize", "You", "They", "Your cost", "Their cost", "Luck", "Value", "Advised mix"];
+const APPROXIMATE_ROUNDS = html`<p class="note">≈ marks an approximate round. The next one's luck is approximate too.</p>`;
 
 function mixText(mix) {
   const likely = Object.entries(mix).filter(([, share]) => share > LEAST_SHOWN);
@@ -53,6 +54,7 @@ function split(review, digits) {
   return html`
     <dl class="split">${parts.map(row)}</dl>
     <p class="note">A mistake is what a bid gives away against best play. The parts add up to the result.</p>
+    ${unitNote(review.rules.objective)}
     ${review.source === "approximate" && provenance(review)}
   `;
 }
@@ -88,7 +90,7 @@ function everyRound({ rounds, rules }, digits) {
   ]);
   return html`
     <${Scrolling} label="Every round"><${Table} kind="rounds" headings=${HEADINGS} rows=${rows} /><//>
-    ${rounds.some((round) => round.approximate) && html`<p class="note">≈ marks an approximate round.</p>`}
+    ${rounds.some((round) => round.approximate) && APPROXIMATE_ROUNDS}
   `;
 }
 
