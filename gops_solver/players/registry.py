@@ -105,7 +105,7 @@ BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
         has_aim=True,
     ),
     "approximate": BuiltIn(
-        "Close to the 13-card equilibrium, with no table: a value model early on, and exact from 8 cards a hand.",
+        "Close to the 13-card equilibrium with no table, and exact from 8 cards a hand.",
         _approximate,
         has_aim=True,
         only_cards=13,
