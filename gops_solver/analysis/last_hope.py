@@ -18,4 +18,4 @@ def last_hope(answer: "Answer", rules: Rules) -> int | None:
     against_any_reply = answer.matrix.mean(axis=1)
     if against_any_reply.max() <= _LOST:
         return None
-    return answer.position.mine[against_any_reply.argmax()]
+    return answer.position.mine[int(against_any_reply.argmax())]
