@@ -6,7 +6,7 @@ from gops_solver.game.scoring import lead_counts
 from gops_solver.remedies import Phrase
 from gops_solver.tablebase.real_positions import is_real, nearest_real
 
-APPROXIMATED = (Rules(), Rules(ties="carry"), Rules(objective="win", ties="carry"))
+APPROXIMATED = tuple(Rules(objective=aim, ties=ties) for aim in ("points", "win") for ties in ("split", "carry"))
 
 HAND_SIZES = range(9, 13)
 """Of the positions that a model answers. The first move is shipped exactly, and smaller hands are solved at once."""

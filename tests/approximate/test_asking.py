@@ -98,8 +98,9 @@ def test_a_match_of_the_usual_length_is_spread_over_the_cores(monkeypatch):
 @pytest.mark.parametrize(
     ("position", "rules", "reason"),
     [
-        (replace(SECOND_ROUND, pot=7), CARRY, "No real game comes to this"),
-        (replace(SECOND_ROUND, lead=5), gops.Rules(objective="win", ties="carry"), "No real game comes to this"),
+        (replace(SECOND_ROUND, pot=7), CARRY, "No real game comes to this .* nearest has a pot of 0."),
+        (replace(SECOND_ROUND, lead=5), gops.Rules(objective="win", ties="carry"), "nearest has a lead of -7\\."),
+        (gops.Position(*[CARRY.deck] * 3, showing=9, lead=5), gops.Rules(objective="win"), "nearest has a lead of 0"),
         (replace(SECOND_ROUND, showing=13), gops.Rules(14), "No approximation is shipped for 14 cards"),
     ],
 )
@@ -107,6 +108,13 @@ def test_what_no_model_has_seen_is_refused(position, rules, reason):
     with pytest.raises(gops.NotSolved, match=reason) as refusal:
         gops.approximate_strategy(position, rules, max_seconds=0)
     assert "approximate_strategy" not in str(refusal.value)
+    assert ("whole table" in str(refusal.value)) == (rules.cards != 13)
+
+
+def test_it_is_not_offered_between_rounds_where_it_has_no_answer():
+    with pytest.raises(gops.NotSolved) as refusal:
+        gops.Tablebase().value(replace(SECOND_ROUND, showing=None), max_seconds=0)
+    assert "approximate" not in str(refusal.value)
 
 
 def test_refusals_offer_it(run_gops):
@@ -148,9 +156,15 @@ def test_a_person_plays_with_hints_and_no_table(asking):
     assert shown.endswith(".jsonl --approximate")
 
 
+def test_a_solve_in_the_place_of_the_model_says_why():
+    decided = "--mine 2-10 --theirs 2-10 --prizes A-9 --showing 9 --lead 60 --objective win"
+    assert "The nearest has a lead of" in words(run(f"strategy {decided} --approximate"))
+
+
 def test_a_followed_game_has_advice_in_its_second_round():
     shown = words(run("play --follow --approximate --ties carry", typed="7\n5\n5\n9\nquit\n"))
     assert shown.count("The mix, in percent") == shown.count("The approximate mix, in percent") == 1
+    assert shown.endswith(".jsonl --approximate")
 
 
 @pytest.mark.parametrize(

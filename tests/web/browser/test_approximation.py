@@ -1,5 +1,6 @@
 """With an empty cache the page deals the real game, and marks every figure that is approximate."""
 
+import pytest
 from playwright.sync_api import expect
 
 from gops_solver import Record, Rules
@@ -14,9 +15,10 @@ def marks(place):
     return place.locator(".tag", has_text="Approximate")
 
 
-def test_a_newcomer_plays_13_cards_with_hints(page, tmp_path):
+@pytest.mark.parametrize(("aim", "ties"), [("For points", "Carry"), ("To win", "Discard")])
+def test_a_newcomer_plays_13_cards_with_hints(page, tmp_path, aim, ties):
     page.goto("/")
-    page.get_by_role("radio", name="Carry", exact=True).check()
+    choose_rules(page, 13, aim, ties)
     button(page, "Deal").click()
     expect(page.locator(".name").first).to_have_text("approximate")
     page.get_by_role("switch").check()
@@ -24,8 +26,17 @@ def test_a_newcomer_plays_13_cards_with_hints(page, tmp_path):
     bid(page, "7")
     expect(page.locator("#round")).to_have_text("Round 2 of 13")
     expect(marks(page.locator(".hinting"))).to_be_visible()
+    expect(page.locator(".prompt")).to_contain_text("Approximate hint")
     expect(page.locator(".provenance")).to_contain_text("No error bound")
-    assert not (tmp_path / "points-13-carry").exists()
+    assert not list(tmp_path.glob("*-13*"))
+
+
+def test_the_solve_on_offer_is_of_the_chosen_rules(page):
+    page.goto("/")
+    choose_rules(page, 13, "Carry")
+    expect(page.locator(".solve")).to_contain_text("The game of 13 cards for points, ties carry")
+    choose_rules(page, 12)
+    expect(page.locator(".solve")).to_have_count(0)
 
 
 def test_a_whole_review_and_its_rounds_in_the_explorer(page):
@@ -45,9 +56,15 @@ def test_a_whole_review_and_its_rounds_in_the_explorer(page):
     expect(marks(page.locator("#points"))).to_be_visible()
 
 
+def test_a_lead_that_no_game_has_is_told_the_nearest_and_offered_no_table(page):
+    page.goto("/#/explore?cards=13&ties=carry&mine=1-12&theirs=1,3-13&prizes=1-6,8-13&showing=9")
+    expect(page.locator("#win")).to_contain_text("The nearest has a lead of 7.")
+    expect(page.locator(".solve")).to_have_count(0)
+
+
 def test_a_followed_game_has_advice_from_the_start(phone):
     phone.goto("/#/follow")
-    choose_rules(phone, 13, "Carry")
+    choose_rules(phone, 13, "To win", "Carry")
     button(phone, "Start").tap()
     for side, card in [("prizes", "king"), ("mine", "7"), ("theirs", "7"), ("prizes", "5")]:
         button(phone.locator(f"#{side}"), card).tap()
@@ -58,4 +75,4 @@ def test_the_routes_approximate_only_when_asked(page):
     question = "/api/position?objective=points&ties=carry&mine=2-K&theirs=A-Q&prizes=A-Q&showing=Q"
     assert page.request.get(question).json()["code"] == "not-solved"
     assert page.request.get(f"{question}&approximate=true").json()["source"] == "approximate"
-    assert page.request.get(f"{question}&approximate=true&pot=9").json()["code"] == "not-solved"
+    assert page.request.get(f"{question}&approximate=true&pot=9").json()["code"] == "unreal"
