@@ -13,6 +13,7 @@ from gops_solver.tablebase.approximated import APPROXIMATED
 from gops_solver.tablebase.manifest import table_name
 
 _GAMES = 20
+_MATCH_GAMES = 1000
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -44,3 +45,12 @@ def run() -> dict[str, float]:
         with tempfile.TemporaryDirectory() as cache:
             figures |= {f"{table_name(rules)}, {label}": found for label, found in _figures(rules, cache).items()}
     return figures
+
+
+def run_match() -> dict[str, float]:
+    """A match as it is played by default, on all cores, under the rules whose endings take longest."""
+    rules = gops.Rules(objective="win", ties="carry")
+    with tempfile.TemporaryDirectory() as cache:
+        match = partial(gops.match, "approximate", "random", rules, cache=cache, seed=1)
+        match(games=1)
+        return {f"{table_name(rules)}, games/s": _MATCH_GAMES / _seconds(partial(match, games=_MATCH_GAMES))}

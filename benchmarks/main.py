@@ -49,6 +49,7 @@ def _parts(options: argparse.Namespace, versions: list[Version]) -> dict[str, Ca
         "variants": solving.variants,
         "kernel": kernel.run,
         "approximation": approximation.run,
+        "approximate-match": approximation.run_match,
         "full": solving.full_game,
         "probes": lambda: probes.run(cache_folder()),
         "engine": lambda: programs.engine(cache_folder()),
