@@ -15,7 +15,7 @@ def last_hope(answer: "Answer", rules: Rules) -> int | None:
     """The bid that does best against a random reply. None unless the game is lost, and they can still slip."""
     if not lead_counts(rules) or answer.source == "approximate" or answer.value > _LOST:
         return None
-    against_any_reply = answer.matrix.mean(axis=1)
-    if against_any_reply.max() <= _LOST:
+    against_a_random_reply = answer.matrix.mean(axis=1)
+    if against_a_random_reply.max() <= _LOST:
         return None
-    return answer.position.mine[int(against_any_reply.argmax())]
+    return answer.position.mine[int(against_a_random_reply.argmax())]

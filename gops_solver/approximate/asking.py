@@ -11,7 +11,7 @@ from gops_solver.game.position import Position, check_position, require_showing,
 from gops_solver.game.rules import Rules, can_show, solved_as
 from gops_solver.progress import Progress, silent
 from gops_solver.tablebase.answers import PayoffMatrix
-from gops_solver.tablebase.approximated import is_modelled, why_not_modelled
+from gops_solver.tablebase.approximated import has_model, is_modelled, why_unreal
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.equilibria import solved_strategy
 from gops_solver.tablebase.probe import Tablebase
@@ -52,7 +52,9 @@ def modelled_strategy(position: Position, rules: Rules) -> ApproximateStrategy:
 
 def unmodelled(refusal: NotSolved, position: Position, rules: Rules) -> NotSolved:
     """The refusal of a position that the approximation was asked for, with why it does not serve."""
-    reason = why_not_modelled(position, rules)
+    if not has_model(rules):
+        return refusal.within(f"No approximation is shipped for {rules}. ")
+    reason = why_unreal(position, rules)
     return refusal.within(f"{reason} ") if reason else refusal
 
 

@@ -18,10 +18,10 @@ def note_if_not_approximated(rules: Rules) -> None:
         note(f"No approximation is shipped for {rules}, so the answers are exact, and may have to be solved first.")
 
 
-def note_if_not_modelled(position: Position, rules: Rules) -> None:
-    from gops_solver.tablebase.approximated import why_not_modelled
+def note_if_unreal(position: Position, rules: Rules) -> None:
+    from gops_solver.tablebase.approximated import why_unreal
 
-    if reason := why_not_modelled(position, rules):
+    if reason := why_unreal(position, rules):
         note(f"{reason} The answer is exact, and may have to be solved first.")
 
 

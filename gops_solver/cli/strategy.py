@@ -7,7 +7,13 @@ from typing import Annotated, Any
 import typer
 
 import gops_solver as gops
-from gops_solver.cli.approximation import Adviser, approximate_text, note_if_not_modelled, show_any_last_hope
+from gops_solver.cli.approximation import (
+    Adviser,
+    approximate_text,
+    note_if_not_approximated,
+    note_if_unreal,
+    show_any_last_hope,
+)
 from gops_solver.cli.hidden_bids import show_answer
 from gops_solver.cli.options import (
     ApproximateOption,
@@ -129,7 +135,8 @@ def strategy(
         return
 
     if approximate:
-        note_if_not_modelled(position, rules)
+        note_if_not_approximated(rules)
+        note_if_unreal(position, rules)
     answer = Adviser(rules, cache, jobs, approximate).strategy(position, max_seconds)
     if as_json:
         show_json(answer.as_dict())

@@ -20,11 +20,9 @@ def is_modelled(position: Position, rules: Rules) -> bool:
     return has_model(rules) and len(position.prizes) in HAND_SIZES and is_real(position, rules)
 
 
-def why_not_modelled(position: Position, rules: Rules) -> str | None:
-    """Nothing for a position that needs no model, or has one."""
-    if not has_model(rules):
-        return f"No approximation is shipped for {rules}."
-    if len(position.prizes) < min(HAND_SIZES):
+def why_unreal(position: Position, rules: Rules) -> str | None:
+    """For an early position of an approximated game that no real game comes to. Nothing for any other."""
+    if not has_model(rules) or len(position.prizes) < min(HAND_SIZES):
         return None
     nearest = nearest_real(position, rules)
     if nearest == position:

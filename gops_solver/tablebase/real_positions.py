@@ -32,7 +32,7 @@ def nearest_real(position: Position, rules: Rules) -> Position:
     for played in range(rounds):
         swings, pots = scoring.settle_duel(rules, outcomes[:, played, None], prize_orders[:, played], pots)
         leads = leads + swings
-    lead_changes = np.broadcast_to(scoring.counted_lead(rules, leads - position.lead), pots.shape)
+    lead_changes = scoring.counted_lead(rules, leads - position.lead)
     nearest = np.argmin(abs(lead_changes) + abs(pots - position.pot))
     return replace(position, lead=position.lead + int(lead_changes.flat[nearest]), pot=int(pots.flat[nearest]))
 

@@ -13,7 +13,7 @@ from gops_solver.solver.cost import fit_in_memory, layer_cost, memory_needs
 from gops_solver.solver.layers import Cuts, solve_in_memory
 from gops_solver.solver.plan import Plan, cut_layer, plan_for
 from gops_solver.tablebase.answers import PayoffMatrix
-from gops_solver.tablebase.approximated import has_model, is_modelled, why_not_modelled, with_offer
+from gops_solver.tablebase.approximated import is_modelled, why_unreal, with_offer
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.estimate import command_for_whole_table
 from gops_solver.tablebase.lookup import SolvedValues, read_matrix
@@ -81,7 +81,7 @@ def refuse_long_solve(root: Position, rules: Rules, cache: CachePath, jobs: int 
             ask_again,
             command_for_whole_table(rules, cache),
         )
-        if has_model(rules) and why_not_modelled(root, rules):  # no real game reaches it
+        if why_unreal(root, rules):
             remedy = Phrase("{} to solve it.", ask_again)
         elif is_modelled(root, rules) and root.showing:
             remedy = with_offer(remedy, Phrase("{}", Option("approximate", True), python="`approximate_strategy`"))

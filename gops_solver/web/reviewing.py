@@ -45,19 +45,31 @@ def _judged_by(record: Record, query: ChosenGameQuery) -> Rules:
     return replace(record.rules, objective=query.objective or record.rules.objective)
 
 
-def _review(
-    engine: Engine, record: Record, query: ReviewQuery, tablebase: "gops.Tablebase", seconds: float
-) -> dict[str, Any]:
-    found = gops.review(
+def _reviewed(
+    engine: Engine,
+    record: Record,
+    seat: int,
+    query: ChosenGameQuery,
+    tablebase: "gops.Tablebase",
+    seconds: float,
+    from_round: int = 1,
+) -> "gops.Review":
+    return gops.review(
         record,
         engine.cache,
         objective=query.objective,
-        seat=query.seat - 1,
-        from_round=query.from_round,
+        seat=seat,
+        from_round=from_round,
         approximate=query.approximate,
         max_seconds=seconds,
         progress=engine.heed,
     )
+
+
+def _review(
+    engine: Engine, record: Record, query: ReviewQuery, tablebase: "gops.Tablebase", seconds: float
+) -> dict[str, Any]:
+    found = _reviewed(engine, record, query.seat - 1, query, tablebase, seconds, query.from_round)
     if found.typical_error is not None:
         return found.as_dict() | {"source": "approximate", "precomputed": False}
     # The first round has the most cards, so no other is further from being solved here and now.
@@ -75,20 +87,6 @@ def _seats_in_like_games(records: Sequence[Record], chosen: Record, seat: int) -
     return dict(list(seats.items())[-limits.MAX_COMPARED_GAMES :])
 
 
-def _whole_review(
-    engine: Engine, record: Record, seat: int, query: ChosenGameQuery, tablebase: "gops.Tablebase", seconds: float
-) -> "gops.Review":
-    return gops.review(
-        record,
-        engine.cache,
-        objective=query.objective,
-        seat=seat,
-        approximate=query.approximate,
-        max_seconds=seconds,
-        progress=engine.heed,
-    )
-
-
 async def _habits(
     engine: Engine, request: Request, records: Sequence[Record], query: ChosenGameQuery
 ) -> dict[str, Any]:
@@ -99,7 +97,7 @@ async def _habits(
     for number, seat in _seats_in_like_games(records, chosen, query.seat - 1).items():
         if await request.is_disconnected():
             raise ClientDisconnect
-        question = partial(_whole_review, engine, records[number - 1], seat, query)
+        question = partial(_reviewed, engine, records[number - 1], seat, query)
         reviews[number] = await engine.work(request, rules, question)
     found = gops.habits(reviews.values())
     return {

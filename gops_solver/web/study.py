@@ -17,7 +17,7 @@ from gops_solver.game.cards import parse_card
 from gops_solver.game.position import Position, with_sure_prize
 from gops_solver.game.rules import Rules, can_show, written_rules
 from gops_solver.game.scoring import banked
-from gops_solver.tablebase.approximated import has_model, is_modelled, why_not_modelled
+from gops_solver.tablebase.approximated import is_modelled, why_unreal
 from gops_solver.tablebase.manifest import table_name
 from gops_solver.web.engine import Engine
 from gops_solver.web.limits import Refusal
@@ -84,7 +84,7 @@ def _approximated(position: Position, rules: Rules, cache: Path) -> dict[str, An
 
 def _refuse_if_unreal(position: Position, rules: Rules) -> None:
     """The table is no remedy for such a position, since it too holds only what games come to."""
-    if has_model(rules) and (reason := why_not_modelled(position, rules)):
+    if reason := why_unreal(position, rules):
         raise Refusal(409, "unreal", f"{reason} Enter that, or solve this one with `gops strategy` in a terminal.")
 
 

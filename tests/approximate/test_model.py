@@ -18,31 +18,34 @@ from gops_solver.tablebase.real_positions import is_real
 
 every_model = pytest.mark.parametrize("rules", APPROXIMATED, ids=str)
 
-# Mine, theirs, the prizes, the prize showing and the value, for points, from a separate implementation of the solver.
-KNOWN_FOR_POINTS = [
-    ("1-6,8-13", "1-4,6-13", "1-7,9-13", 9, -1.641159),
-    ("1-5,7-11,13", "1-6,8-12", "1-5,7-12", 5, 3.534882),
-    ("1-4,7-9,11-13", "1-6,8,10,12,13", "1-4,6-9,11,12", 9, 6.356113),
-    ("1-4,7-11", "2-6,8,10,12,13", "1,2,4,5,8-10,12,13", 4, -15.180377),
-]
-# The same with the lead before the value, to win, from the first release's table.
-KNOWN_TO_WIN = [
-    ("1,3-6,9,11-13", "1-5,8,9,11,13", "1-3,5-8,12,13", 3, -14, -0.228982),
-    ("1-5,7-9,11,12", "1-7,9,12,13", "1-7,11-13", 4, -9, -0.872926),
-    ("1-3,5-11,13", "1-5,7-10,12,13", "1-5,7,9-13", 7, 2, 0.080746),
-    ("1-12", "1-11,13", "1-12", 4, 13, 0.583591),
-    ("1-4,6,7,11-13", "1-4,6,7,9,11,12", "1-5,7,11-13", 12, -13, -0.048403),
-    ("1-7,9,10,13", "1-7,9,11,13", "1-5,7,9-11,13", 9, -10, -0.744852),
-    ("2-5,7-13", "1-3,5,6,8-13", "1-3,6-13", 2, 1, 0.187424),
-    ("1-11,13", "1-10,12,13", "1-7,9-13", 6, 8, 0.336779),
-]
-# And with the pot after the lead, to win with carry, from the solved table.
-KNOWN_WITH_CARRY = [
-    ("4-13", "2,4-8,10-13", "1-3,6-12", 3, -12, 0, -0.322293),
-    ("1,3,4,6-9,11-13", "1,3-8,10-12", "1-4,7-10,12,13", 1, -16, 6, 0.137768),
-    ("1-3,5-7,10-13", "1-3,5-10,12", "2,3,5-8,10-13", 2, -10, 4, 0.477834),
-    ("1-6,9-13", "1-3,5-7,9-13", "1-4,7-13", 10, 11, 0, 0.362903),
-]
+# Mine, theirs, the prizes, the prize showing, the lead, the pot and the value.
+KNOWN = {
+    # From a separate implementation of the solver.
+    gops.Rules(): [
+        ("1-6,8-13", "1-4,6-13", "1-7,9-13", 9, 0, 0, -1.641159),
+        ("1-5,7-11,13", "1-6,8-12", "1-5,7-12", 5, 0, 0, 3.534882),
+        ("1-4,7-9,11-13", "1-6,8,10,12,13", "1-4,6-9,11,12", 9, 0, 0, 6.356113),
+        ("1-4,7-11", "2-6,8,10,12,13", "1,2,4,5,8-10,12,13", 4, 0, 0, -15.180377),
+    ],
+    # From the first release's table.
+    gops.Rules(objective="win"): [
+        ("1,3-6,9,11-13", "1-5,8,9,11,13", "1-3,5-8,12,13", 3, -14, 0, -0.228982),
+        ("1-5,7-9,11,12", "1-7,9,12,13", "1-7,11-13", 4, -9, 0, -0.872926),
+        ("1-3,5-11,13", "1-5,7-10,12,13", "1-5,7,9-13", 7, 2, 0, 0.080746),
+        ("1-12", "1-11,13", "1-12", 4, 13, 0, 0.583591),
+        ("1-4,6,7,11-13", "1-4,6,7,9,11,12", "1-5,7,11-13", 12, -13, 0, -0.048403),
+        ("1-7,9,10,13", "1-7,9,11,13", "1-5,7,9-11,13", 9, -10, 0, -0.744852),
+        ("2-5,7-13", "1-3,5,6,8-13", "1-3,6-13", 2, 1, 0, 0.187424),
+        ("1-11,13", "1-10,12,13", "1-7,9-13", 6, 8, 0, 0.336779),
+    ],
+    # From the solved table.
+    gops.Rules(objective="win", ties="carry"): [
+        ("4-13", "2,4-8,10-13", "1-3,6-12", 3, -12, 0, -0.322293),
+        ("1,3,4,6-9,11-13", "1,3-8,10-12", "1-4,7-10,12,13", 1, -16, 6, 0.137768),
+        ("1-3,5-7,10-13", "1-3,5-10,12", "2,3,5-8,10-13", 2, -10, 4, 0.477834),
+        ("1-6,9-13", "1-3,5-7,9-13", "1-4,7-13", 10, 11, 0, 0.362903),
+    ],
+}
 FAR_OFF = 5  # typical errors
 LARGEST_TYPICAL_ERROR = {"points": 0.05, "win": 0.008}
 
@@ -51,24 +54,11 @@ def modelled_positions(rules, games):
     return [position for position in real_positions(rules, games) if len(position.prizes) in HAND_SIZES]
 
 
-@pytest.mark.parametrize(("mine", "theirs", "prizes", "showing", "value"), KNOWN_FOR_POINTS)
-def test_known_values_for_points(mine, theirs, prizes, showing, value):
-    position = gops.Position(*map(parse_cards, (mine, theirs, prizes)), showing)
-    answer = modelled_strategy(position, gops.Rules())
-    assert answer.value == pytest.approx(value, abs=FAR_OFF * answer.typical_error)
-
-
-@pytest.mark.parametrize(("mine", "theirs", "prizes", "showing", "lead", "value"), KNOWN_TO_WIN)
-def test_known_values_to_win(mine, theirs, prizes, showing, lead, value):
-    position = gops.Position(*map(parse_cards, (mine, theirs, prizes)), showing, lead)
-    answer = modelled_strategy(position, gops.Rules(objective="win"))
-    assert answer.value == pytest.approx(value, abs=FAR_OFF * answer.typical_error)
-
-
-@pytest.mark.parametrize(("mine", "theirs", "prizes", "showing", "lead", "pot", "value"), KNOWN_WITH_CARRY)
-def test_known_values_to_win_with_carry(mine, theirs, prizes, showing, lead, pot, value):
+@pytest.mark.parametrize(("rules", "known"), [(rules, known) for rules in KNOWN for known in KNOWN[rules]], ids=str)
+def test_known_values(rules, known):
+    mine, theirs, prizes, showing, lead, pot, value = known
     position = gops.Position(*map(parse_cards, (mine, theirs, prizes)), showing, lead, pot)
-    answer = modelled_strategy(position, gops.Rules(objective="win", ties="carry"))
+    answer = modelled_strategy(position, rules)
     assert answer.value == pytest.approx(value, abs=FAR_OFF * answer.typical_error)
 
 

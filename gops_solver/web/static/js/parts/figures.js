@@ -32,7 +32,7 @@ export const unitNote = (objective) =>
 
 /** For an answer that has a `last_hope`. Every mix then loses to best play, so the one shown may throw that away. */
 export const lastHope = ({ last_hope }) => html`
-  <p class="hope">Lost against best play. If they slip, the <b>${spoken(last_hope)}</b> does best.</p>
+  <p>Lost against best play. If they slip, the <b>${spoken(last_hope)}</b> does best.</p>
 `;
 
 /** What the whole game is worth from an answer's position, with the score so far. */
