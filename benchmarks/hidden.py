@@ -12,7 +12,7 @@ import psutil
 
 import gops_solver as gops
 from gops_solver.game.rules import Order
-from gops_solver.remedies import Command
+from gops_solver.support.remedies import Command
 
 OPEN_SPIEL_SECONDS = 60.0
 

@@ -21,10 +21,10 @@ from scipy.optimize import least_squares
 import gops_solver as gops
 from gops_solver.game.position import after_bids, decided_value, first_position, turn_up
 from gops_solver.game.rules import can_show
-from gops_solver.progress import silent
 from gops_solver.solver.blocks import Block
 from gops_solver.solver.cost import FITTED, CostModel, layer_cost
 from gops_solver.solver.plan import Plan, plan_for
+from gops_solver.support.progress import silent
 from gops_solver.tablebase.building import solve_to_disk
 from gops_solver.tablebase.cache import table_folder
 from gops_solver.tablebase.manifest import WHOLE, read_manifest, rules_named, table_name, write_manifest

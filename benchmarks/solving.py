@@ -17,7 +17,7 @@ import psutil
 import gops_solver as gops
 from benchmarks.versions import Version
 from gops_solver.game.rules import has_pot
-from gops_solver.resources import job_count
+from gops_solver.support.machine import job_count
 from gops_solver.tablebase.manifest import table_name
 
 GOPS = sys.executable, "-m", "gops_solver"

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import gops_solver as gops
-from gops_solver.remedies import Command
+from gops_solver.support.remedies import Command
 
 ROOT = Path(__file__).resolve().parents[1]
 

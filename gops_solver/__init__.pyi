@@ -40,11 +40,6 @@ from .analysis.verify.result import Audit as Audit
 from .analysis.verify.result import Check as Check
 from .approximate.answers import ApproximateStrategy as ApproximateStrategy
 from .approximate.asking import approximate_strategy as approximate_strategy
-from .errors import Cancelled as Cancelled
-from .errors import DamagedTable as DamagedTable
-from .errors import GopsError as GopsError
-from .errors import InputError as InputError
-from .errors import NotSolved as NotSolved
 from .formats.records.files import read_records as read_records
 from .formats.records.files import write_records as write_records
 from .game.following import FollowedGame as FollowedGame
@@ -59,6 +54,11 @@ from .players.array_bot import batched as batched
 from .players.batch import Batch as Batch
 from .solver.exact import ExactStrategy as ExactStrategy
 from .solver.exact import exact_strategy as exact_strategy
+from .support.errors import Cancelled as Cancelled
+from .support.errors import DamagedTable as DamagedTable
+from .support.errors import GopsError as GopsError
+from .support.errors import InputError as InputError
+from .support.errors import NotSolved as NotSolved
 from .tablebase.answers import Opening as Opening
 from .tablebase.answers import Probes as Probes
 from .tablebase.answers import Strategy as Strategy

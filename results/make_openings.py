@@ -11,7 +11,7 @@ from real_games import real_positions
 import gops_solver as gops
 from gops_solver.cli.output import progress_bar
 from gops_solver.game.rules import written_rules
-from gops_solver.quantities import bound_text
+from gops_solver.support.quantities import bound_text
 from gops_solver.tablebase.manifest import table_name
 
 RESULTS = Path(__file__).parent

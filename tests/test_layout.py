@@ -24,7 +24,7 @@ def test_the_layers_hold():
     ("module", "line", "named"),
     [
         ("game/rules.py", "from gops_solver import cli", "gops_solver.game.rules -> gops_solver.cli"),
-        ("resources.py", "from .game import cards", "gops_solver.resources -> gops_solver.game.cards"),
+        ("support/machine.py", "from ..game import cards", "gops_solver.support.machine -> gops_solver.game.cards"),
         ("game/cards.py", "def later(): from . import rules", "No cycles are allowed in gops_solver.game"),
         ("solver/plan.py", "import gops_solver as gops", "gops_solver.solver.plan -> gops_solver"),
         ("unplaced.py", "", "gops_solver.unplaced"),

@@ -9,9 +9,9 @@ from plain_response import everything_bot
 
 from gops_solver import match
 from gops_solver.analysis.exploit.exploitability import exploit
-from gops_solver.errors import InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import InputError
 
 if not os.environ.get("CI"):  # there it must be installed
     pytest.importorskip("pyspiel", reason="the openspiel extra is not installed")

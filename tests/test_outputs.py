@@ -8,12 +8,11 @@ import time
 
 import pytest
 
-from gops_solver.errors import InputError
-from gops_solver.files import check_not_input, replacing
 from gops_solver.formats.records.files import read_records, write_records
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
-from gops_solver.leftovers import ABANDONED_SECONDS
+from gops_solver.support.errors import InputError
+from gops_solver.support.outputs import ABANDONED_SECONDS, check_not_input, replacing
 
 GAMES = [Record(Rules(1), ("a", "b"), (1,), ((1,), (1,)))]
 
@@ -66,7 +65,7 @@ def test_a_replaced_file_keeps_its_permissions(tmp_path, mode):
 
 SLOW_WRITER = """
 import pathlib, sys
-from gops_solver.files import replacing
+from gops_solver.support.outputs import replacing
 with replacing(pathlib.Path(sys.argv[1])) as scratch:
     scratch.write_text("half")
     print(scratch.name, flush=True)

@@ -2,7 +2,7 @@ import pickle
 
 from gops_solver import InputError, NotSolved, Rules
 from gops_solver.cli.wording import worded as on_the_command_line
-from gops_solver.remedies import Command, Option, Phrase, RuleOption
+from gops_solver.support.remedies import Command, Option, Phrase, RuleOption
 from gops_solver.web.wording import worded as on_the_page
 
 

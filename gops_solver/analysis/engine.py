@@ -5,7 +5,6 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 
 from gops_solver.analysis.loading import load_player
-from gops_solver.errors import Cancelled, GopsError, InputError, NotSolved
 from gops_solver.formats.protocol.answers import answer_of, refusal_of
 from gops_solver.formats.protocol.questions import read_question
 from gops_solver.game.chance import chosen_seed
@@ -15,7 +14,8 @@ from gops_solver.players.needs import prepare_players, require_tables
 from gops_solver.players.player import Mix, Player, mix_of
 from gops_solver.players.registry import PlayerSpec, named_file
 from gops_solver.players.seating import seated
-from gops_solver.progress import Progress, silent
+from gops_solver.support.errors import Cancelled, GopsError, InputError, NotSolved
+from gops_solver.support.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
 
 _MAX_VARIANTS = 8  # of the rules, each with a bot that is running

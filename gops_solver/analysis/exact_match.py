@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gops_solver.analysis.loading import load_player
-from gops_solver.errors import InputError
 from gops_solver.game.rules import Objective, Rules, written_rules
 from gops_solver.game.scoring import LOST, TIED, WON
 from gops_solver.players.names import named_apart
 from gops_solver.players.needs import prepare_players, require_tables
 from gops_solver.players.registry import PlayerSpec
-from gops_solver.progress import Progress, part_of, silent
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.progress import Progress, part_of, silent
+from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.walk.asking import NotExact, StudiedPolicy, with_policies
 from gops_solver.walk.budget import PATIENT, Budget

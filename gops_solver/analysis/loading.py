@@ -2,12 +2,12 @@
 
 import os
 
-from gops_solver.errors import InputError
 from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules, check_rules
 from gops_solver.players.oversight import LENIENT, Oversight
 from gops_solver.players.player import Player
 from gops_solver.players.registry import BEST_RESPONSE, PlayerSpec, check_duel, load_plain_player, split_responses
+from gops_solver.support.errors import InputError
 from gops_solver.tablebase.cache import CachePath
 
 MAX_RESPONSES = 50  # each one is a dozen calls deeper, and Python allows a thousand

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from gops_solver.errors import InputError
 from gops_solver.game.chance import chosen_seed
 from gops_solver.game.rules import Rules, check_rules
-from gops_solver.integers import whole_number
 from gops_solver.players.oversight import LENIENT, Oversight
+from gops_solver.support.errors import InputError
+from gops_solver.support.quantities import whole_number
 from gops_solver.tablebase.cache import CachePath, cache_folder
 
 MAX_GAMES = 100_000_000

@@ -1,9 +1,9 @@
 """`solve` and `estimate`, which choose the solver by the rules."""
 
-from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules, check_rules
-from gops_solver.progress import Progress, silent
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.progress import Progress, silent
+from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.estimate import Estimate
 from gops_solver.tablebase.estimate import estimate as estimate_table

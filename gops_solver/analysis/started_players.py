@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from random import Random
 
 from gops_solver.analysis.loading import load_player
-from gops_solver.errors import InputError, printable, quoted
 from gops_solver.game.chance import chance_for_draws, chosen_seed
 from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules, check_rules
@@ -17,7 +16,8 @@ from gops_solver.players.needs import prepare_players, require_tables
 from gops_solver.players.player import draw, mix_of
 from gops_solver.players.registry import PlayerSpec
 from gops_solver.players.seating import seated
-from gops_solver.progress import Progress, silent
+from gops_solver.support.errors import InputError, printable, quoted
+from gops_solver.support.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
 
 

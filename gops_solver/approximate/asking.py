@@ -4,12 +4,12 @@ import math
 
 from gops_solver.approximate.answers import Answer, ApproximateStrategy
 from gops_solver.approximate.model_file import shipped_model
-from gops_solver.errors import NotSolved
-from gops_solver.forks import delays_forks
 from gops_solver.game.arrays import Positions
 from gops_solver.game.position import Position, check_position, require_showing, turn_up
 from gops_solver.game.rules import Rules, can_show, solved_as
-from gops_solver.progress import Progress, silent
+from gops_solver.support.errors import NotSolved
+from gops_solver.support.forks import delays_forks
+from gops_solver.support.progress import Progress, silent
 from gops_solver.tablebase.answers import PayoffMatrix
 from gops_solver.tablebase.approximated import has_model, is_modelled, why_unreal
 from gops_solver.tablebase.cache import CachePath

@@ -11,8 +11,8 @@ from numpy.lib.npyio import NpzFile
 
 from gops_solver.approximate.model import ValueModel
 from gops_solver.approximate.network import Dense, Network
-from gops_solver.errors import GopsError
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import GopsError
 from gops_solver.tablebase.approximated import HAND_SIZES
 from gops_solver.tablebase.manifest import table_name
 

@@ -30,7 +30,7 @@ from gops_solver.cli.tournament import tournament
 from gops_solver.cli.tune import tune
 from gops_solver.cli.verify import verify
 from gops_solver.cli.wording import worded
-from gops_solver.errors import GopsError, InputError
+from gops_solver.support.errors import GopsError, InputError
 
 _FAILED = 1
 _BAD_INPUT = 2

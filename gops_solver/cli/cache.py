@@ -9,7 +9,7 @@ import gops_solver as gops
 from gops_solver.cli.options import CacheOption, JsonOption
 from gops_solver.cli.output import grid, note, show, show_json
 from gops_solver.game.rules import written_rules
-from gops_solver.quantities import size_text
+from gops_solver.support.quantities import size_text
 from gops_solver.tablebase.cache import cache_folder
 from gops_solver.tablebase.manifest import WHOLE
 

@@ -14,7 +14,7 @@ from gops_solver.cli.output import note, progress_bar
 from gops_solver.cli.wording import worded
 from gops_solver.formats.protocol.questions import MAX_QUESTION
 from gops_solver.game.rules import Rules
-from gops_solver.progress import Progress
+from gops_solver.support.progress import Progress
 
 _MAX_LINE_BYTES = 4 * (MAX_QUESTION + 1)  # in UTF-8, this many bytes are surely too many characters
 

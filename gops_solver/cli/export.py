@@ -13,10 +13,10 @@ from gops_solver.cli.options import (
     SeedOption,
 )
 from gops_solver.cli.output import note, progress_bar, show, show_json
-from gops_solver.errors import printable
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_SUFFIXES
 from gops_solver.game.rules import Rules
-from gops_solver.quantities import counted, size_text
+from gops_solver.support.errors import printable
+from gops_solver.support.quantities import counted, size_text
 
 _TABLE_HELP = (
     "opening (the first move), average (the bids over whole games) or full (the mix in every position); "

@@ -6,10 +6,10 @@ from rich.table import Table
 from rich.text import Text
 
 from gops_solver.cli.output import console, grid
-from gops_solver.errors import printable
 from gops_solver.game.cards import card_name
 from gops_solver.game.record import Record
 from gops_solver.game.referee import Game
+from gops_solver.support.errors import printable
 
 PRIZE_SUIT = 3
 """The suits before it belong to the seats. With two players the third is set aside."""

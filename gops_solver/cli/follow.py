@@ -11,7 +11,6 @@ from gops_solver.cli.output import console, show
 from gops_solver.cli.person import ask, forgive_stray_bytes
 from gops_solver.cli.review import show_review
 from gops_solver.cli.wording import worded
-from gops_solver.errors import GopsError, InputError, NotSolved
 from gops_solver.game.cards import Cards, card_name, card_names, parse_card
 from gops_solver.game.chance import chance_for_draws
 from gops_solver.game.following import PLAYERS
@@ -19,7 +18,8 @@ from gops_solver.game.position import require_showing
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.players.player import draw
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import GopsError, InputError, NotSolved
+from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.endgames import first_quick_round
 
 _WAIT_SECONDS = 5  # the other player is waiting too

@@ -7,8 +7,8 @@ import typer
 
 import gops_solver as gops
 from gops_solver.cli.output import show
-from gops_solver.errors import printable
-from gops_solver.quantities import counted
+from gops_solver.support.errors import printable
+from gops_solver.support.quantities import counted
 
 _LINES_SHOWN = 10
 

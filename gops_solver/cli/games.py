@@ -7,7 +7,7 @@ import typer
 
 import gops_solver as gops
 from gops_solver.cli.output import note, show
-from gops_solver.progress import Progress
+from gops_solver.support.progress import Progress
 
 PLAYER_HELP = "A name from `gops players`, a table file, file.py, file.py:name, or run:COMMAND."
 

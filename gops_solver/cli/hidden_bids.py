@@ -5,13 +5,13 @@ from pathlib import Path
 import gops_solver as gops
 from gops_solver.cli.output import grid, progress_bar, show
 from gops_solver.cli.wording import worded
-from gops_solver.errors import GopsError
 from gops_solver.game.cards import card_name
 from gops_solver.game.hidden_history import moment_text
 from gops_solver.game.hidden_view import seen_rounds
 from gops_solver.game.units import units_of
 from gops_solver.game.view import View
-from gops_solver.quantities import bound_text
+from gops_solver.support.errors import GopsError
+from gops_solver.support.quantities import bound_text
 
 _RARE = 1e-3  # at the usual tolerance, a mix that is reached less often may lose a tenth of a game or of a point
 

@@ -17,16 +17,16 @@ from gops_solver.cli.games import (
     with_interval,
 )
 from gops_solver.cli.output import console, grid, note, progress_bar, show, show_json
-from gops_solver.errors import InputError, printable
-from gops_solver.files import check_not_input, check_writable
 from gops_solver.formats.records.files import record_writer
 from gops_solver.game.cards import card_name
 from gops_solver.game.record import Record
 from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules
 from gops_solver.game.units import units_of
-from gops_solver.progress import Progress
-from gops_solver.quantities import counted
+from gops_solver.support.errors import InputError, printable
+from gops_solver.support.outputs import check_not_input, check_writable
+from gops_solver.support.progress import Progress
+from gops_solver.support.quantities import counted
 
 
 def match(

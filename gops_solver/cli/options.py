@@ -11,8 +11,8 @@ import typer
 from gops_solver.cli.output import note
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules, check_open_bids
-from gops_solver.remedies import Option
-from gops_solver.resources import job_count
+from gops_solver.support.machine import job_count
+from gops_solver.support.remedies import Option
 
 
 def _checked_jobs(jobs: int | None) -> int | None:

@@ -16,8 +16,8 @@ from rich.progress import Progress as Bar
 from rich.table import Table
 
 from gops_solver.cli.wording import worded
-from gops_solver.errors import printable
-from gops_solver.progress import Progress
+from gops_solver.support.errors import printable
+from gops_solver.support.progress import Progress
 
 _PIPE_WIDTH = 200  # a pipe has no edge to wrap at
 _PACE_SECONDS = 600  # the time left goes by the pace over this long

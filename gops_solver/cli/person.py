@@ -21,11 +21,11 @@ from gops_solver.cli.faces import (
 from gops_solver.cli.hidden_bids import show_hint
 from gops_solver.cli.output import console, grid, show
 from gops_solver.cli.wording import worded
-from gops_solver.errors import GopsError, InputError, printable
 from gops_solver.game.cards import card_name, card_names, parse_card, without
 from gops_solver.game.record import Record
 from gops_solver.game.units import units_of
 from gops_solver.game.view import View
+from gops_solver.support.errors import GopsError, InputError, printable
 
 NAME = "you"
 

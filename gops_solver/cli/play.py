@@ -19,12 +19,12 @@ from gops_solver.cli.follow import Follower, resumed_game
 from gops_solver.cli.games import PLAYER_HELP
 from gops_solver.cli.output import progress_bar, show, show_json
 from gops_solver.cli.person import NAME, Person
-from gops_solver.errors import InputError, printable
-from gops_solver.files import check_not_input
 from gops_solver.formats.records.appending import RecordFile
 from gops_solver.game.chance import chance_for_deals
 from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import InputError, printable
+from gops_solver.support.outputs import check_not_input
 
 
 def play(

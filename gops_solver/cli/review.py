@@ -12,8 +12,6 @@ from gops_solver.cli.faces import mix_text
 from gops_solver.cli.options import ApproximateOption, CacheOption, JobsOption, JsonOption
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.cli.review_all import review_all
-from gops_solver.errors import InputError, printable
-from gops_solver.files import check_not_input
 from gops_solver.formats.records.entries import Entry, StatedRules, check_as_stated, record_of_cards, stated_rules
 from gops_solver.formats.records.streaming import file_entries
 from gops_solver.game.cards import card_name, parse_cards
@@ -21,7 +19,9 @@ from gops_solver.game.position import Position, require_showing
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Order, Ties
 from gops_solver.game.units import units_of
-from gops_solver.remedies import Option
+from gops_solver.support.errors import InputError, printable
+from gops_solver.support.outputs import check_not_input
+from gops_solver.support.remedies import Option
 
 _TYPED = "A game typed in"
 _UNSTATED = "The rules of a typed game or a CSV file"

@@ -8,12 +8,12 @@ from typing import Any
 
 import gops_solver as gops
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
-from gops_solver.errors import InputError, printable
-from gops_solver.files import check_not_input
 from gops_solver.game.cards import card_name
 from gops_solver.game.units import units_of
-from gops_solver.quantities import counted
-from gops_solver.remedies import Phrase
+from gops_solver.support.errors import InputError, printable
+from gops_solver.support.outputs import check_not_input
+from gops_solver.support.quantities import counted
+from gops_solver.support.remedies import Phrase
 
 _REASONS_SHOWN = 5
 

@@ -16,8 +16,8 @@ from gops_solver.cli.wording import worded
 from gops_solver.game.cards import card_name
 from gops_solver.game.rules import Rules, written_rules
 from gops_solver.game.units import units_of
-from gops_solver.quantities import bound_text, counted, duration_text, parse_size, size_text
-from gops_solver.remedies import Phrase
+from gops_solver.support.quantities import bound_text, counted, duration_text, parse_size, size_text
+from gops_solver.support.remedies import Phrase
 from gops_solver.tablebase.manifest import WHOLE
 
 _NEVER = 1e-9  # a share up to this is rounding noise

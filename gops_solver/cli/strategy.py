@@ -22,13 +22,13 @@ from gops_solver.cli.options import (
     JsonOption,
 )
 from gops_solver.cli.output import grid, progress_bar, show, show_json
-from gops_solver.errors import InputError
 from gops_solver.game.cards import card_name, parse_card
 from gops_solver.game.hidden_history import parse_history
 from gops_solver.game.position import Position, TypedPosition
 from gops_solver.game.rules import Rules, check_open_bids
 from gops_solver.game.units import units_of
-from gops_solver.quantities import bound_text
+from gops_solver.support.errors import InputError
+from gops_solver.support.quantities import bound_text
 
 _EXACT_DIGITS = 6
 _APPROXIMATE_DIGITS = 3

@@ -16,11 +16,11 @@ from gops_solver.cli.games import (
     with_interval,
 )
 from gops_solver.cli.output import console, grid, note, progress_bar, show, show_json
-from gops_solver.errors import printable
-from gops_solver.files import check_not_input
 from gops_solver.game.rules import Rules
 from gops_solver.game.units import units_of
-from gops_solver.quantities import counted
+from gops_solver.support.errors import printable
+from gops_solver.support.outputs import check_not_input
+from gops_solver.support.quantities import counted
 
 _LETTER_WIDTH = 4
 _CELL_WIDTH = 7

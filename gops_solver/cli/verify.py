@@ -13,9 +13,9 @@ from gops_solver.cli.options import (
 )
 from gops_solver.cli.output import grid, progress_bar, show, show_json
 from gops_solver.cli.wording import worded
-from gops_solver.errors import DamagedTable
 from gops_solver.game.rules import Rules
-from gops_solver.remedies import Phrase
+from gops_solver.support.errors import DamagedTable
+from gops_solver.support.remedies import Phrase
 from gops_solver.tablebase.manifest import table_name
 
 _MEANINGS = {

@@ -1,6 +1,6 @@
 """The library's remedies, put in flags and commands."""
 
-from gops_solver.remedies import Command, Option, Phrase, Wording
+from gops_solver.support.remedies import Command, Option, Phrase, Wording
 
 
 class _CommandLine(Wording):

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from gops_solver.errors import InputError
 from gops_solver.game.cards import parse_card
+from gops_solver.support.errors import InputError
 
 Sheet = Sequence[Sequence[str]]
 """The cells of a sheet, row by row."""

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gops_solver.errors import printable
-from gops_solver.files import replacing
+from gops_solver.support.errors import printable
+from gops_solver.support.outputs import replacing
 
 WriteRow = Callable[[Iterable[object]], object]
 

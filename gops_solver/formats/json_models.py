@@ -8,8 +8,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import InputError, quoted
 
 _Model = TypeVar("_Model", bound=BaseModel)
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from gops_solver.errors import InputError
+from gops_solver.support.errors import InputError
 
 
 class JsonObject(dict[str, Any]):

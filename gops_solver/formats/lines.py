@@ -4,8 +4,8 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from gops_solver.errors import InputError
-from gops_solver.inputs import BYTE_ORDER_MARK, DOS_END_OF_FILE, text_encoding
+from gops_solver.support.errors import InputError
+from gops_solver.support.inputs import BYTE_ORDER_MARK, DOS_END_OF_FILE, text_encoding
 
 MAX_LINE = 1_000_000
 _HEAD_BYTES = 4096

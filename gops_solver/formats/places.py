@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gops_solver.errors import InputError
+from gops_solver.support.errors import InputError
 
 
 @contextmanager

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gops_solver.errors import InputError
 from gops_solver.formats.full_tables import csv_table, jsonl_table, sqlite_table
 from gops_solver.formats.full_tables.table import Entry, FullTable
 from gops_solver.formats.prize_tables import delimited, json_table, lisp, markdown, workbook
 from gops_solver.formats.prize_tables.reading import Reading
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.rules import Rules
-from gops_solver.inputs import decode_text
+from gops_solver.support.errors import InputError
+from gops_solver.support.inputs import decode_text
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from gops_solver.errors import InputError, quoted
+from gops_solver.support.errors import InputError, quoted
 
 VERSION = 1
 STAMP = f"gops table, format version {VERSION}"

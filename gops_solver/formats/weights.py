@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.cells import MAX_CELL, NUMBER, tidy
+from gops_solver.support.errors import InputError, quoted
 
 Weights = tuple[float, ...]
 """A weight for each card of the deck, the ace first."""

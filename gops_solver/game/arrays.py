@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.errors import InputError
 from gops_solver.game import scoring
 from gops_solver.game.cards import MAX_CARDS, from_mask, to_mask
 from gops_solver.game.position import MAX_LEAD, MAX_POT, Position, check_position
 from gops_solver.game.rules import Rules, can_show, has_pot
+from gops_solver.support.errors import InputError
 
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from gops_solver.errors import InputError, quoted
-from gops_solver.integers import whole_number
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.quantities import whole_number
 
 MAX_CARDS = 16
 

@@ -3,10 +3,10 @@
 import secrets
 from random import Random
 
-from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards, without
 from gops_solver.game.rules import Rules, can_show
-from gops_solver.integers import whole_number
+from gops_solver.support.errors import InputError
+from gops_solver.support.quantities import whole_number
 
 _FRESH_SEEDS = 10**9  # short enough to type again
 _SEED_LIMIT = 2**128

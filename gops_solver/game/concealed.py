@@ -7,8 +7,8 @@ that reaches for the other half is told why it cannot.
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards
+from gops_solver.support.errors import InputError
 
 _Mine = TypeVar("_Mine")
 _SEATS = 2

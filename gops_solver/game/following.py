@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from gops_solver.errors import InputError
 from gops_solver.game.cards import card_name, card_names
 from gops_solver.game.position import Position, first_position, require_showing, with_sure_prize
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, can_show, check_open_bids
-from gops_solver.integers import whole_number
+from gops_solver.support.errors import InputError
+from gops_solver.support.quantities import whole_number
 
 PLAYERS = ("you", "them")
 

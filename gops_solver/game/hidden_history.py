@@ -5,15 +5,15 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.game.cards import Cards, as_distinct_cards, card_name, card_names, parse_card
 from gops_solver.game.hidden_view import SeenRound
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.scoring import LOST, OUTCOMES, TIED, WON, outcome_of
 from gops_solver.game.view import View
-from gops_solver.integers import whole_number
-from gops_solver.remedies import Option, Phrase, RuleOption
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.quantities import whole_number
+from gops_solver.support.remedies import Option, Phrase, RuleOption
 
 _WORDS = {WON: "won", TIED: "tied", LOST: "lost"}
 _SPELLINGS = {WON: ("won", "win", "w"), TIED: ("tied", "tie", "t"), LOST: ("lost", "loss", "lose", "l")}

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from gops_solver.errors import InputError
 from gops_solver.game import scoring
 from gops_solver.game.cards import MAX_CARDS, Cards, as_hand, card_name, card_names, parse_card, parse_cards, without
 from gops_solver.game.rules import Rules, can_show, check_rules, has_pot
-from gops_solver.integers import whole_number
-from gops_solver.remedies import Phrase, RuleOption
+from gops_solver.support.errors import InputError
+from gops_solver.support.quantities import whole_number
+from gops_solver.support.remedies import Phrase, RuleOption
 
 MAX_LEAD = 10_000
 MAX_POT = scoring.points_in(Rules(MAX_CARDS), Rules(MAX_CARDS).deck)

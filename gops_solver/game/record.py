@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.game.cards import Cards, as_distinct_cards, parse_card
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import InputError, quoted
 
 MAX_NAME = 200
 

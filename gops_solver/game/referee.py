@@ -5,14 +5,14 @@ from functools import lru_cache
 from operator import add
 from random import Random, SystemRandom
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.game.cards import Cards, as_distinct_cards, card_name, card_names, without
 from gops_solver.game.chance import chance_for_deals, chosen_seed, deal
 from gops_solver.game.hidden_view import concealed
 from gops_solver.game.rules import Rules, can_show, check_open_bids, check_rules
 from gops_solver.game.scoring import settle
 from gops_solver.game.view import Round, View
-from gops_solver.integers import whole_number
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.quantities import whole_number
 
 _OVER = "The game is over. Start a new one."
 

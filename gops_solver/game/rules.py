@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.game.cards import MAX_CARDS, Cards
-from gops_solver.integers import whole_number
-from gops_solver.remedies import Phrase, RuleOption
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.quantities import whole_number
+from gops_solver.support.remedies import Phrase, RuleOption
 
 Objective = Literal["points", "win"]
 Ties = Literal["split", "discard", "carry"]

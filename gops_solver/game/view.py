@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards, without
 from gops_solver.game.concealed import OwnBid
 from gops_solver.game.position import Position, require_showing
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.scoring import outcome_for, points_in, settle
+from gops_solver.support.errors import InputError
 
 
 class Round(NamedTuple):

@@ -2,10 +2,10 @@
 
 from numbers import Real
 
-from gops_solver.errors import DamagedTable, InputError, quoted
 from gops_solver.game.rules import Objective, Rules
 from gops_solver.hidden.size import memory_for, tree_size
 from gops_solver.hidden.workers import useful_jobs
+from gops_solver.support.errors import DamagedTable, InputError, quoted
 from gops_solver.tablebase.cache import CachePath, table_folder
 from gops_solver.tablebase.estimate import Estimate
 from gops_solver.tablebase.strategy_file import Header, read_header

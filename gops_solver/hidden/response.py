@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.errors import InputError
-from gops_solver.forks import delays_forks
 from gops_solver.game.rules import Rules, solved_as
 from gops_solver.game.scoring import LOST, TIED, WON, result_of
 from gops_solver.hidden.histories import Policy
@@ -14,7 +12,9 @@ from gops_solver.hidden.strategy import HiddenStrategy, strategy_of
 from gops_solver.hidden.sweep import best_against, mean_against
 from gops_solver.hidden.tree import Tree
 from gops_solver.hidden.workers import Workers
-from gops_solver.progress import Progress, part_of, silent
+from gops_solver.support.errors import InputError
+from gops_solver.support.forks import delays_forks
+from gops_solver.support.progress import Progress, part_of, silent
 
 
 class Reply(NamedTuple):

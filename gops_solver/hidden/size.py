@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.scoring import OUTCOMES
 from gops_solver.hidden import knowledge
 from gops_solver.hidden.public import Score
-from gops_solver.remedies import Phrase, RuleOption
 from gops_solver.solver.cost import MemoryNeeds, fit_in_memory
+from gops_solver.support.errors import InputError
+from gops_solver.support.remedies import Phrase, RuleOption
 
 MAX_CARDS = 9
 """Ten cards have billions of sequences under any rules."""

@@ -7,9 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from gops_solver.errors import DamagedTable, GopsError, InputError, NotSolved
-from gops_solver.files import try_writing_in
-from gops_solver.forks import delays_forks, let_forks_pass
 from gops_solver.game.rules import Rules
 from gops_solver.hidden.estimate import DEFAULT_TOLERANCE, checked_tolerance, estimate_hidden, iterations_needed
 from gops_solver.hidden.iteration import Iteration, State
@@ -17,11 +14,13 @@ from gops_solver.hidden.stored import Checkpoint, read_checkpoint, stored_strate
 from gops_solver.hidden.strategy import HiddenStrategy
 from gops_solver.hidden.tree import tree_of
 from gops_solver.hidden.workers import Workers
-from gops_solver.leftovers import clear_leftovers
-from gops_solver.progress import Progress, silent
-from gops_solver.quantities import bound_text, duration_text
-from gops_solver.remedies import Command, Option, Phrase
 from gops_solver.solver.threads import REPORT_SECONDS
+from gops_solver.support.errors import DamagedTable, GopsError, InputError, NotSolved
+from gops_solver.support.forks import delays_forks, let_forks_pass
+from gops_solver.support.outputs import clear_leftovers, try_writing_in
+from gops_solver.support.progress import Progress, silent
+from gops_solver.support.quantities import bound_text, duration_text
+from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.answers import Opening
 from gops_solver.tablebase.cache import CachePath, table_folder, writing
 from gops_solver.tablebase.estimate import lack_of_disk

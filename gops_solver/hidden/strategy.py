@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.game.arrays import Ints, held
 from gops_solver.game.cards import Cards, without
 from gops_solver.game.rules import Rules, can_show
@@ -15,7 +14,8 @@ from gops_solver.hidden.histories import Histories, Policy, reached
 from gops_solver.hidden.public import NONE, Floats, column
 from gops_solver.hidden.size import tree_size
 from gops_solver.hidden.tree import FIRST_NODE, START, Tree, tree_of
-from gops_solver.progress import Progress, silent
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.progress import Progress, silent
 
 History = Sequence[tuple[int, int, int]]
 """The prize, my bid and the outcome of each round so far."""

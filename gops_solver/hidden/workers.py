@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from gops_solver.game.rules import Rules
 from gops_solver.hidden.size import tree_size
-from gops_solver.resources import job_count
 from gops_solver.solver.shard import Tick
 from gops_solver.solver.threads import run_on_threads
+from gops_solver.support.machine import job_count
 
 SEQUENCES_FOR_THREADS = 1_000_000
 """A pass over a smaller tree is over in about the time that it takes to start them."""

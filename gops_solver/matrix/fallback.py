@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.errors import GopsError
 from gops_solver.matrix.certificate import MAX_GAP
 from gops_solver.matrix.rational import solve_rational
+from gops_solver.support.errors import GopsError
 
 Floats = NDArray[np.float64]
 

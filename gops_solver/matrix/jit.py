@@ -19,7 +19,7 @@ import numba
 from numba.core import codegen, event
 from numba.core.caching import FunctionCache
 
-from gops_solver.files import try_writing_in
+from gops_solver.support.outputs import try_writing_in
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -8,7 +8,6 @@ from random import Random
 from typing import Any
 
 from gops_solver.analysis.exploit.exploitability import exploit
-from gops_solver.errors import InputError, quoted
 from gops_solver.game.chance import deal
 from gops_solver.game.hidden_history import possible_replies
 from gops_solver.game.hidden_view import seen_rounds
@@ -20,7 +19,8 @@ from gops_solver.openspiel.parameters import rules_of
 from gops_solver.openspiel.states import SEATS, state_after
 from gops_solver.players import histories
 from gops_solver.players.player import Mix, Player
-from gops_solver.progress import Progress, part_of, silent
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.progress import Progress, part_of, silent
 
 _RETURN_PER_UNIT = {"win": 1.0, "points": 0.5}  # `point_difference` is half the margin
 _CHECKED_GAMES = 200

@@ -3,13 +3,13 @@
 from typing import Any
 
 from gops_solver.analysis.loading import load_player
-from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
 from gops_solver.openspiel.extra import Policy
 from gops_solver.openspiel.parameters import rules_of
 from gops_solver.openspiel.states import SEATS, view_of_state
 from gops_solver.players.player import Player, mix_of
 from gops_solver.players.registry import PlayerSpec
+from gops_solver.support.errors import InputError
 from gops_solver.tablebase.cache import CachePath
 
 

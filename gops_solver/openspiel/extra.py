@@ -1,6 +1,6 @@
 """OpenSpiel itself, which is an optional extra."""
 
-from gops_solver.errors import GopsError
+from gops_solver.support.errors import GopsError
 
 
 class MissingOpenSpiel(GopsError, ImportError):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Objective, Rules
+from gops_solver.support.errors import InputError, quoted
 
 _OBJECTIVES: dict[str, Objective] = {"win_loss": "win", "point_difference": "points"}
 _EVERY_TURN = -1

@@ -1,11 +1,11 @@
 """The player that needs no table. It reads none either, so it plays alike everywhere."""
 
 from gops_solver.approximate.asking import modelled_strategy, unmodelled
-from gops_solver.errors import InputError, NotSolved
 from gops_solver.game.position import with_counted_lead
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bid, Bot, View
 from gops_solver.players.player import Player
+from gops_solver.support.errors import InputError, NotSolved
 from gops_solver.tablebase.approximated import has_model, is_modelled
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.in_play import InPlayWithoutTables

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gops_solver.errors import InputError, printable, quoted
 from gops_solver.game.arrays import Ints, held
 from gops_solver.game.cards import Cards
 from gops_solver.game.view import Bid, Bot, View
 from gops_solver.players.batch import Batch, batch_of_views
 from gops_solver.players.callables import BatchedBot
 from gops_solver.players.player import IllegalBid, Mix, SoundMix, checked_mix, failure_text, is_bots_fault, mix_of
+from gops_solver.support.errors import InputError, printable, quoted
 
 Floats = NDArray[np.float64]
 

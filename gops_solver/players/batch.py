@@ -5,12 +5,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from gops_solver.errors import InputError
 from gops_solver.game.arrays import Bools, Ints, Positions, held
 from gops_solver.game.cards import to_mask
 from gops_solver.game.hidden_view import SeenRound, seen_rounds
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import View
+from gops_solver.support.errors import InputError
 
 _SETS_OF_CARDS = "mine", "theirs", "prizes"
 

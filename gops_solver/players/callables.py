@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gops_solver.errors import InputError
 from gops_solver.game.view import Bid, Bot, View
 from gops_solver.players.player import failure_text
+from gops_solver.support.errors import InputError
 
 
 class BatchedBot(ABC):

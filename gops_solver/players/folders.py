@@ -6,12 +6,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from gops_solver.errors import InputError, printable
 from gops_solver.formats.table_files import read_table
 from gops_solver.formats.table_formats import TABLE_SUFFIXES
 from gops_solver.game.rules import Rules
-from gops_solver.inputs import read_text, unreadable
 from gops_solver.players.user_bots import MAX_FILE_BYTES
+from gops_solver.support.errors import InputError, printable
+from gops_solver.support.inputs import read_text, unreadable
 
 _PASSED_OVER = ".", "_", "~$"  # hidden files, private modules, and the locks of spreadsheets
 _PROSE_SUFFIXES = ".md", ".txt"

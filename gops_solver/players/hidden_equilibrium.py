@@ -9,7 +9,7 @@ from gops_solver.hidden.solve import equilibrium
 from gops_solver.hidden.strategy import HiddenStrategy
 from gops_solver.players.needs import announcing
 from gops_solver.players.player import Player
-from gops_solver.progress import Progress, silent
+from gops_solver.support.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.solve import UNASKED_SECONDS
 

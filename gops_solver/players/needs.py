@@ -3,10 +3,10 @@
 import logging
 from collections.abc import Iterable
 
-from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import Player
-from gops_solver.progress import Progress
+from gops_solver.support.errors import InputError
+from gops_solver.support.progress import Progress
 from gops_solver.tablebase.cache import CachePath
 
 _log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from numbers import Real
 
-from gops_solver.errors import InputError, quoted
+from gops_solver.support.errors import InputError, quoted
 
 
 @dataclass(frozen=True)

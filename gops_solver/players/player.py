@@ -10,10 +10,10 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from gops_solver.errors import GopsError, InputError, printable, quoted
 from gops_solver.game.cards import card_name, card_names
 from gops_solver.game.view import Bot, View
-from gops_solver.progress import Progress
+from gops_solver.support.errors import GopsError, InputError, printable, quoted
+from gops_solver.support.progress import Progress
 
 if TYPE_CHECKING:
     from gops_solver.hidden.strategy import HiddenStrategy

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.full_tables.hidden_table import HiddenTable
 from gops_solver.formats.full_tables.table import FullTable
 from gops_solver.formats.prize_tables.table import PrizeTable
@@ -23,6 +22,7 @@ from gops_solver.players.player import Player
 from gops_solver.players.tables import load_table, table_in, table_player
 from gops_solver.players.tuned import tuned_table
 from gops_solver.players.user_bots import callable_player, file_player, program_player
+from gops_solver.support.errors import InputError, quoted
 from gops_solver.tablebase.cache import CachePath
 
 PlayerSpec = str | os.PathLike[str] | Player | Bot | type

@@ -4,7 +4,6 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from gops_solver.errors import InputError
 from gops_solver.formats.full_tables.hidden_table import HiddenTable
 from gops_solver.formats.full_tables.table import FullTable
 from gops_solver.formats.prize_tables.table import PrizeTable
@@ -12,7 +11,8 @@ from gops_solver.formats.table_files import parse_prize_table, read_table
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import View
 from gops_solver.players.player import Player
-from gops_solver.remedies import Phrase, RuleOption
+from gops_solver.support.errors import InputError
+from gops_solver.support.remedies import Phrase, RuleOption
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules, check_open_bids
-from gops_solver.inputs import read_text
 from gops_solver.players.apart.file_bot import BotFile, FileBot
 from gops_solver.players.apart.program_bot import ProgramBot, words_of
 from gops_solver.players.callables import is_positional, started
 from gops_solver.players.oversight import Oversight
 from gops_solver.players.player import Player
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.inputs import read_text
 
 MAX_FILE_BYTES = 10_000_000
 

@@ -10,17 +10,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.errors import GopsError
 from gops_solver.game.arrays import Ints
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import lead_counts
 from gops_solver.matrix.jit import inlined, kernel
 from gops_solver.matrix.lanes import Array
-from gops_solver.remedies import Command, Phrase
 from gops_solver.solver.blocks import UNIT, Block
 from gops_solver.solver.matchups import Matchups
 from gops_solver.solver.stakes import UNREACHABLE, Stakes, lead_limit
+from gops_solver.support.errors import GopsError
+from gops_solver.support.remedies import Command, Phrase
 
 LOSS_COLUMN, WIN_COLUMN, FIRST_COLUMN = range(3)
 MINE, THEIRS = range(2)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from gops_solver.errors import GopsError, InputError, quoted
-from gops_solver.forks import forks_allowed
-from gops_solver.remedies import Option, Phrase
 from gops_solver.solver.threads import Report, Task, TaskDone
+from gops_solver.support.errors import GopsError, InputError, quoted
+from gops_solver.support.forks import forks_allowed
+from gops_solver.support.remedies import Option, Phrase
 
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 60

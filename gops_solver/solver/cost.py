@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.errors import InputError
 from gops_solver.game.arrays import Ints
 from gops_solver.game.rules import has_pot
 from gops_solver.game.scoring import lead_counts
-from gops_solver.integers import whole_number
 from gops_solver.matrix.fallback import Floats
-from gops_solver.quantities import size_text
-from gops_solver.remedies import Command, Option, Phrase
-from gops_solver.resources import usable_memory
 from gops_solver.solver.plan import Plan, matchups_meeting, prizes_showing, shard_purses, states_before, values_held
 from gops_solver.solver.stakes import lead_limit
+from gops_solver.support.errors import InputError
+from gops_solver.support.machine import usable_memory
+from gops_solver.support.quantities import size_text, whole_number
+from gops_solver.support.remedies import Command, Option, Phrase
 
 
 class CostModel(NamedTuple):

@@ -5,14 +5,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from gops_solver.errors import InputError
 from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position, after_bids, check_position, decided_value, require_showing, turn_up
 from gops_solver.game.rules import Rules, can_show, check_open_bids
 from gops_solver.game.scoring import banked, counted_lead
 from gops_solver.matrix.rational import solve_rational
-from gops_solver.progress import Progress, silent
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.progress import Progress, silent
+from gops_solver.support.remedies import Option, Phrase
 
 MAX_EXACT_CARDS = 6
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Protocol
 
-from gops_solver.progress import Progress
 from gops_solver.solver.blocks import Block
 from gops_solver.solver.cost import core_seconds_of_shards, layer_cost
 from gops_solver.solver.plan import Plan, shard_purses
 from gops_solver.solver.shard import Tick, solve_shard
 from gops_solver.solver.threads import Report, Task, TaskDone, run_on_threads
+from gops_solver.support.progress import Progress
 
 Cuts = Mapping[int, Sequence[int]]
 """By layer, the prize mask with which each shard begins."""

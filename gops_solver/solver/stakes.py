@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.errors import InputError
 from gops_solver.game.arrays import Ints, card_masks, points_in_masks
 from gops_solver.game.cards import from_mask, to_mask
 from gops_solver.game.position import Position
@@ -20,6 +19,7 @@ from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.scoring import OUTCOMES, TIED, Numbers, counted_lead, largest_open_lead, settle_duel
 from gops_solver.matrix.jit import kernel
 from gops_solver.matrix.lanes import Array
+from gops_solver.support.errors import InputError
 
 UNREACHABLE = 255  # in place of a count of ties
 MAX_STAKES = 30_000_000

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from functools import partial
 
-from gops_solver.errors import Cancelled
-from gops_solver.forks import delays_forks, forks_allowed, let_forks_pass
 from gops_solver.solver.shard import Tick
+from gops_solver.support.errors import Cancelled
+from gops_solver.support.forks import delays_forks, forks_allowed, let_forks_pass
 
 Task = Callable[[Tick], None]
 

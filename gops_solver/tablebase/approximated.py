@@ -3,7 +3,7 @@
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules, solved_as
 from gops_solver.game.scoring import lead_counts
-from gops_solver.remedies import Phrase
+from gops_solver.support.remedies import Phrase
 from gops_solver.tablebase.real_positions import is_real, nearest_real
 
 APPROXIMATED = tuple(Rules(objective=aim, ties=ties) for aim in ("points", "win") for ties in ("split", "carry"))

@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from gops_solver.errors import DamagedTable, GopsError, InputError
-from gops_solver.forks import forks_allowed
 from gops_solver.game.rules import Rules
-from gops_solver.progress import Progress
-from gops_solver.quantities import counted
 from gops_solver.solver.cluster import connect, run_on_cluster
 from gops_solver.solver.layers import Runner, run_layers
 from gops_solver.solver.plan import Plan, shard_purses
 from gops_solver.solver.shard import Tick, solve_shard
 from gops_solver.solver.threads import Task, run_on_threads
+from gops_solver.support.errors import DamagedTable, GopsError, InputError
+from gops_solver.support.forks import forks_allowed
+from gops_solver.support.progress import Progress
+from gops_solver.support.quantities import counted
 from gops_solver.tablebase.cache import unfinished_files
 from gops_solver.tablebase.estimate import estimate_work, lack_of_disk
 from gops_solver.tablebase.manifest import WHOLE, read_manifest, sound_manifest, write_manifest

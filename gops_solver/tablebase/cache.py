@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from gops_solver.errors import DamagedTable, GopsError, InputError, quoted
-from gops_solver.forks import forks_allowed
 from gops_solver.game.rules import Rules
-from gops_solver.leftovers import is_unfinished
-from gops_solver.progress import Progress
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import DamagedTable, GopsError, InputError, quoted
+from gops_solver.support.forks import forks_allowed
+from gops_solver.support.outputs import is_unfinished
+from gops_solver.support.progress import Progress
+from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.manifest import (
     MANIFEST,
     WHOLE,

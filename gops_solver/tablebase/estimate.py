@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from gops_solver.game.rules import Rules, solved_as
-from gops_solver.quantities import size_text
-from gops_solver.remedies import Command, Option, Phrase
-from gops_solver.resources import job_count
 from gops_solver.solver.cost import core_seconds_of_shards, fit_in_memory, layer_cost, memory_needs, shard_bytes
 from gops_solver.solver.plan import Plan
+from gops_solver.support.machine import job_count
+from gops_solver.support.quantities import size_text
+from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.cache import CachePath, cache_folder, table_folder
 from gops_solver.tablebase.manifest import WHOLE, ShardId, checked_keep, sound_manifest
 from gops_solver.tablebase.table import Table

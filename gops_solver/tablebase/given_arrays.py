@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gops_solver.errors import InputError
 from gops_solver.game.arrays import Positions, card_masks, check_positions
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import InputError
 
 _SETS_OF_CARDS = "mine", "theirs", "prizes"
 

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from gops_solver.forks import delays_forks
 from gops_solver.game.position import Position, check_position, first_position
+from gops_solver.support.forks import delays_forks
 from gops_solver.tablebase.answers import PayoffMatrix, Strategy
 from gops_solver.tablebase.equilibria import solved_strategy
 from gops_solver.tablebase.lookup import read_matrix

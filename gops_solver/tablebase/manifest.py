@@ -9,12 +9,12 @@ from typing import Any, get_args
 
 from xxhash import xxh3_64_hexdigest
 
-from gops_solver.errors import DamagedTable, GopsError, InputError
-from gops_solver.files import replacing
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules, Ties, solved_as, written_rules
-from gops_solver.integers import whole_number
-from gops_solver.remedies import Command, Option, Phrase
+from gops_solver.support.errors import DamagedTable, GopsError, InputError
+from gops_solver.support.outputs import replacing
+from gops_solver.support.quantities import whole_number
+from gops_solver.support.remedies import Command, Option, Phrase
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"

@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gops_solver.errors import InputError, NotSolved
-from gops_solver.forks import delays_forks
 from gops_solver.game.arrays import Ints, Positions
 from gops_solver.game.position import Position, check_position, first_position, require_showing, turn_up
 from gops_solver.game.rules import Rules, can_show, check_open_bids, solved_as
 from gops_solver.game.scoring import counted_lead, payoff
-from gops_solver.progress import Progress, silent
-from gops_solver.quantities import duration_text
-from gops_solver.remedies import Phrase
-from gops_solver.resources import job_count
+from gops_solver.support.errors import InputError, NotSolved
+from gops_solver.support.forks import delays_forks
+from gops_solver.support.machine import job_count
+from gops_solver.support.progress import Progress, silent
+from gops_solver.support.quantities import duration_text
+from gops_solver.support.remedies import Phrase
 from gops_solver.tablebase.answers import Opening, PayoffMatrix, Probes, Source, Strategy
 from gops_solver.tablebase.batch import game_by_game, hand_sizes, probe_batch, with_strategies
 from gops_solver.tablebase.cache import CachePath, cache_folder

@@ -22,10 +22,10 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64, xxh3_64_intdigest
 
-from gops_solver.files import replacing
 from gops_solver.solver.blocks import EMPTY_BLOCK, FIELD_TYPES, Block
 from gops_solver.solver.shard import Shard
 from gops_solver.solver.stakes import purse_key
+from gops_solver.support.outputs import replacing
 
 _MAGIC = b"GOPSSHRD"
 _VERSION = 1

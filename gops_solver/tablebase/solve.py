@@ -5,14 +5,14 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from gops_solver.errors import DamagedTable, GopsError, InputError, NotSolved
-from gops_solver.forks import delays_forks
 from gops_solver.game.rules import Rules
-from gops_solver.leftovers import clear_leftovers
-from gops_solver.progress import Progress, silent
-from gops_solver.quantities import duration_text, size_text
-from gops_solver.remedies import Command, Option, Phrase
 from gops_solver.solver.plan import Plan
+from gops_solver.support.errors import DamagedTable, GopsError, InputError, NotSolved
+from gops_solver.support.forks import delays_forks
+from gops_solver.support.outputs import clear_leftovers
+from gops_solver.support.progress import Progress, silent
+from gops_solver.support.quantities import duration_text, size_text
+from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.answers import Opening
 from gops_solver.tablebase.building import Allowance, build, is_complete
 from gops_solver.tablebase.cache import CachePath, has_foreign_manifest, table_folder, writing

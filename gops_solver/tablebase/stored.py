@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from gops_solver.errors import GopsError
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import GopsError
 from gops_solver.tablebase.answers import PayoffMatrix
 from gops_solver.tablebase.cache import has_foreign_manifest, tables_in
 from gops_solver.tablebase.lookup import SolvedValues, read_matrix

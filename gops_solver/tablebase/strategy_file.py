@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
-from gops_solver.errors import DamagedTable
-from gops_solver.files import replacing
 from gops_solver.game.rules import Rules, solved_as, written_rules
+from gops_solver.support.errors import DamagedTable
+from gops_solver.support.outputs import replacing
 from gops_solver.tablebase.manifest import damage, newer_format
 
 if TYPE_CHECKING:

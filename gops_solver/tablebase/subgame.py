@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from gops_solver.errors import NotSolved
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
-from gops_solver.progress import Progress
-from gops_solver.quantities import duration_text
-from gops_solver.remedies import Command, Option, Phrase
-from gops_solver.resources import job_count, usable_memory
 from gops_solver.solver.cost import fit_in_memory, layer_cost, memory_needs
 from gops_solver.solver.layers import Cuts, solve_in_memory
 from gops_solver.solver.plan import Plan, cut_layer, plan_for
+from gops_solver.support.errors import NotSolved
+from gops_solver.support.machine import job_count, usable_memory
+from gops_solver.support.progress import Progress
+from gops_solver.support.quantities import duration_text
+from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.answers import PayoffMatrix
 from gops_solver.tablebase.approximated import is_modelled, why_unreal, with_offer
 from gops_solver.tablebase.cache import CachePath

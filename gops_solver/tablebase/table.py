@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakSet
 
-from gops_solver.errors import DamagedTable
 from gops_solver.game.rules import written_rules
 from gops_solver.solver.blocks import Block
 from gops_solver.solver.shard import Shard
+from gops_solver.support.errors import DamagedTable
 from gops_solver.tablebase.manifest import MANIFEST, Manifest, ShardId, damage, read_manifest, shard_name
 from gops_solver.tablebase.shard_file import (
     BadShard,

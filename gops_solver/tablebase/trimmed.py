@@ -3,11 +3,11 @@
 import logging
 from functools import lru_cache
 
-from gops_solver.errors import NotSolved
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules, can_show, solved_as
-from gops_solver.quantities import duration_text
-from gops_solver.remedies import Command, Option, Phrase
+from gops_solver.support.errors import NotSolved
+from gops_solver.support.quantities import duration_text
+from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.manifest import WHOLE
 from gops_solver.tablebase.subgame import seconds_to_solve
 

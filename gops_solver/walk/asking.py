@@ -10,12 +10,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from gops_solver.errors import InputError
 from gops_solver.game.arrays import Positions
 from gops_solver.game.cards import from_mask
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import View, bare_view
 from gops_solver.players.watching import Reads, scores_reveal
+from gops_solver.support.errors import InputError
 from gops_solver.walk.batches import FEW_POSITIONS, slices
 from gops_solver.walk.groups import Floats
 from gops_solver.walk.policies import equilibrium_policy

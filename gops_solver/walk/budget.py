@@ -7,9 +7,9 @@ from typing import NamedTuple
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import lead_counts
 from gops_solver.players.watching import Reads
-from gops_solver.progress import Progress
-from gops_solver.quantities import size_text
-from gops_solver.resources import usable_memory
+from gops_solver.support.machine import usable_memory
+from gops_solver.support.progress import Progress
+from gops_solver.support.quantities import size_text
 from gops_solver.walk.asking import NotExact, StudiedPolicy
 from gops_solver.walk.forward import Arrival, Walk
 

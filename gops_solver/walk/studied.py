@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from gops_solver.errors import InputError, printable
 from gops_solver.game.hidden_history import moment_text
 from gops_solver.game.hidden_view import hidden_view, seen_rounds
 from gops_solver.game.referee import Game
@@ -13,7 +12,8 @@ from gops_solver.game.rules import Rules
 from gops_solver.game.view import View
 from gops_solver.players.player import Mix, Player
 from gops_solver.players.watching import Reads
-from gops_solver.remedies import Command, Option, Phrase
+from gops_solver.support.errors import InputError, printable
+from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.walk.trial import Trial, play_batched_trial, play_trial, unsteady_batched_view, unsteady_view
 from gops_solver.walk.watched import WatchedPlayer
 

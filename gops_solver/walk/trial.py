@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 from random import Random
 
-from gops_solver.errors import InputError
 from gops_solver.game.chance import deal
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import View
 from gops_solver.players.player import Mix, draw
+from gops_solver.support.errors import InputError
 
 _GAMES = 30
 _SAME_PROBABILITY = 1e-12

@@ -15,9 +15,9 @@ from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from gops_solver.errors import DamagedTable, GopsError, InputError, quoted
 from gops_solver.game.rules import written_rules
-from gops_solver.remedies import Command
+from gops_solver.support.errors import DamagedTable, GopsError, InputError, quoted
+from gops_solver.support.remedies import Command
 from gops_solver.tablebase.cache import CachePath, cache_folder
 from gops_solver.web import following, play, reviewing, status, study
 from gops_solver.web.engine import Engine

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from fastapi import FastAPI, Query
 
 import gops_solver as gops
-from gops_solver.errors import InputError
 from gops_solver.formats.records.jsonl import record_line
 from gops_solver.game.cards import parse_cards
 from gops_solver.game.rules import can_show, written_rules
+from gops_solver.support.errors import InputError
 from gops_solver.web.games import play_round
 from gops_solver.web.queries import FollowQuery
 

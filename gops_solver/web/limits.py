@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gops_solver.errors import InputError
+from gops_solver.support.errors import InputError
 
 MAX_CARDS = 13  # a real suit; for more, even the estimate of a solve can take half a minute
 MAX_UPLOAD_BYTES = 1_000_000

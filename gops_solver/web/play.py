@@ -8,12 +8,12 @@ from fastapi import FastAPI, Query, Request
 from starlette.concurrency import run_in_threadpool
 
 import gops_solver as gops
-from gops_solver.errors import InputError
 from gops_solver.game.cards import parse_card
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import Player
 from gops_solver.players.registry import BUILT_INS, load_built_in
 from gops_solver.players.tables import parse_table
+from gops_solver.support.errors import InputError
 from gops_solver.web.engine import Answer, Engine
 from gops_solver.web.games import Games, Opponent
 from gops_solver.web.queries import BidQuery, GameQuery, upload

@@ -3,11 +3,11 @@
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.requests import Request
 
-from gops_solver.errors import InputError
 from gops_solver.game.position import Position, TypedPosition
 from gops_solver.game.record import MAX_NAME
 from gops_solver.game.rules import Objective, Order, Rules, Ties
-from gops_solver.quantities import size_text
+from gops_solver.support.errors import InputError
+from gops_solver.support.quantities import size_text
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 

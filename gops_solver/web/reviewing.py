@@ -11,11 +11,11 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 import gops_solver as gops
-from gops_solver.errors import InputError
 from gops_solver.formats.records.files import parse_records
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, check_open_bids, written_rules
-from gops_solver.inputs import decode_text
+from gops_solver.support.errors import InputError
+from gops_solver.support.inputs import decode_text
 from gops_solver.web import limits
 from gops_solver.web.engine import Engine
 from gops_solver.web.limits import Refusal

@@ -5,8 +5,8 @@ import socket
 
 import uvicorn
 
-from gops_solver.errors import InputError, quoted
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.web.app import create_app
 

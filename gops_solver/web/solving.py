@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import gops_solver as gops
-from gops_solver.errors import Cancelled, GopsError, InputError
 from gops_solver.game.rules import Rules, written_rules
-from gops_solver.quantities import duration_text, size_text
-from gops_solver.remedies import Command, Phrase
+from gops_solver.support.errors import Cancelled, GopsError, InputError
+from gops_solver.support.quantities import duration_text, size_text
+from gops_solver.support.remedies import Command, Phrase
 from gops_solver.tablebase.manifest import WHOLE, table_name
 from gops_solver.web import limits
 from gops_solver.web.engine import is_stored

@@ -7,10 +7,10 @@ from fastapi import FastAPI, Query, Request
 from starlette.concurrency import run_in_threadpool
 
 import gops_solver as gops
-from gops_solver.errors import InputError
 from gops_solver.formats.table_formats import PRIZE_FORMATS
 from gops_solver.game.rules import Objective, Rules, Ties, written_rules
 from gops_solver.players.registry import BUILT_INS
+from gops_solver.support.errors import InputError
 from gops_solver.tablebase.approximated import has_model
 from gops_solver.tablebase.manifest import table_name
 from gops_solver.web import limits

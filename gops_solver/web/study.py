@@ -11,12 +11,12 @@ from pydantic_core import to_json
 
 import gops_solver as gops
 from gops_solver.analysis.last_hope import last_hope
-from gops_solver.errors import InputError
 from gops_solver.formats.table_formats import PRIZE_SUFFIXES
 from gops_solver.game.cards import parse_card
 from gops_solver.game.position import Position, with_sure_prize
 from gops_solver.game.rules import Rules, can_show, written_rules
 from gops_solver.game.scoring import banked
+from gops_solver.support.errors import InputError
 from gops_solver.tablebase.approximated import is_modelled, why_unreal
 from gops_solver.tablebase.manifest import table_name
 from gops_solver.web.engine import Engine

@@ -15,12 +15,12 @@ from gops_solver.analysis.export.exporting import export
 from gops_solver.analysis.export.full_size import full_size
 from gops_solver.analysis.export.opening import opening_table
 from gops_solver.analysis.export.writing import table_bytes
-from gops_solver.errors import Cancelled, InputError
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS
 from gops_solver.game.position import after_bids, first_position, swap_seats, turn_up
 from gops_solver.game.rules import Rules, can_show, written_rules
 from gops_solver.game.view import view_of
 from gops_solver.players.tables import load_table
+from gops_solver.support.errors import Cancelled, InputError
 from gops_solver.tablebase.probe import Tablebase
 
 VARIANTS = [

@@ -11,11 +11,11 @@ from gops_solver.analysis.exploit.exploitability import exploit
 from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match.luck import luck_judge
 from gops_solver.analysis.tournament.round_robin import tournament
-from gops_solver.errors import Cancelled, InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import payoff
 from gops_solver.players.player import mix_of
+from gops_solver.support.errors import Cancelled, InputError
 from gops_solver.tablebase.probe import Tablebase
 
 

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gops_solver.analysis.review.replay import review
-from gops_solver.errors import InputError, NotSolved
 from gops_solver.game.chance import deal
 from gops_solver.game.record import Record
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import draw
+from gops_solver.support.errors import InputError, NotSolved
 from gops_solver.tablebase.probe import Tablebase
 
 CARRY = Record(Rules(6, ties="carry"), ("a", "b"), (4, 2, 3, 6, 1, 5), ((5, 2, 1, 6, 3, 4), (4, 2, 5, 1, 3, 6)))

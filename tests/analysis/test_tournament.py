@@ -8,11 +8,11 @@ import pytest
 from gops_solver import match
 from gops_solver.analysis.tournament.files import write_tournament
 from gops_solver.analysis.tournament.round_robin import tournament
-from gops_solver.errors import GopsError, InputError
 from gops_solver.game.rules import Rules
 from gops_solver.players.heuristics import highest
 from gops_solver.players.player import Player
 from gops_solver.players.registry import BUILT_INS
+from gops_solver.support.errors import GopsError, InputError
 
 MOODY = """
 import random

@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 from gops_solver.cli import follow
 from gops_solver.cli.app import app
-from gops_solver.errors import InputError
 from gops_solver.formats.records.files import read_records
+from gops_solver.support.errors import InputError
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from gops_solver.cli.app import app
-from gops_solver.errors import InputError
 from gops_solver.formats.records.files import read_records
 from gops_solver.players.registry import BUILT_INS
+from gops_solver.support.errors import InputError
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from faults.processes import Process, call, command
 from real_games import as_columns, real_positions
 
 import gops_solver as gops
-from gops_solver.remedies import Command
+from gops_solver.support.remedies import Command
 from gops_solver.tablebase.manifest import table_name
 
 # The rules, and what the table keeps.

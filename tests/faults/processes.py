@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gops_solver.cli.app import main
-from gops_solver.errors import GopsError
+from gops_solver.support.errors import GopsError
 
 HANG_SECONDS = 120
 

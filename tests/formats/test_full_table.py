@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gops_solver.cli.wording import worded
-from gops_solver.errors import InputError
 from gops_solver.formats.full_tables import index
 from gops_solver.formats.full_tables.table import Entry
 from gops_solver.formats.table_formats import FULL_FORMATS
@@ -17,6 +16,7 @@ from gops_solver.game.rules import Rules, written_rules
 from gops_solver.game.view import View, view_of
 from gops_solver.players.player import mix_of
 from gops_solver.players.tables import load_table
+from gops_solver.support.errors import InputError
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
 RULES = Rules(2)

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 from xlsxwriter import Workbook
 
-from gops_solver.errors import InputError
 from gops_solver.formats.full_tables.sqlite_table import read_only_uri
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables import load_table, parse_table
+from gops_solver.support.errors import InputError
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 THREE = Rules(3)

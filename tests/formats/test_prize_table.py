@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gops_solver.errors import InputError
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_files import MAX_TABLE_BYTES
 from gops_solver.formats.table_formats import PRIZE_FORMATS
@@ -15,6 +14,7 @@ from gops_solver.game.view import View, view_of
 from gops_solver.players.hunneyman import hunneyman_table
 from gops_solver.players.player import mix_of
 from gops_solver.players.tables import PrizeTableBot, load_table, parse_table
+from gops_solver.support.errors import InputError
 
 THREE = Rules(3)
 CLEAN = "prize,1,2,3\n1,1,0,0\n2,0.2,0.5,0.3\n3,0,0,1\n"

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gops_solver.errors import InputError
 from gops_solver.formats.records.files import MAX_FILE_BYTES, parse_records, read_records, write_records
 from gops_solver.formats.records.jsonl import record_line
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import InputError
 
 FIXTURE = Path(__file__).parents[1] / "fixtures/v1/record.jsonl"
 DOCUMENTS = [json.loads(line) for line in FIXTURE.read_text().splitlines()]

@@ -4,13 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from gops_solver.errors import InputError
 from gops_solver.formats.records.appending import RecordFile
 from gops_solver.formats.records.files import parse_records, read_records
 from gops_solver.formats.records.jsonl import record_line
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
-from gops_solver.inputs import decode_text
+from gops_solver.support.errors import InputError
+from gops_solver.support.inputs import decode_text
 
 OLDER = '{"format": "gops-record", "version": 1, "venue": "Café", "rules": {"cards": 1}, "players": ["a", "b"], '
 OLDER += '"prizes": ["A"], "bids": [[1], [1]]}'

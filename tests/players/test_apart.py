@@ -19,9 +19,9 @@ from gops_solver.analysis.exact_match import exact_match
 from gops_solver.analysis.exploit.exploitability import exploit
 from gops_solver.analysis.loading import best_response
 from gops_solver.analysis.tournament.round_robin import tournament
-from gops_solver.errors import Cancelled, InputError, NotSolved
 from gops_solver.game.rules import Rules
 from gops_solver.players.apart import dice
+from gops_solver.support.errors import Cancelled, InputError, NotSolved
 
 RULES = Rules(5)
 DICE = """

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from gops_solver import match
 from gops_solver.analysis.loading import load_player
-from gops_solver.errors import InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.players.player import mix_of
 from gops_solver.players.registry import BUILT_INS, load_built_in
+from gops_solver.support.errors import InputError
 from gops_solver.tablebase.approximated import HAND_SIZES, has_model
 
 every_player = pytest.mark.parametrize("name", BUILT_INS)

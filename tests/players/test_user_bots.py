@@ -6,11 +6,11 @@ import pytest
 
 from gops_solver import match
 from gops_solver.analysis.loading import load_player
-from gops_solver.errors import InputError
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import view_of
 from gops_solver.players.player import mix_of
+from gops_solver.support.errors import InputError
 
 RULES = Rules(4)
 VIEW = view_of(Position([1, 3], [2, 4], [2, 3], 3), RULES)

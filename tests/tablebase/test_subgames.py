@@ -11,7 +11,7 @@ import gops_solver as gops
 from gops_solver.cli.wording import worded
 from gops_solver.game.position import swap_seats
 from gops_solver.game.rules import can_show
-from gops_solver.progress import silent
+from gops_solver.support.progress import silent
 from gops_solver.tablebase import in_play, kept, probe, subgame
 from gops_solver.tablebase.lookup import read_matrix
 from gops_solver.tablebase.subgame import solve_subgame

@@ -5,8 +5,8 @@ from gops_solver import match
 from gops_solver.analysis.exact_match import exact_match
 from gops_solver.analysis.exploit.exploitability import exploit
 from gops_solver.analysis.loading import MAX_RESPONSES, best_response
-from gops_solver.errors import Cancelled, InputError
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import Cancelled, InputError
 
 
 @pytest.mark.parametrize("variant", [("points",), ("win",), ("points", "carry", "ascending"), ("win", "carry")])

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 import pytest
 from fastapi.testclient import TestClient
 
-from gops_solver.errors import GopsError
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import GopsError
 from gops_solver.tablebase import solve as solver
 from gops_solver.tablebase.cache import writing
 from gops_solver.web import limits

@@ -6,7 +6,7 @@ import numpy as np
 
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.rules import Rules, can_show, written_rules
-from gops_solver.progress import Progress
+from gops_solver.support.progress import Progress
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.walk.forward import Step, Walk
 from gops_solver.walk.groups import Floats, Group, slots_of

@@ -9,17 +9,17 @@ from gops_solver.analysis.export.full import FULL_NOTE, full_facts, write_full_t
 from gops_solver.analysis.export.full_size import full_size
 from gops_solver.analysis.export.opening import opening_table
 from gops_solver.analysis.export.writing import Export, solved_files, write_prize_table
-from gops_solver.errors import InputError, quoted
-from gops_solver.files import check_not_input, check_suffix, check_writable
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_SUFFIXES
 from gops_solver.game.chance import chosen_seed
 from gops_solver.game.rules import Rules, check_rules
 from gops_solver.hidden.strategy import HiddenStrategy
-from gops_solver.integers import whole_number
 from gops_solver.players.hidden_equilibrium import solved_strategy
 from gops_solver.players.registry import BUILT_IN_TABLES, names_a_table
-from gops_solver.progress import Progress, silent
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.outputs import check_not_input, check_suffix, check_writable
+from gops_solver.support.progress import Progress, silent
+from gops_solver.support.quantities import whole_number
+from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Tablebase
 

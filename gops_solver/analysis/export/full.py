@@ -5,12 +5,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gops_solver.files import replacing
 from gops_solver.formats.full_tables.table import Entry
 from gops_solver.formats.table_formats import FULL_FORMATS
 from gops_solver.game.arrays import Positions
 from gops_solver.game.cards import from_mask
 from gops_solver.game.rules import written_rules
+from gops_solver.support.outputs import replacing
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.walk.batches import MANY_POSITIONS, slices
 from gops_solver.walk.forward import Walk

@@ -5,14 +5,14 @@ from dataclasses import replace
 from math import comb
 from pathlib import Path
 
-from gops_solver.errors import InputError
 from gops_solver.formats.full_tables.table import MAX_POSITIONS
 from gops_solver.formats.table_formats import FULL_FORMATS
 from gops_solver.game import scoring
 from gops_solver.game.cards import Cards, without
 from gops_solver.game.rules import Rules, can_show
-from gops_solver.quantities import size_text
-from gops_solver.remedies import Command, Phrase, RuleOption
+from gops_solver.support.errors import InputError
+from gops_solver.support.quantities import size_text
+from gops_solver.support.remedies import Command, Phrase, RuleOption
 
 _FewestTies = dict[tuple[Cards, int, int], int]
 """By the prizes left, the lead and the pot: the fewest tied rounds that lead there."""

@@ -6,8 +6,6 @@ from typing import Any
 
 from gops_solver.analysis.export.opening import opening_caveats
 from gops_solver.analysis.hidden_bids.asking import listed
-from gops_solver.errors import InputError
-from gops_solver.files import check_suffix, replacing
 from gops_solver.formats.full_tables import hidden_csv
 from gops_solver.formats.full_tables.hidden_table import HiddenEntry
 from gops_solver.formats.full_tables.table import MAX_POSITIONS
@@ -15,9 +13,11 @@ from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.rules import Rules, written_rules
 from gops_solver.hidden.size import tree_size
 from gops_solver.hidden.strategy import HiddenStrategy
-from gops_solver.progress import Progress
-from gops_solver.quantities import bound_text
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.outputs import check_suffix, replacing
+from gops_solver.support.progress import Progress
+from gops_solver.support.quantities import bound_text
+from gops_solver.support.remedies import Option, Phrase
 
 
 def check_request(path: Path, table: str, rules: Rules) -> None:

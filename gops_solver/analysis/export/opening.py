@@ -4,7 +4,7 @@ from collections.abc import Sized
 
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.rules import Rules, written_rules
-from gops_solver.quantities import bound_text
+from gops_solver.support.quantities import bound_text
 from gops_solver.tablebase.answers import Opening
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from gops_solver.files import check_suffix, replacing
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_formats import PRIZE_FORMATS, PRIZE_SUFFIXES
+from gops_solver.support.outputs import check_suffix, replacing
 from gops_solver.tablebase.cache import MEMO, CachePath, cache_folder, tables_in
 from gops_solver.tablebase.manifest import MANIFEST
 

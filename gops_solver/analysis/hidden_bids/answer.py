@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from gops_solver.errors import InputError
 from gops_solver.game.hidden_history import view_after
 from gops_solver.game.hidden_view import seen_rounds
 from gops_solver.game.rules import Rules, check_rules, written_rules
 from gops_solver.game.scoring import is_decided, points_in
 from gops_solver.players.hidden_equilibrium import solved_strategy
-from gops_solver.progress import Progress, silent
-from gops_solver.remedies import Phrase, RuleOption
+from gops_solver.support.errors import InputError
+from gops_solver.support.progress import Progress, silent
+from gops_solver.support.remedies import Phrase, RuleOption
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.solve import UNASKED_SECONDS
 

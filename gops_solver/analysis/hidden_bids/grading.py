@@ -10,7 +10,7 @@ from gops_solver.players.hidden_equilibrium import follower
 from gops_solver.players.needs import prepare_players
 from gops_solver.players.player import Player
 from gops_solver.players.registry import BEST_RESPONSE
-from gops_solver.progress import Progress, part_of, silent
+from gops_solver.support.progress import Progress, part_of, silent
 
 
 def reply_to(player: Player, rules: Rules, jobs: int | None, progress: Progress) -> Reply:

@@ -7,12 +7,12 @@ from typing import NoReturn
 from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match.forfeits import Fault, fault_of, output_with
 from gops_solver.analysis.run_settings import RunSettings
-from gops_solver.errors import GopsError, InputError
 from gops_solver.players.folders import OwnFolder
 from gops_solver.players.names import named_apart
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec, named_file
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import GopsError, InputError
+from gops_solver.support.remedies import Option, Phrase
 
 
 def entered(specs: Sequence[PlayerSpec], settings: RunSettings, seats: int) -> tuple[list[Player], dict[int, Fault]]:

@@ -3,11 +3,11 @@
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from gops_solver.errors import GopsError, printable
 from gops_solver.game.view import Bot, View
 from gops_solver.players.apart.bot_apart import BotApart
 from gops_solver.players.player import Mix, Player, mix_of, moment
 from gops_solver.players.seating import started
+from gops_solver.support.errors import GopsError, printable
 
 MAX_FAULTS_IN_A_ROW = 10
 MAX_OVERRUNS = 3  # each can cost the whole time limit

@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gops_solver.errors import GopsError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, solved_as
 from gops_solver.players.player import Mix, Player
+from gops_solver.support.errors import GopsError
 from gops_solver.tablebase.cache import CachePath, tables_in
 
 Judge = Callable[[Game, Sequence[Mix]], float]

@@ -9,7 +9,7 @@ from gops_solver.game.record import Record, record_of
 from gops_solver.game.rules import Rules
 from gops_solver.players.oversight import Oversight
 from gops_solver.players.registry import PlayerSpec
-from gops_solver.progress import Progress, silent
+from gops_solver.support.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
 
 

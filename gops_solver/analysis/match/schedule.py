@@ -12,15 +12,15 @@ from gops_solver.analysis.match.series import GAMES_PER_BLOCK, AfterGame, play_s
 from gops_solver.analysis.match.tally import Tally
 from gops_solver.analysis.match.workers import Pairing, Part, in_workers, portable
 from gops_solver.analysis.run_settings import RunSettings
-from gops_solver.errors import InputError
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import check_open_bids
 from gops_solver.players.needs import prepare_players, require_tables
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec
-from gops_solver.progress import Progress
-from gops_solver.remedies import Option, Phrase
-from gops_solver.resources import job_count
+from gops_solver.support.errors import InputError
+from gops_solver.support.machine import job_count
+from gops_solver.support.progress import Progress
+from gops_solver.support.remedies import Option, Phrase
 
 # Work is counted in games between heuristics.
 _SLOW_GAME = 8  # about the work of a game that consults a table or a user's bot

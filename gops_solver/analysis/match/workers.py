@@ -14,12 +14,12 @@ from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.match.series import play_series
 from gops_solver.analysis.match.tally import Tally
 from gops_solver.analysis.run_settings import RunSettings
-from gops_solver.errors import GopsError
 from gops_solver.players.apart.host_launch import fork_hosts
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec
-from gops_solver.processes import end_with
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import GopsError
+from gops_solver.support.machine import end_with
+from gops_solver.support.remedies import Option, Phrase
 
 Pairing = tuple[int, ...]
 """Who sits in each seat, as indices into the players."""

@@ -9,10 +9,10 @@ from typing import Literal
 from gops_solver.analysis.review.result import Review
 from gops_solver.analysis.review.rounds import ReviewedRound
 from gops_solver.analysis.statistics import Average, average, sums_of
-from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import require_showing
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import InputError
 
 Direction = Literal["too high", "too low", "between"]
 

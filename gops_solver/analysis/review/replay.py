@@ -7,14 +7,14 @@ from gops_solver.analysis.review.result import Review
 from gops_solver.analysis.review.rounds import PlayedRound, ReviewedRound, review_round
 from gops_solver.approximate.answers import Answer
 from gops_solver.approximate.asking import Approximator
-from gops_solver.errors import InputError, NotSolved
 from gops_solver.game.position import after_bids, first_position, turn_up
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Rules, check_open_bids
 from gops_solver.game.scoring import banked, payoff
-from gops_solver.integers import whole_number
-from gops_solver.progress import Progress, silent
-from gops_solver.remedies import Command, Option, Phrase
+from gops_solver.support.errors import InputError, NotSolved
+from gops_solver.support.progress import Progress, silent
+from gops_solver.support.quantities import whole_number
+from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.approximated import has_model, with_offer
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.endgames import first_quick_round

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from gops_solver.analysis.review.rounds import ReviewedRound
-from gops_solver.files import check_suffix, check_writable, replacing
 from gops_solver.game.rules import Rules, written_rules
+from gops_solver.support.outputs import check_suffix, check_writable, replacing
 
 FORMAT_VERSION = 1
 PLOT_SUFFIXES = ".png", ".svg", ".pdf"

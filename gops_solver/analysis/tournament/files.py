@@ -6,10 +6,10 @@ from pathlib import Path
 
 from gops_solver.analysis.statistics import jsonable
 from gops_solver.analysis.tournament.result import Standing, TournamentResult, cross_row
-from gops_solver.errors import printable
-from gops_solver.files import check_suffix, check_writable, replacing
 from gops_solver.formats.csv_output import figure_cell, text_cell
 from gops_solver.game.rules import written_rules
+from gops_solver.support.errors import printable
+from gops_solver.support.outputs import check_suffix, check_writable, replacing
 
 _FIGURE_HEADINGS = "payoff", "stderr", "low", "high", "mean_margin"
 

@@ -5,7 +5,7 @@ import numpy as np
 from gops_solver.analysis.figures import Axes, Figure, figure_bytes, rc_context
 from gops_solver.analysis.tournament.result import TournamentResult, cross_row
 from gops_solver.game.units import units_of
-from gops_solver.quantities import counted
+from gops_solver.support.quantities import counted
 
 _GAIN = "#2f74b3"
 _LOSS = "#c43c3c"

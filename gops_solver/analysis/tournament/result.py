@@ -6,8 +6,8 @@ from typing import Any
 from gops_solver.analysis.match.forfeits import Fault
 from gops_solver.analysis.match.results import MatchResult, SeatResult
 from gops_solver.analysis.statistics import Average, jsonable
-from gops_solver.errors import InputError, quoted
 from gops_solver.game.rules import Rules, written_rules
+from gops_solver.support.errors import InputError, quoted
 
 FORMAT = "gops-tournament"
 VERSION = 1

@@ -11,12 +11,12 @@ from gops_solver.analysis.match.workers import Pairing
 from gops_solver.analysis.run_settings import checked_settings
 from gops_solver.analysis.statistics import Average, Sums, batched_average
 from gops_solver.analysis.tournament.result import Standing, TournamentResult
-from gops_solver.errors import InputError
 from gops_solver.game.rules import Rules
 from gops_solver.players.folders import players_in
 from gops_solver.players.oversight import Oversight
 from gops_solver.players.registry import BUILT_INS, PlayerSpec, built_ins_for, folder_named
-from gops_solver.progress import Progress, silent
+from gops_solver.support.errors import InputError
+from gops_solver.support.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
 
 MAX_PLAYERS = 64

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.progress import Progress
+from gops_solver.support.progress import Progress
 from gops_solver.walk.groups import Floats
 
 Gradient = Callable[[Floats, float], Floats]

@@ -15,20 +15,19 @@ from gops_solver.analysis.run_settings import RunSettings, checked_settings
 from gops_solver.analysis.tune.ascent import climbed
 from gops_solver.analysis.tune.methods import climb_against
 from gops_solver.analysis.tune.result import Grade, Tuning
-from gops_solver.errors import InputError, quoted
-from gops_solver.files import check_not_input, check_suffix, check_writable
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_formats import PLAYABLE_PRIZE_SUFFIXES
 from gops_solver.game.rules import Rules, check_open_bids, written_rules
-from gops_solver.integers import whole_number
 from gops_solver.players.names import named_apart
 from gops_solver.players.needs import prepare_players, require_tables
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec, named_table, player_files
 from gops_solver.players.tables import table_player
-from gops_solver.progress import Progress, silent
-from gops_solver.quantities import counted
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.outputs import check_not_input, check_suffix, check_writable
+from gops_solver.support.progress import Progress, silent
+from gops_solver.support.quantities import counted, whole_number
+from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.walk.groups import Floats
 

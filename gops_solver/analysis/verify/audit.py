@@ -14,13 +14,13 @@ from gops_solver.analysis.verify.hidden import check_strategy
 from gops_solver.analysis.verify.on_demand import affordable
 from gops_solver.analysis.verify.result import Audit, Check
 from gops_solver.analysis.verify.sampling import sample_positions
-from gops_solver.errors import DamagedTable, InputError, NotSolved
 from gops_solver.game.chance import chosen_seed
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules, check_rules, solved_as
-from gops_solver.integers import whole_number
-from gops_solver.progress import Progress, part_of, silent
-from gops_solver.remedies import Phrase
+from gops_solver.support.errors import DamagedTable, InputError, NotSolved
+from gops_solver.support.progress import Progress, part_of, silent
+from gops_solver.support.quantities import whole_number
+from gops_solver.support.remedies import Phrase
 from gops_solver.tablebase.cache import CachePath, table_folder
 from gops_solver.tablebase.manifest import WHOLE, read_manifest, solve_command
 from gops_solver.tablebase.table import Table

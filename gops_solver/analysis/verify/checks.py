@@ -10,14 +10,14 @@ from gops_solver.analysis.published import FIGURES, Figure
 from gops_solver.analysis.verify.on_demand import value_on_demand
 from gops_solver.analysis.verify.result import Check
 from gops_solver.analysis.verify.stored_values import stored_value
-from gops_solver.errors import DamagedTable
 from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position, after_bids, turn_up
 from gops_solver.game.rules import can_show
 from gops_solver.game.scoring import banked
 from gops_solver.matrix.certificate import MAX_GAP
 from gops_solver.matrix.fallback import Floats, solve_carefully
-from gops_solver.progress import Progress, part_of
+from gops_solver.support.errors import DamagedTable
+from gops_solver.support.progress import Progress, part_of
 from gops_solver.tablebase.answers import Strategy
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.tablebase.table import Table

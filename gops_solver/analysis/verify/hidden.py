@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gops_solver.analysis.verify.result import Check
-from gops_solver.errors import NotSolved
 from gops_solver.game.rules import Rules
 from gops_solver.hidden.response import best_reply
 from gops_solver.hidden.stored import read_checkpoint, strategy_from
-from gops_solver.progress import Progress
-from gops_solver.remedies import Command, Phrase
+from gops_solver.support.errors import NotSolved
+from gops_solver.support.progress import Progress
+from gops_solver.support.remedies import Command, Phrase
 
 _ROUNDING = 1e-12
 

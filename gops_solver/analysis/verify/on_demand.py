@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from gops_solver.errors import NotSolved
 from gops_solver.game.position import Position, turn_up
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.matrix.fallback import solve_carefully
-from gops_solver.progress import Progress
-from gops_solver.quantities import duration_text
-from gops_solver.remedies import Phrase
+from gops_solver.support.errors import NotSolved
+from gops_solver.support.progress import Progress
+from gops_solver.support.quantities import duration_text
+from gops_solver.support.remedies import Phrase
 from gops_solver.tablebase.subgame import ample_limit, seconds_to_solve, solve_subgame
 
 _SETUP_SECONDS = 0.05  # for each position, with HiGHS

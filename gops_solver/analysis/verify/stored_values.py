@@ -8,10 +8,10 @@ them: a change to the rules or the format must be made here a second time.
 from math import comb
 from typing import NamedTuple
 
-from gops_solver.errors import DamagedTable
 from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position
 from gops_solver.solver.blocks import UNIT, Block
+from gops_solver.support.errors import DamagedTable
 from gops_solver.tablebase.table import Table
 
 

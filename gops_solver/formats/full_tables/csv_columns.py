@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.cells import card_in, is_remark, tidy
 from gops_solver.formats.full_tables.table import POSITION_COLUMNS
 from gops_solver.formats.weights import Weights, weight_in
 from gops_solver.game.cards import Cards, parse_cards
 from gops_solver.game.rules import Rules, Ties
+from gops_solver.support.errors import InputError, quoted
 
 RULE_COLUMNS = "objective", "ties", "order"
 NAMED_COLUMNS = RULE_COLUMNS + POSITION_COLUMNS

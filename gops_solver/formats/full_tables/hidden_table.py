@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from gops_solver.errors import InputError
 from gops_solver.formats.full_tables.table import EXPORT_COMMAND, MAX_POSITIONS, check_fits, check_weights
 from gops_solver.game.hidden_history import history_text, moment_text
 from gops_solver.game.hidden_view import seen_rounds
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import is_decided, points_in
 from gops_solver.game.view import View
-from gops_solver.remedies import Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.remedies import Phrase
 
 
 class HiddenEntry(NamedTuple):

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from gops_solver.errors import InputError
 from gops_solver.formats.full_tables.table import (
     EXPORT_COMMAND,
     MAX_POSITIONS,
@@ -19,7 +18,8 @@ from gops_solver.formats.full_tables.table import (
 from gops_solver.game.position import Position, check_position
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import lead_counts
-from gops_solver.remedies import Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.remedies import Phrase
 
 
 class StatedRow(NamedTuple):

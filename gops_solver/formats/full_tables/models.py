@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from gops_solver.errors import InputError
 from gops_solver.formats.full_tables.table import Entry
 from gops_solver.formats.json_models import WholeNumber, stored_rules, validated
 from gops_solver.formats.json_weights import json_weights
 from gops_solver.formats.versions import check_version
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import InputError
 
 _EXPORT_AGAIN = "export the table again"
 

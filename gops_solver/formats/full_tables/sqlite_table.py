@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from gops_solver.errors import InputError
 from gops_solver.formats.full_tables.table import (
     EXPORT_COMMAND,
     FORMAT,
@@ -21,7 +20,8 @@ from gops_solver.formats.full_tables.table import (
 from gops_solver.formats.json_text import parse_json
 from gops_solver.formats.versions import VERSION, check_version
 from gops_solver.game.rules import Rules
-from gops_solver.remedies import Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.remedies import Phrase
 
 # The usual size of a row, for the estimate of an export.
 _BYTES_A_CARD = 9

@@ -9,12 +9,12 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from gops_solver.errors import InputError
 from gops_solver.formats.weights import Weights
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import Position, check_position, first_position, with_counted_lead
 from gops_solver.game.rules import Rules, can_show, check_open_bids, solved_as
-from gops_solver.remedies import Command, Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.remedies import Command, Phrase
 
 FORMAT = "gops-full-table"
 MAX_POSITIONS = 12_000_000

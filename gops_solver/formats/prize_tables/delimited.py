@@ -9,7 +9,6 @@ prize,1,2,3
 import csv
 import io
 
-from gops_solver.errors import InputError
 from gops_solver.formats.cells import SEPARATORS
 from gops_solver.formats.prize_tables.grid import read_grid
 from gops_solver.formats.prize_tables.header import header_score
@@ -17,6 +16,7 @@ from gops_solver.formats.prize_tables.reading import Reading
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.weights import weight_text
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import InputError
 
 
 def write(table: PrizeTable, separator: str = ",") -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.cells import Sheet, card_in, is_number, tidy
 from gops_solver.formats.prize_tables.orientation import axis_name
 from gops_solver.formats.prize_tables.reading import card_label
 from gops_solver.game.rules import Rules
-from gops_solver.remedies import Phrase, RuleOption
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.remedies import Phrase, RuleOption
 
 MAX_COLUMNS = 100
 _HEADER_WITHIN = 100  # rows

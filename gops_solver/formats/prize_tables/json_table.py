@@ -8,7 +8,6 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.cells import card_in
 from gops_solver.formats.json_text import JsonObject, parse_json
 from gops_solver.formats.json_weights import json_weights
@@ -17,6 +16,7 @@ from gops_solver.formats.prize_tables.reading import Reading, Row, or_change_dec
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.versions import VERSION, check_version
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import InputError, quoted
 
 FORMAT = "gops-prize-table"
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, cast
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.cells import Sheet, card_in, tidy
+from gops_solver.support.errors import InputError, quoted
 
 Axis = Literal["prize", "bid"]
 

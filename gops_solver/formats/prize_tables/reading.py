@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, get_args
 
-from gops_solver.errors import InputError
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.weights import Weights
 from gops_solver.game.cards import Cards, card_name
 from gops_solver.game.rules import Order, Rules, can_show
-from gops_solver.remedies import Phrase, RuleOption
+from gops_solver.support.errors import InputError
+from gops_solver.support.remedies import Phrase, RuleOption
 
 Direction = Literal["row", "column"]
 

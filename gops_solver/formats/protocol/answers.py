@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from gops_solver.errors import GopsError, InputError, printable, quoted
 from gops_solver.game.cards import parse_card
 from gops_solver.game.view import Bid
-from gops_solver.inputs import BYTE_ORDER_MARK
-from gops_solver.remedies import Phrase
+from gops_solver.support.errors import GopsError, InputError, printable, quoted
+from gops_solver.support.inputs import BYTE_ORDER_MARK
+from gops_solver.support.remedies import Phrase
 
 _ERROR = "error"
 _LONGEST_MESSAGE = 500

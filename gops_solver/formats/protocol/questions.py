@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.game.cards import Cards, parse_card, parse_cards
 from gops_solver.game.position import Position, check_position, with_sure_prize
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Round, View, view_of
-from gops_solver.inputs import BYTE_ORDER_MARK
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.inputs import BYTE_ORDER_MARK
 
 MAX_QUESTION = 10_000  # characters
 

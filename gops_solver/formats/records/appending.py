@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gops_solver.errors import GopsError
-from gops_solver.files import check_writable, replacing
 from gops_solver.formats.records.files import MAX_FILE_BYTES
 from gops_solver.formats.records.jsonl import record_line, records_in
 from gops_solver.game.record import Record
-from gops_solver.inputs import DOS_END_OF_FILE, read_text, text_encoding
+from gops_solver.support.errors import GopsError
+from gops_solver.support.inputs import DOS_END_OF_FILE, read_text, text_encoding
+from gops_solver.support.outputs import check_writable, replacing
 
 _LOCK_SECONDS = 30
 

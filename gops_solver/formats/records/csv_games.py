@@ -8,7 +8,6 @@ game,round,player1,player2,prize,bid1,bid2        player1,player2,prizes,bids1,b
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.cells import card_in, tidy
 from gops_solver.formats.records.csv_cells import number_in, words_in
 from gops_solver.formats.records.csv_grouping import holds_whole_game, one_value, rows_by_game
@@ -18,6 +17,7 @@ from gops_solver.formats.records.csv_scores import check_final_scores, check_rou
 from gops_solver.formats.records.entries import Entry, StatedRules, faulty, record_of_cards
 from gops_solver.game.cards import MAX_CARDS, Cards
 from gops_solver.game.record import Record
+from gops_solver.support.errors import InputError, quoted
 
 _REMEMBERED_GAMES = 10_000
 _KEEP_TOGETHER = "Keep the rows of each game together, and tell games apart by a column named game."

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.cells import card_in, tidy
 from gops_solver.formats.records.csv_cells import number_in, words_in
 from gops_solver.formats.records.csv_header import Header
 from gops_solver.formats.records.csv_rows import Row
 from gops_solver.game.cards import MAX_CARDS
+from gops_solver.support.errors import InputError, quoted
 
 
 def rows_by_game(rows: Iterable[Row], header: Header) -> Iterator[list[Row]]:

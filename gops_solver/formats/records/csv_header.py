@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.cells import tidy
 from gops_solver.formats.records.csv_headings import RULE_HEADINGS, SEAT_TAGS, Heading, headings_in
+from gops_solver.support.errors import InputError, quoted
 
 USUAL_HEADINGS = "game, round, player1, player2, prize, bid1, bid2"
 DEFAULT_NAMES = "player 1", "player 2"

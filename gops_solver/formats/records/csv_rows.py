@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from gops_solver.errors import InputError
 from gops_solver.formats.cells import SEPARATORS, is_number, tidy
 from gops_solver.formats.records.csv_cells import is_blank, number_in
 from gops_solver.formats.records.csv_header import USUAL_HEADINGS, Header, names_a_prize, read_header
+from gops_solver.support.errors import InputError
 
 _TITLE_LINES = 100
 _LONGEST_HEADER = 10_000

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from gops_solver.errors import InputError
 from gops_solver.formats.records.csv_cells import number_in
 from gops_solver.formats.records.entries import has_scores
 from gops_solver.game.record import Record
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Ties, has_pot
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.remedies import Option, Phrase
 
 _Scores = list[tuple[float, ...]]
 """Both players' figures for each round."""

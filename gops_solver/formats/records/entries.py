@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from gops_solver.errors import InputError
 from gops_solver.game.cards import Cards, card_name
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
-from gops_solver.quantities import counted
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.quantities import counted
+from gops_solver.support.remedies import Option, Phrase
 
 StatedRules = Mapping[str, Any]
 """Some fields of `Rules`, for games that do not say how they were played."""

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gops_solver.errors import InputError
-from gops_solver.files import check_writable, replacing
 from gops_solver.formats.records.csv_games import csv_entries
 from gops_solver.formats.records.entries import StatedRules, stated_rules
 from gops_solver.formats.records.json_values import is_json
 from gops_solver.formats.records.jsonl import record_line, records_in
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Order, Ties
-from gops_solver.inputs import read_text
-from gops_solver.remedies import Command, Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.inputs import read_text
+from gops_solver.support.outputs import check_writable, replacing
+from gops_solver.support.remedies import Command, Phrase
 
 MAX_FILE_BYTES = 20_000_000
 

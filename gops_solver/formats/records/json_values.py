@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from gops_solver.errors import InputError, quoted
-from gops_solver.remedies import Command, Phrase
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.remedies import Command, Phrase
 
 MAX_PIECE = 20_000_000
 

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from gops_solver.errors import InputError
 from gops_solver.formats.records.entries import Entry, faulty
 from gops_solver.formats.records.json_values import json_values, line_at, pieces
 from gops_solver.game.record import Record
 from gops_solver.game.rules import written_rules
+from gops_solver.support.errors import InputError
 
 FORMAT = "gops-record"
 VERSION = 2

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.json_models import StoredRules, WholeNumber, stored_rules, validated
 from gops_solver.formats.records.entries import has_scores
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, written_rules
+from gops_solver.support.errors import InputError, quoted
 
 _SAVE_AGAIN = "save the game again"
 _USUAL_RULES = written_rules(Rules())

@@ -6,12 +6,12 @@ from itertools import tee
 from pathlib import Path
 from typing import BinaryIO
 
-from gops_solver.errors import InputError
 from gops_solver.formats.records.csv_games import csv_entries
 from gops_solver.formats.records.entries import Entry, StatedRules
 from gops_solver.formats.records.json_values import MAX_PIECE, is_json
 from gops_solver.formats.records.jsonl import json_entries
-from gops_solver.inputs import BYTE_ORDER_MARK, DOS_END_OF_FILE, text_encoding, unreadable
+from gops_solver.support.errors import InputError
+from gops_solver.support.inputs import BYTE_ORDER_MARK, DOS_END_OF_FILE, text_encoding, unreadable
 
 _SAMPLE_BYTES = 2**16
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gops_solver.errors import InputError
 from gops_solver.game.view import Bid, View
 from gops_solver.players.apart.bot_apart import BotApart
 from gops_solver.players.apart.host_launch import host_launch
@@ -23,6 +22,7 @@ from gops_solver.players.apart.messages import (
 from gops_solver.players.apart.program import Program
 from gops_solver.players.oversight import Oversight
 from gops_solver.players.watching import Reads
+from gops_solver.support.errors import InputError
 
 _VIEWS_PER_QUESTION = 256  # a question's answers stay far below the limit of a line
 

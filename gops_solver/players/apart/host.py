@@ -15,7 +15,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
 
-from gops_solver.errors import GopsError, InputError, quoted
 from gops_solver.game.view import Bid, Bot, View
 from gops_solver.players.apart.messages import (
     ONE_VIEW,
@@ -29,6 +28,7 @@ from gops_solver.players.apart.messages import (
 from gops_solver.players.callables import BatchedBot, bids_of, is_positional, started
 from gops_solver.players.player import IllegalBid, checked_mix, failure_text, is_bots_fault
 from gops_solver.players.watching import Watcher
+from gops_solver.support.errors import GopsError, InputError, quoted
 
 _STDIN, _STDOUT, _STDERR = 0, 1, 2
 
@@ -48,7 +48,7 @@ def serve(installed: list[str]) -> None:
         return
     request = from_question(line)
     if os.name != "posix":
-        from gops_solver.processes import end_with
+        from gops_solver.support.machine import end_with
 
         end_with(request["parent"])  # elsewhere a guard sees to that
     path = Path(request["path"])

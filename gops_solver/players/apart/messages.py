@@ -12,11 +12,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from gops_solver.errors import Cancelled, DamagedTable, GopsError, InputError, NotSolved
 from gops_solver.game.hidden_view import hidden_view, seen_rounds
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bid, Round, View
 from gops_solver.players.player import IllegalBid, Mix, SoundMix
+from gops_solver.support.errors import Cancelled, DamagedTable, GopsError, InputError, NotSolved
 
 ONE_VIEW, VIEWS, WATCHED_VIEWS = range(3)
 """The kinds of question."""

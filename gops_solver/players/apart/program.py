@@ -11,11 +11,11 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
-from gops_solver.errors import InputError
 from gops_solver.players.apart.answer_pipe import answer_pipe
 from gops_solver.players.apart.output import Output
 from gops_solver.players.apart.watchdog import START_SECONDS, Watchdog
 from gops_solver.players.oversight import Oversight
+from gops_solver.support.errors import InputError
 
 MAX_ANSWER_BYTES = 2**20
 

@@ -6,7 +6,6 @@ import time
 from collections.abc import Sequence
 from random import Random
 
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.protocol.answers import read_answer
 from gops_solver.formats.protocol.questions import question_of
 from gops_solver.game.view import Bid, View
@@ -14,6 +13,7 @@ from gops_solver.players.apart.bot_apart import BotApart
 from gops_solver.players.apart.program import Program, running
 from gops_solver.players.oversight import Oversight
 from gops_solver.players.watching import Reads
+from gops_solver.support.errors import InputError, quoted
 
 _SEED_BITS = 31  # fits an integer of any language
 

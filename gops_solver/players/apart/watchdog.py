@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gops_solver.players.apart.output import Output
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.remedies import Option, Phrase
 
 START_SECONDS = 10.0
 """Added to the time for the first answer, which includes starting and importing."""

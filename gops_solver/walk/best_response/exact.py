@@ -11,7 +11,7 @@ from gops_solver.game.cards import Cards
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import View
 from gops_solver.players.watching import Reads
-from gops_solver.progress import Progress, part_of, silent
+from gops_solver.support.progress import Progress, part_of, silent
 from gops_solver.walk import kernels
 from gops_solver.walk.asking import StudiedPolicy, with_policies
 from gops_solver.walk.budget import Budget, Limits

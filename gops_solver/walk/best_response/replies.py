@@ -5,13 +5,13 @@ from contextlib import suppress
 from functools import lru_cache
 from random import Random
 
-from gops_solver.errors import InputError
 from gops_solver.game.chance import deal
 from gops_solver.game.referee import Game
 from gops_solver.game.scoring import lead_counts, payoff
 from gops_solver.game.view import View, bare_view
 from gops_solver.players.player import draw
-from gops_solver.progress import Progress
+from gops_solver.support.errors import InputError
+from gops_solver.support.progress import Progress
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.walk.best_response.lookahead import (
     expected_swing,

@@ -10,7 +10,7 @@ from gops_solver.game.view import Bot
 from gops_solver.players.needs import prepare_players
 from gops_solver.players.player import Player
 from gops_solver.players.registry import BEST_RESPONSE
-from gops_solver.progress import Progress, silent
+from gops_solver.support.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.walk.best_response.response import respond
 from gops_solver.walk.studied import StudiedPlayer

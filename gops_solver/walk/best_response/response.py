@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from gops_solver.errors import InputError
 from gops_solver.game.view import View
-from gops_solver.progress import Progress, silent
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import InputError
+from gops_solver.support.progress import Progress, silent
+from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.walk.asking import NotExact

@@ -5,8 +5,8 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from gops_solver.errors import GopsError
 from gops_solver.game.rules import Rules
+from gops_solver.support.errors import GopsError
 from gops_solver.tablebase.cache import writing
 from gops_solver.tablebase.solve import solve
 

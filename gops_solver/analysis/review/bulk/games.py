@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from gops_solver.analysis.review.bulk.prize_order import OrderWatch
 from gops_solver.analysis.review.replay import check_reviewable
-from gops_solver.errors import InputError, quoted
 from gops_solver.formats.records.entries import Entry, StatedRules, check_as_stated
 from gops_solver.formats.records.streaming import file_entries
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Rules
-from gops_solver.progress import Progress
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.progress import Progress
+from gops_solver.support.remedies import Option, Phrase
 
 GamesSpec = str | os.PathLike[str] | Iterable[Record]
 

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Mapping
 
-from gops_solver.errors import InputError, NotSolved
 from gops_solver.game.position import first_position
 from gops_solver.game.rules import Rules, solved_as
-from gops_solver.progress import Progress
-from gops_solver.quantities import duration_text
-from gops_solver.remedies import Command, Option, Phrase
+from gops_solver.support.errors import InputError, NotSolved
+from gops_solver.support.progress import Progress
+from gops_solver.support.quantities import duration_text
+from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.endgames import QUICK_ENDGAME
 from gops_solver.tablebase.estimate import estimate, stored_keep

@@ -4,7 +4,7 @@ import logging
 import math
 
 from gops_solver.game.record import Record
-from gops_solver.remedies import Option, Phrase
+from gops_solver.support.remedies import Option, Phrase
 
 _LEAST_ODDS = 10**6  # against so many shuffled decks all being in order
 

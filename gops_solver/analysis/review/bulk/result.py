@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from gops_solver.analysis.statistics import Average, jsonable
-from gops_solver.files import check_suffix, check_writable
 from gops_solver.formats.csv_output import csv_writer, figure_cell, text_cell
 from gops_solver.game.rules import Rules, written_rules
+from gops_solver.support.outputs import check_suffix, check_writable
 
 FORMAT_VERSION = 1
 

@@ -9,12 +9,12 @@ from gops_solver.analysis.review.bulk.grader import Grader
 from gops_solver.analysis.review.bulk.needs import Needs
 from gops_solver.analysis.review.bulk.per_game import per_game_writer
 from gops_solver.analysis.review.bulk.result import BulkReview, check_csv_path
-from gops_solver.errors import InputError
-from gops_solver.files import check_not_input
 from gops_solver.formats.records.entries import stated_rules
 from gops_solver.game.rules import Objective, Order, Ties
-from gops_solver.integers import whole_number
-from gops_solver.progress import Progress, silent
+from gops_solver.support.errors import InputError
+from gops_solver.support.outputs import check_not_input
+from gops_solver.support.progress import Progress, silent
+from gops_solver.support.quantities import whole_number
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.tablebase.solve import UNASKED_SECONDS

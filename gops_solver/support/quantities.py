@@ -1,15 +1,27 @@
-"""Sizes, durations and error bounds, as people type and read them."""
+"""Whole numbers, sizes, durations and error bounds, as people give and read them."""
 
+import operator
 import re
 from decimal import ROUND_UP, Context
+from typing import Any
 
-from gops_solver.errors import InputError, quoted
+from gops_solver.support.errors import InputError, quoted
 
 _BYTES_IN = {"K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12, "KI": 2**10, "MI": 2**20, "GI": 2**30, "TI": 2**40}
 _SIZE = re.compile(r"(?P<amount>\d{1,9}(\.\d{1,9})?) *(?P<unit>[KMGT]I?)B?")
 
 _SECONDS_IN = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
 _ROUNDS_TO_TWO = 1.5  # below it the next smaller unit is used, so that "1 hours" never stands
+
+
+def whole_number(value: Any, what: str) -> int:
+    """Any Python or NumPy integer as an int."""
+    try:
+        if not isinstance(value, bool):
+            return operator.index(value)
+    except TypeError:
+        pass
+    raise InputError(f"{what} must be a whole number, not {quoted(value)}.")
 
 
 def parse_size(text: str) -> int:

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from gops_solver.remedies import Phrase
+from gops_solver.support.remedies import Phrase
 
 
 class GopsError(Exception):

@@ -1,12 +1,17 @@
-"""What this machine, or the container that we run in, has to give."""
+"""The cores and memory that this machine, or our container, has to give, and the ending of orphaned processes."""
 
+import os
+import threading
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from gops_solver.errors import InputError
-from gops_solver.integers import whole_number
+from gops_solver.support.errors import InputError
+from gops_solver.support.quantities import whole_number
 
 MAX_JOBS = 1024
+_CHECK_SECONDS = 0.2
 
 
 def job_count(jobs: int | None) -> int:
@@ -45,3 +50,20 @@ def usable_memory() -> int:
         soft_limit, _ = psutil.Process().rlimit(psutil.RLIMIT_AS)
         limits.append(soft_limit)
     return min(limit for limit in limits if limit > 0)  # a process without a limit has -1
+
+
+def end_with(parent: int) -> None:
+    """End this process when that one has ended, even if it was killed and could tell nobody."""
+    threading.Thread(target=_wait_and_end, args=(parent,), daemon=True).start()
+
+
+def _wait_and_end(parent: int) -> None:
+    if os.name == "posix":
+        while os.getppid() == parent:  # an orphan is given a new parent
+            time.sleep(_CHECK_SECONDS)
+    else:
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+    os._exit(1)

@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterable
 from pathlib import Path
 
-from gops_solver.errors import InputError
-from gops_solver.quantities import size_text
+from gops_solver.support.errors import InputError
+from gops_solver.support.quantities import size_text
 
 BYTE_ORDER_MARK = "\ufeff"
 DOS_END_OF_FILE = "\x1a"

@@ -1,13 +1,29 @@
-"""Checking an output before the work, and writing it whole or not at all."""
+"""Checking an output before the work, and writing it whole or not at all.
 
+An unfinished file's name says which process on which machine writes it. So what a killed run left behind can be
+cleared with no lock, and so with no open file.
+"""
+
+import hashlib
 import os
+import platform
+import re
 import stat
+import time
+import uuid
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
-from gops_solver.errors import InputError, quoted
-from gops_solver.leftovers import clear_leftovers, unfinished_name
+from gops_solver.support.errors import InputError, quoted
+
+UNFINISHED = ".unfinished-"
+ABANDONED_SECONDS = 7 * 24 * 3600
+"""Whether another machine's process still runs cannot be asked, so its file must lie untouched for this long."""
+
+# Release 1.0 named no writer.
+_NAME = re.compile(r"\.unfinished-[0-9a-f]{12}(\.(?P<machine>[0-9a-f]{8})-(?P<process>[0-9]{1,9}))?(\.[^.]*)?")
 
 
 def check_suffix(suffix: str, known: Collection[str], what: str) -> None:
@@ -93,3 +109,39 @@ def _inherit_access(path: Path, older: os.stat_result) -> None:
             os.chown(path, older.st_uid, -1)
     with suppress(OSError):  # FAT and some network disks have no permissions
         path.chmod(stat.S_IMODE(older.st_mode))
+
+
+def unfinished_name(suffix: str) -> str:
+    return f"{UNFINISHED}{uuid.uuid4().hex[:12]}.{_this_machine()}-{os.getpid()}{suffix}"
+
+
+def is_unfinished(path: Path) -> bool:
+    """Whether the name is one that we give, and not a user's own that begins alike."""
+    return _NAME.fullmatch(path.name) is not None
+
+
+def clear_leftovers(folder: Path) -> None:
+    """Delete the unfinished files whose writer is gone."""
+    for path in folder.glob(f"{UNFINISHED}*"):
+        with suppress(OSError):  # it is another user's, or another run has just cleared it
+            if _is_abandoned(path):
+                path.unlink()
+
+
+def _is_abandoned(path: Path) -> bool:
+    import psutil
+
+    name = _NAME.fullmatch(path.name)
+    if name is None:
+        return False
+    if name["machine"] == _this_machine():
+        return not psutil.pid_exists(int(name["process"]))
+    return time.time() - path.stat().st_mtime > ABANDONED_SECONDS
+
+
+@cache
+def _this_machine() -> str:
+    """Containers may share a host name and still number their processes apart."""
+    process_numbering = os.path.realpath("/proc/self/ns/pid").rpartition("/")[2]
+    identity = os.fsencode(f"{platform.node()} {process_numbering}")
+    return hashlib.sha256(identity).hexdigest()[:8]
