@@ -5,9 +5,9 @@ from typing import Any
 
 from gops_solver.formats.cells import card_in
 from gops_solver.formats.json_text import JsonObject
-from gops_solver.formats.places import located
 from gops_solver.formats.weights import Weights, weight_in
 from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.inputs import located
 from gops_solver.support.remedies import Phrase, RuleOption
 
 

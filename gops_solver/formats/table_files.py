@@ -6,13 +6,12 @@ from weakref import WeakValueDictionary
 from gops_solver.formats.full_tables import hidden_csv
 from gops_solver.formats.full_tables.hidden_table import HiddenTable
 from gops_solver.formats.full_tables.table import FullTable
-from gops_solver.formats.places import located
 from gops_solver.formats.prize_tables.reading import checked_table
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS, TABLE_SUFFIXES
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
-from gops_solver.support.inputs import read_bytes, too_large, unreadable
+from gops_solver.support.inputs import located, read_bytes, too_large, unreadable
 
 MAX_TABLE_BYTES = 250_000
 MAX_FULL_BYTES = 4_000_000_000

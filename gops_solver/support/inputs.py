@@ -1,8 +1,10 @@
-"""Reading a user's file, up to a limit, and its text in whichever encoding it was saved."""
+"""Reading a user's file, up to a limit, and saying where in it a fault stands."""
 
-import codecs
+import io
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from gops_solver.support.errors import InputError
@@ -10,32 +12,32 @@ from gops_solver.support.quantities import size_text
 
 BYTE_ORDER_MARK = "\ufeff"
 DOS_END_OF_FILE = "\x1a"
+MAX_LINE = 1_000_000
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
-# The library ranks by how much a text looks like prose, and so takes some tables in UTF-8 for Windows-1252.
-_PREFERENCE = {"utf_8": 2, "cp1252": 1, "latin_1": 1}
+_HEAD_BYTES = 4096
+# In order of preference. The library ranks by likeness to prose, and so takes some tables in UTF-8 for Windows-1252.
+_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_ASCII_PAIR = re.compile("[\t-~]{2}")
 
 
 def text_encoding(data: bytes, name: str, also: Iterable[str] = ()) -> str:
     """UTF-8, UTF-16, UTF-32, Windows-1252 or one of `also`. `name` stands for the data in an error."""
     from charset_normalizer import from_bytes
 
-    if _has_stray_nul(data):
-        raise InputError(
-            f"{name} is not a text file, or is damaged: it holds a NUL byte. "
-            "Take that out, or save it again as plain text or CSV, in UTF-8."
-        )
-    readings = from_bytes(data, cp_isolation=[*_ENCODINGS, *also], threshold=math.inf, preemptive_behaviour=False)
-    encodings = [reading.encoding for reading in readings if "\0" not in str(reading)]
+    known = [*_ENCODINGS, *also]
+    readings = from_bytes(data, cp_isolation=known, threshold=math.inf, preemptive_behaviour=False)
+    encodings = [reading.encoding for reading in readings if _is_text(str(reading))]
     if not encodings:
-        raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
-    return max(encodings, key=lambda encoding: _PREFERENCE.get(encoding, 0))
+        raise InputError(
+            f"{name} is not text in an encoding that is read (UTF-8, UTF-16, UTF-32 or Windows-1252), "
+            "or it holds a NUL byte. Save it again as plain text or CSV, in UTF-8."
+        )
+    return min(encodings, key=known.index)
 
 
-def _has_stray_nul(data: bytes) -> bool:
-    """Nearly any bytes can be read as UTF-16. But where it has no mark, true UTF-16 shows by a NUL in most pairs."""
-    is_marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
-    return not is_marked and 0 < data.count(0) < len(data) / 4
+def _is_text(reading: str) -> bool:
+    """Nearly any bytes can be read as UTF-16, but then they give no words or numbers."""
+    return "\0" not in reading and (reading.isascii() or bool(_ASCII_PAIR.search(reading)))
 
 
 def decode_text(data: bytes, name: str) -> str:
@@ -48,6 +50,20 @@ def decode_text(data: bytes, name: str) -> str:
 def read_text(path: Path, limit: int) -> str:
     """A user's text file of at most `limit` bytes."""
     return decode_text(read_bytes(path, limit), str(path))
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """The lines of a table too large to hold in memory."""
+    with path.open("rb") as raw:
+        # The head may end inside a character, and Latin-1 fits even that. Any such single-byte text is read as UTF-8.
+        found = text_encoding(raw.peek()[:_HEAD_BYTES], "it", also=["latin_1"])
+        encoding = found if found.startswith("utf") else "utf_8"
+        # Only titles and remarks can hold more than ASCII, so a byte that does not decode spoils no figure unseen.
+        text = io.TextIOWrapper(raw, encoding, errors="replace")
+        while line := text.readline(MAX_LINE + 1):
+            if len(line) > MAX_LINE:
+                raise InputError(f"a line is past the limit of {MAX_LINE:,} characters. Check that it is a table.")
+            yield line.strip(BYTE_ORDER_MARK + DOS_END_OF_FILE)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -67,3 +83,12 @@ def too_large(name: str, limit: int) -> InputError:
 
 def unreadable(path: Path, error: OSError) -> InputError:
     return InputError(f"Cannot read {path}: {error.strerror}. Check the path.")
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Put a place in front of any complaint about the input."""
+    try:
+        yield
+    except InputError as error:
+        raise error.within(f"{where}: ") from None

@@ -105,7 +105,7 @@ def test_thousands_marks_that_can_be_nothing_else(cell, weight):
         ("\n", "is empty"),
         (CLEAN + "1,1,0,0\n" * 2000, "past the limit"),
         (CLEAN + "\n" * MAX_TABLE_BYTES, "larger than the limit"),
-        (b"PK\3\4\0\0\0\xff\xfe\x81", "not a text file"),
+        (b"PK\3\4\0\0\0\xff\xfe\x81", "not text in an encoding"),
     ],
     ids=lambda value: ascii(value)[:30],
 )

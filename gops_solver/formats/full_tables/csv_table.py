@@ -14,10 +14,10 @@ from gops_solver.formats.cells import SEPARATORS, tidy
 from gops_solver.formats.full_tables.csv_columns import NAMED_COLUMNS, RULE_COLUMNS, Columns, ReadRow
 from gops_solver.formats.full_tables.index import StatedRow, indexed
 from gops_solver.formats.full_tables.table import POSITION_COLUMNS, Entry, FullTable, position_key
-from gops_solver.formats.lines import read_lines
 from gops_solver.formats.weights import weight_text
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError
+from gops_solver.support.inputs import read_lines
 
 _HEADER_WITHIN = 100  # rows
 _TELLING_HEADINGS = 3  # a per-prize table may happen to have fewer of a full table's headings

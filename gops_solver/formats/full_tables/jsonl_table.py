@@ -11,11 +11,10 @@ from typing import Any
 from gops_solver.formats.full_tables.index import StatedRow, indexed
 from gops_solver.formats.full_tables.table import FORMAT, POSITION_COLUMNS, Entry, FullTable
 from gops_solver.formats.json_text import JsonObject, parse_json
-from gops_solver.formats.lines import read_lines
-from gops_solver.formats.places import located
 from gops_solver.formats.versions import VERSION
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.inputs import located, read_lines
 
 # The usual size of a row, for the estimate of an export.
 _POSITION_BYTES = 80

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gops_solver.formats.cells import Sheet, card_in, is_number, is_remark, tidy
-from gops_solver.formats.places import located
 from gops_solver.formats.prize_tables.header import (
     MAX_COLUMNS,
     bid_columns,
@@ -21,6 +20,7 @@ from gops_solver.formats.prize_tables.reading import Reading, Row, card_label, o
 from gops_solver.formats.weights import Weights, decimal_mark, weight_in
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.inputs import located
 
 MAX_ROWS = 2000
 _TOTAL = re.compile(r"(total|sum)\b")

@@ -12,13 +12,13 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from gops_solver.formats.cells import card_in, tidy
-from gops_solver.formats.places import located
 from gops_solver.formats.prize_tables.reading import Reading, Row
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.versions import STAMP, check_stamp
 from gops_solver.formats.weights import Weights, weight_in
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.inputs import located
 
 DRAWS = 130
 

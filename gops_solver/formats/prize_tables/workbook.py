@@ -7,7 +7,6 @@ import zipfile
 import zlib
 
 from gops_solver.formats.cells import Sheet
-from gops_solver.formats.places import located
 from gops_solver.formats.prize_tables.grid import check_size, read_grid
 from gops_solver.formats.prize_tables.header import header_score
 from gops_solver.formats.prize_tables.reading import Reading
@@ -15,7 +14,7 @@ from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.versions import STAMP, check_stamp
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
-from gops_solver.support.inputs import too_large
+from gops_solver.support.inputs import located, too_large
 
 MAX_UNPACKED_BYTES = 20_000_000
 
