@@ -1,5 +1,6 @@
 """`gops review`: a game against the equilibrium, round by round."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -80,6 +81,8 @@ def review(
     else:
         raise InputError("Give either a record file, or a game typed in with all of --prizes, --mine and --theirs.")
 
+    _say_who_forfeited(record, note if as_json else show)
+
     from gops_solver.analysis.review.result import check_plot_path
 
     if plot:
@@ -106,6 +109,13 @@ def review(
         show_json(found.as_dict())
     else:
         show_review(found)
+
+
+def _say_who_forfeited(record: Record, say: Callable[[str], None]) -> None:
+    """It comes before the review, since a game that was forfeited in round 1 has nothing else to show."""
+    for seat, reason in enumerate(record.forfeits):
+        if reason:
+            say(f"{printable(record.players[seat])} forfeited this game: {printable(reason)}")
 
 
 def _refuse_given(options: dict[str, Any], reason: str) -> None:

@@ -16,7 +16,8 @@ MAX_NAME = 200
 class Record:
     """A legal game: the prizes in the order shown, and each player's bids in the order made.
 
-    A game that was broken off has fewer rounds than cards, and `finished` is false.
+    A game that was broken off has fewer rounds than cards, and `finished` is false. So has one that was forfeited:
+    it lists its finished rounds, and `scores` are the points won in those.
     """
 
     rules: Rules
@@ -24,6 +25,8 @@ class Record:
     prizes: Cards
     bids: tuple[Cards, ...]
     scores: tuple[float, ...] = field(init=False)
+    forfeits: tuple[str | None, ...] = ()
+    """For each seat, why it forfeited, or None. Empty if nobody did."""
 
     def __post_init__(self) -> None:
         # Callers may give any iterables, and cards by name. The class is frozen, so the fields are set past it.
@@ -34,7 +37,7 @@ class Record:
             bids=tuple(_as_cards(bids, "A player's list of bids") for bids in all_bids),
         )
         self._check_lengths()
-        vars(self).update(scores=self._replay().scores)
+        vars(self).update(scores=self._replay().scores, forfeits=_as_forfeits(self.forfeits, len(self.players)))
 
     @property
     def finished(self) -> bool:
@@ -67,6 +70,15 @@ def _as_list(items: Any, what: str) -> list[Any]:
 def _as_cards(items: Any, what: str) -> Cards:
     cards = [parse_card(card) if isinstance(card, str) else card for card in _as_list(items, what)]
     return as_distinct_cards(cards, what)
+
+
+def _as_forfeits(given: Any, seats: int) -> tuple[str | None, ...]:
+    reasons = _as_list(given, "The forfeits")
+    if all(reason is None for reason in reasons):
+        return ()
+    if len(reasons) != seats or not all(reason is None or (isinstance(reason, str) and reason) for reason in reasons):
+        raise InputError(f"The forfeits must give each player a reason or none, not {quoted(given)}.")
+    return tuple(reasons)
 
 
 def record_of(game: Game, players: Sequence[str]) -> Record:

@@ -30,6 +30,19 @@ def test_version_1_is_read_and_written_back_the_same(tmp_path):
     assert (tmp_path / "copy.jsonl").read_text() == FIXTURE.read_text()
 
 
+def test_version_3_says_who_forfeited_and_why(tmp_path):
+    fixture = FIXTURE.parents[1] / "v3/record-forfeit.jsonl"
+    (record,) = read_records(fixture)
+    assert (record.forfeits, record.scores, record.finished) == ((None, "It bid 7 in round 3."), (3, 1), False)
+    write_records(tmp_path / "copy.jsonl", [record])
+    assert (tmp_path / "copy.jsonl").read_text() == fixture.read_text()
+
+
+def test_no_reason_for_any_seat_is_no_forfeit():
+    assert Record(Rules(1), ("a", "b"), (), ((), ()), forfeits=[None, None]).forfeits == ()
+    assert parse_records(changed(forfeits=0))[0].forfeits == ()  # in version 1, it is a field of the user's own
+
+
 @pytest.mark.parametrize(
     "data",
     [
@@ -60,8 +73,8 @@ def test_a_file_as_other_programs_save_it(tmp_path, data):
         ('{"a": 1}', "not a game record"),
         (changed()[:-1] + ', "version": 2}', "two values"),
         (changed()[:-1] + ', "Version": 2}', "two values"),
-        (changed(version=3), "version 3.*Upgrade"),
-        ('{"format": "gops-record", "version": 3}', "version 3.*Upgrade"),
+        (changed(version=4), "version 4.*Upgrade"),
+        ('{"format": "gops-record", "version": 4}', "version 4.*Upgrade"),
         (changed(rules={"tie": "carry"}), '"rules" must be'),
         (changed(rules={"cards": 6}), "give the scores"),
         (changed(rules={"cards": 5}), "not in"),
@@ -73,6 +86,8 @@ def test_a_file_as_other_programs_save_it(tmp_path, data):
         (changed(rules={"cards": "six"}), "\"cards\" must be a whole number, not 'six'"),
         (changed(rules={"cards": 6, "ties": "keep"}), "'keep' is no choice for ties"),
         ('{"format": "gops-record", "version": 1}', '"rules" is missing. Add it, or save the game again'),
+        (changed(version=3, forfeits=["slow"]), "give each player a reason or none"),
+        (changed(version=3, forfeits=[1, None]), '"forfeits" must be a list'),
         (changed(players=["one"]), "1 players and 2 lists"),
         (changed(players=["one", 2]), "name must be text"),
     ],

@@ -11,16 +11,32 @@ from gops_solver.game.rules import written_rules
 from gops_solver.support.errors import InputError
 
 FORMAT = "gops-record"
-VERSION = 2
+VERSION = 3
 
-_OPEN_VERSION = 1  # every release reads this, but the first would take a game with hidden bids for an open one
+_ENCODER = json.JSONEncoder(separators=(",", ":"))
 
 
 def record_line(record: Record) -> str:
     """The record as one line of JSON, with its line end."""
-    version = VERSION if record.rules.hidden_bids else _OPEN_VERSION
-    document = {"format": FORMAT, "version": version, **vars(record), "rules": written_rules(record.rules)}
-    return json.dumps(document, separators=(",", ":")) + "\n"
+    document = {
+        "format": FORMAT,
+        "version": _lowest_version(record),
+        "rules": written_rules(record.rules),
+        "players": record.players,
+        "prizes": record.prizes,
+        "bids": record.bids,
+        "scores": record.scores,
+    }
+    if record.forfeits:
+        document["forfeits"] = record.forfeits
+    return _ENCODER.encode(document) + "\n"
+
+
+def _lowest_version(record: Record) -> int:
+    """An older release reads all that it can, and refuses a game that it would take for another."""
+    if record.forfeits:
+        return 3
+    return 2 if record.rules.hidden_bids else 1
 
 
 def records_in(text: str, name: str) -> Iterator[Record]:

@@ -29,6 +29,7 @@ class _StoredRecord(BaseModel):
     prizes: list[_Card] = Field(description="a list of cards")
     bids: list[list[_Card]] = Field(description="a list of cards for each player")
     scores: list[float] | None = Field(default=None, description="a list of numbers")
+    forfeits: list[str | None] | None = Field(default=None, description="a list with a reason or null for each player")
 
 
 def record_from_json(document: dict[str, Any], known_version: int) -> Record:
@@ -37,8 +38,12 @@ def record_from_json(document: dict[str, Any], known_version: int) -> Record:
         raise InputError(
             f"The record has format version {version}, and this gops reads up to {known_version}. Upgrade gops-solver."
         )
+    if version < 3:
+        document.pop("forfeits", None)  # any field of the user's own might have had that name
     fields = dict(validated(_StoredRecord, document, _SAVE_AGAIN))
-    record = Record(_rules(fields["rules"]), fields["players"], fields["prizes"], fields["bids"])
+    rules = _rules(fields["rules"])
+    forfeits = fields["forfeits"] or ()
+    record = Record(rules, fields["players"], fields["prizes"], fields["bids"], forfeits=forfeits)
     if fields["scores"] is not None and not has_scores(record, fields["scores"]):
         raise InputError(
             f"The bids give the scores {list(record.scores)}, not {quoted(document['scores'])}. "
