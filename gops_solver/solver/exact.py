@@ -9,6 +9,7 @@ from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position, after_bids, check_position, decided_value, require_showing, turn_up
 from gops_solver.game.rules import Rules, can_show, check_open_bids
 from gops_solver.game.scoring import banked, counted_lead
+from gops_solver.matrix.proper import proper_fractions
 from gops_solver.matrix.rational import solve_rational
 from gops_solver.support.errors import InputError
 from gops_solver.support.progress import Progress, silent
@@ -119,12 +120,13 @@ def exact_strategy(position: Position, rules: Rules = Rules(), *, progress: Prog
             ),
         )
     matrix = _Recursion(rules).matrix(position, progress)
-    value, my_mix, their_mix = solve_rational(matrix)
+    my_mix, their_mix = proper_fractions(matrix)
+    bid_values = {bid: _expected(row, their_mix) for bid, row in zip(position.mine, matrix, strict=True)}
     return ExactStrategy(
         position,
-        value,
+        value=max(bid_values.values()),
         mine=dict(zip(position.mine, my_mix, strict=True)),
         theirs=dict(zip(position.theirs, their_mix, strict=True)),
-        bid_values={bid: _expected(row, their_mix) for bid, row in zip(position.mine, matrix, strict=True)},
+        bid_values=bid_values,
         matrix=tuple(map(tuple, matrix)),
     )

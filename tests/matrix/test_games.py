@@ -95,7 +95,12 @@ def wrong(matrix):
 
 @pytest.fixture
 def failing_kernel(monkeypatch):
-    monkeypatch.setattr(games, "_solve_stack", lambda matrices, values, gaps, *rest: gaps.fill(np.nan) or len(gaps))
+    def fail(matrices, values, gaps, row_mixes, column_mixes, unsettled, offsets):
+        gaps.fill(np.nan)
+        unsettled.fill(False)
+        return len(gaps), 0
+
+    monkeypatch.setattr(games, "_solve_stack", fail)
 
 
 @pytest.mark.parametrize("name", DEGENERATE)
