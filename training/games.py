@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.approximate.features import ranks_in
 from gops_solver.game.arrays import Bools, Ints, Positions
 from gops_solver.game.rules import Rules
 from gops_solver.matrix.fallback import Floats
-from gops_solver.matrix.games import Solved, solve_games
+from gops_solver.matrix.games import Solved
 from gops_solver.tablebase.approximated import HAND_SIZES
-from gops_solver.tablebase.batch import exact_matrices
-from gops_solver.tablebase.lookup import SolvedValues
+from gops_solver.tablebase.lookup import ranks_in
+from gops_solver.tablebase.probe import Tablebase
 
 HELD_OUT_ONE_IN = 8
 
@@ -84,17 +83,16 @@ def leaning_play(my_leaning: float | Floats, their_leaning: float | Floats) -> S
 
 
 def early_rounds(
-    table: SolvedValues, rules: Rules, games: int, style: Style, chance: np.random.Generator
+    table: Tablebase, rules: Rules, games: int, style: Style, chance: np.random.Generator
 ) -> Iterator[SolvedRound]:
     """The rounds that a model answers."""
     positions = Positions.first(rules, games)
     for size in range(rules.cards, min(HAND_SIZES) - 1, -1):
         showing = cards_at(positions.prizes, chance.integers(size, size=games), rules)
         positions = positions._replace(showing=showing)
-        distinct, places = positions.distinct()
-        matrices = exact_matrices(distinct, rules, table)
-        equilibria = Solved(*(column[places] for column in solve_games(matrices)))
-        played = SolvedRound(size, positions, matrices[places], equilibria)
+        found = table.equilibria(positions)
+        equilibria = Solved(found.values, found.errors, found.mine, found.theirs)
+        played = SolvedRound(size, positions, found.matrices, equilibria)
         if size in HAND_SIZES:
             yield played
 

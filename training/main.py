@@ -15,9 +15,9 @@ from gops_solver.approximate.network import Dense, Network
 from gops_solver.game.rules import Rules
 from gops_solver.tablebase.approximated import APPROXIMATED, HAND_SIZES
 from gops_solver.tablebase.cache import cache_folder
-from gops_solver.tablebase.lookup import SolvedValues
 from gops_solver.tablebase.manifest import solve_command, table_name
-from gops_solver.tablebase.stored import StoredTables, values_of
+from gops_solver.tablebase.probe import Tablebase
+from gops_solver.tablebase.table import StoredTables
 from training.measuring import Measured, measure, typical_errors
 from training.recipes import RECIPES, TRAINING_GAMES
 from training.sampling import sample
@@ -27,10 +27,10 @@ _MEASURING_SEED = 2
 _GAMES = {table_name(rules): rules for rules in APPROXIMATED}
 
 
-def _stored_table(rules: Rules) -> SolvedValues:
+def _stored_table(rules: Rules) -> Tablebase:
     for table in StoredTables(cache_folder(), rules).find():
         if table.rules == rules and table.finished and table.keep <= min(HAND_SIZES):
-            return values_of(table)
+            return Tablebase(rules)
     sys.exit(f"This needs the table. Run scripts/{solve_command(rules, min(HAND_SIZES)).as_typed} first.")
 
 
@@ -39,7 +39,7 @@ def _as_shipped(network: Network) -> Network:
     return [Dense(dense.weights.astype(np.float16).astype(float), dense.biases.astype(float)) for dense in network]
 
 
-def _trained(rules: Rules, table: SolvedValues) -> ValueModel:
+def _trained(rules: Rules, table: Tablebase) -> ValueModel:
     from training.fitting import fit  # measuring needs no JAX
 
     chance = np.random.default_rng(_TRAINING_SEED)

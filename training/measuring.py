@@ -8,7 +8,7 @@ from gops_solver.approximate.model import ValueModel
 from gops_solver.game.arrays import Positions
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.games import solve_games
-from gops_solver.tablebase.lookup import SolvedValues
+from gops_solver.tablebase.probe import Tablebase
 from training.games import SolvedRound, Style, early_rounds, is_held_out, leaning_play, loose_play
 
 _POSITIONS_AT_ONCE = 16  # their signals then stay in the processor's cache
@@ -46,7 +46,7 @@ class Measured(NamedTuple):
         return float(_ERRORS_IN_95_PERCENT * np.sqrt(variance))
 
 
-def measure(model: ValueModel, table: SolvedValues, games: int, chance: np.random.Generator) -> dict[str, Measured]:
+def measure(model: ValueModel, table: Tablebase, games: int, chance: np.random.Generator) -> dict[str, Measured]:
     styles = {
         "equilibrium": loose_play(0, 0),
         "loose": loose_play(_LOOSE, _LOOSE),

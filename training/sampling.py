@@ -9,7 +9,7 @@ from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import banked
 from gops_solver.matrix.fallback import Floats
 from gops_solver.tablebase.approximated import HAND_SIZES
-from gops_solver.tablebase.lookup import SolvedValues
+from gops_solver.tablebase.probe import Tablebase
 from training.games import (
     SolvedRound,
     Style,
@@ -35,7 +35,7 @@ class Samples(NamedTuple):
     values: Floats
 
 
-def sample(table: SolvedValues, rules: Rules, games: int, chance: np.random.Generator) -> dict[int, Samples]:
+def sample(table: Tablebase, rules: Rules, games: int, chance: np.random.Generator) -> dict[int, Samples]:
     """By the hand size of the positions whose cells they are."""
     parts: dict[int, list[Samples]] = {size: [] for size in HAND_SIZES}
     for batch in range(games // _GAMES_AT_ONCE):

@@ -104,7 +104,8 @@ class _Bots:
 
     def _equilibrium(self, player: Player, rules: Rules) -> Bot:
         """Unlike the player of a match, it waits for a large table only when a question needs one."""
-        from gops_solver.tablebase.probe import BRIEF_SECONDS, Tablebase  # Numba is slow to import
+        from gops_solver.tablebase.probe import Tablebase  # Numba is slow to import
+        from gops_solver.tablebase.sources import BRIEF_SECONDS
 
         tablebase = Tablebase(rules, self.cache, jobs=self.jobs, progress=self.progress)
         with suppress(InputError):  # it takes long, or does not fit this machine

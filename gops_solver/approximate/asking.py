@@ -1,21 +1,24 @@
 """Exact answers where they are at hand or quick, and a model's for the rest of a real game."""
 
 import math
+from functools import partial
 
 from gops_solver.approximate.answers import Answer, ApproximateStrategy
 from gops_solver.approximate.model_file import shipped_model
 from gops_solver.game.arrays import Positions
-from gops_solver.game.position import Position, check_position, require_showing, turn_up
-from gops_solver.game.rules import Rules, can_show, solved_as
+from gops_solver.game.position import Position, check_position, require_showing
+from gops_solver.game.rules import Rules, solved_as
 from gops_solver.support.errors import NotSolved
-from gops_solver.support.forks import delays_forks
 from gops_solver.support.progress import Progress, silent
 from gops_solver.tablebase.answers import PayoffMatrix
-from gops_solver.tablebase.approximated import has_model, is_modelled, why_unreal
+from gops_solver.tablebase.approximated import HAND_SIZES, has_model, is_modelled
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.equilibria import solved_strategy
+from gops_solver.tablebase.lookup import Lookup
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.tablebase.solve import UNASKED_SECONDS
+
+_POSITIONS_AT_ONCE = 32  # each is up to 144 rows of a network's input
 
 
 def approximate_strategy(
@@ -29,15 +32,22 @@ def approximate_strategy(
 ) -> Answer:
     """`Tablebase.strategy`, but an `ApproximateStrategy` where no table holds an early position of a 13-card game.
 
-    Any other position is solved exactly, or refused if that is estimated to take more than `max_seconds`.
+    An early position that no game comes to is refused. Any other is solved exactly, or refused if that is estimated to
+    take more than `max_seconds`.
     """
-    return Approximator(rules, cache, jobs=jobs, progress=progress).answer(position, max_seconds)
+    tablebase = approximating(rules, cache, jobs=jobs, progress=progress)
+    check_position(position, rules)
+    require_showing(position)
+    try:
+        [lookup] = tablebase.sources.look_up([Positions.of(position)], max_seconds, use_memo=True)
+    except NotSolved as refusal:
+        if has_model(rules):
+            raise
+        raise refusal.within(f"No approximation is shipped for {rules}. ") from None
 
-
-def modelled_strategy(position: Position, rules: Rules) -> ApproximateStrategy:
-    """For a position that `is_modelled`."""
-    model = shipped_model(solved_as(rules))
-    [matrix] = model.matrices(Positions.of(position))
+    [matrix], [error], [source] = lookup.matrices, lookup.errors.tolist(), lookup.sources
+    if source != "approximate":
+        return solved_strategy(position, PayoffMatrix(matrix, error), source)
     solved = solved_strategy(position, PayoffMatrix(matrix, error_bound=math.inf), "solved")  # only its mixes are used
     return ApproximateStrategy(
         position,
@@ -46,32 +56,35 @@ def modelled_strategy(position: Position, rules: Rules) -> ApproximateStrategy:
         theirs=solved.theirs,
         bid_values=solved.bid_values,
         matrix=matrix,
-        typical_error=model.typical_errors[len(position.prizes)],
+        typical_error=error,
     )
 
 
-def unmodelled(refusal: NotSolved, position: Position, rules: Rules) -> NotSolved:
-    """The refusal of a position that the approximation was asked for, with why it does not serve."""
-    if not has_model(rules):
-        return refusal.within(f"No approximation is shipped for {rules}. ")
-    reason = why_unreal(position, rules)
-    return refusal.within(f"{reason} ") if reason else refusal
+def approximating(
+    rules: Rules,
+    cache: CachePath = None,
+    *,
+    read_tables: bool = True,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> Tablebase:
+    """A tablebase for `equilibria` that has the shipped model among its sources, if these rules have one.
+
+    Without `read_tables`, it answers as with an empty cache, whatever is stored.
+    """
+    tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)
+    if has_model(rules):
+        tablebase.sources.add_model(partial(_read_model, solved_as(rules)), read_tables)
+    return tablebase
 
 
-class Approximator(Tablebase):
-    @delays_forks
-    def answer(self, position: Position, max_seconds: float) -> Answer:
-        check_position(position, self.rules)
-        require_showing(position)
-        if is_modelled(position, self.rules) and not self._known(position):
-            return modelled_strategy(position, self.rules)
-        try:
-            return self.strategy(position, max_seconds=max_seconds)
-        except NotSolved as refusal:
-            raise unmodelled(refusal, position, self.rules) from None
-
-    def value_before_prize(self, position: Position, max_seconds: float) -> float:
-        if not is_modelled(position, self.rules):
-            return self.value(position, max_seconds=max_seconds)
-        shown = [turn_up(position, prize) for prize in can_show(self.rules, position.prizes)]
-        return sum(self.answer(one, max_seconds).value for one in shown) / len(shown)
+def _read_model(rules: Rules, lookup: Lookup) -> None:
+    if lookup.hand_size not in HAND_SIZES:
+        return
+    model = shipped_model(rules)
+    missing = lookup.missing()
+    rows = missing[[is_modelled(lookup.positions.at(row), rules) for row in missing]]
+    for start in range(0, len(rows), _POSITIONS_AT_ONCE):
+        some = rows[start : start + _POSITIONS_AT_ONCE]
+        lookup.matrices[some] = model.matrices(lookup.positions.take(some))
+    lookup.errors[rows] = model.typical_errors[lookup.hand_size]

@@ -3,19 +3,14 @@
 import numpy as np
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Ints, Positions, held, points_in_masks
+from gops_solver.game.arrays import Positions, points_in_masks
 from gops_solver.game.rules import Rules
 from gops_solver.matrix.fallback import Floats
+from gops_solver.tablebase.lookup import ranks_in
 
 _NEAR_PLACES = 2  # cards that stand further apart in their hands seldom compare otherwise than their places do
 _PRIZE_SCALE = 4.0  # brings the prizes' features near the size of the others
 _USUAL_PRIZE = 7.0
-
-
-def ranks_in(masks: Ints, rules: Rules) -> Ints:
-    """Equally large hands, each as a row of its cards in rising order."""
-    _, columns = np.nonzero(held(masks, rules))
-    return columns.reshape(len(masks), -1) + 1
 
 
 def mean_prize(positions: Positions, rules: Rules) -> Floats:

@@ -5,29 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gops_solver.approximate.features import features_of, mean_prize, ranks_in
+from gops_solver.approximate.features import features_of, mean_prize
 from gops_solver.approximate.network import Inputs, Network, predicted_values
 from gops_solver.game import scoring
 from gops_solver.game.arrays import Positions
 from gops_solver.game.rules import Rules
 from gops_solver.matrix.fallback import Floats
+from gops_solver.tablebase.lookup import after_every_pair_of_bids
 
 _DECIMALS = 7  # so that the last digits of another machine's arithmetic do not choose another equilibrium
 
 
 def inputs_of(states: Positions, rules: Rules) -> Inputs:
     return Inputs(features_of(states, rules), features_of(states.swapped(), rules), mean_prize(states, rules))
-
-
-def after_every_pair_of_bids(positions: Positions, rules: Rules) -> Positions:
-    """The cells of these positions' matrices, in reading order. Their leads are the change that counts or is banked."""
-    mine = ranks_in(positions.mine, rules)
-    theirs = ranks_in(positions.theirs, rules)
-    k = mine.shape[1]
-    rows = np.arange(positions.size).repeat(k * k)
-    my_bids = mine.repeat(k, axis=1).ravel()
-    their_bids = np.tile(theirs, k).ravel()
-    return positions.with_counted_lead(rules).take(rows).after_bids(rules, my_bids, their_bids)
 
 
 @dataclass(frozen=True)

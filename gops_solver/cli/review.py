@@ -83,7 +83,7 @@ def review(
 
     _say_who_forfeited(record, note if as_json else show)
 
-    from gops_solver.analysis.review.result import check_plot_path
+    from gops_solver.analysis.review.one_game import check_plot_path
 
     if plot:
         check_plot_path(plot)  # before a solve that may take minutes

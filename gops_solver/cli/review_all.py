@@ -20,7 +20,7 @@ _REASONS_SHOWN = 5
 
 def review_all(file: Path | None, output: Path | None, per_game: Path | None, as_json: bool, **settings: Any) -> None:
     """`settings` are the other arguments of `gops.review_all`."""
-    from gops_solver.analysis.review.bulk.result import check_csv_path
+    from gops_solver.analysis.review.summary import check_csv_path
 
     if file is None:
         raise InputError("--all needs a file of games. Name one, as in: gops review --all games.csv")

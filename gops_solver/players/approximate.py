@@ -1,14 +1,13 @@
 """The player that needs no table. It reads none either, so it plays alike everywhere."""
 
-from gops_solver.approximate.asking import modelled_strategy, unmodelled
-from gops_solver.game.position import with_counted_lead
+from gops_solver.approximate.asking import approximating
+from gops_solver.game.arrays import Positions
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Bid, Bot, View
 from gops_solver.players.player import Player
-from gops_solver.support.errors import InputError, NotSolved
-from gops_solver.tablebase.approximated import has_model, is_modelled
+from gops_solver.support.errors import InputError
+from gops_solver.tablebase.approximated import has_model
 from gops_solver.tablebase.cache import CachePath
-from gops_solver.tablebase.in_play import InPlayWithoutTables
 
 
 def approximate(rules: Rules, cache: CachePath) -> Player:
@@ -19,19 +18,12 @@ def approximate(rules: Rules, cache: CachePath) -> Player:
         )
 
     def start() -> Bot:
-        exact = InPlayWithoutTables(rules, cache, jobs=1)
+        exact = approximating(rules, cache, read_tables=False, jobs=1)
 
         def bid(view: View) -> Bid:
             if len(view.mine) == 1:
                 return view.mine[0]
-            position = with_counted_lead(view.position, rules)
-            exact.note_hand(len(view.mine))
-            if is_modelled(position, rules):
-                return modelled_strategy(position, rules).mine
-            try:
-                return exact.next_strategy(position).mine
-            except NotSolved as refusal:
-                raise unmodelled(refusal, position, rules) from None
+            return dict(zip(view.mine, exact.equilibria(Positions.of(view.position)).mine[0].tolist(), strict=True))
 
         return bid
 

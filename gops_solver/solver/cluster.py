@@ -7,7 +7,6 @@ from typing import Any
 
 from gops_solver.solver.threads import Report, Task, TaskDone
 from gops_solver.support.errors import GopsError, InputError, quoted
-from gops_solver.support.forks import forks_allowed
 from gops_solver.support.remedies import Option, Phrase
 
 CONNECT_SECONDS = 10
@@ -72,8 +71,7 @@ def run_on_cluster(client: Any, tasks: Sequence[Task], report: Report, task_done
     states_done = 0
     worker_seen = time.monotonic()
     while pending:
-        with forks_allowed():
-            time.sleep(_POLL_SECONDS)
+        time.sleep(_POLL_SECONDS)
         finished = [place for place, future in pending.items() if future.done()]
         for place in finished:
             states_done += _states_of(pending.pop(place))

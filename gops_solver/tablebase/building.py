@@ -14,7 +14,6 @@ from gops_solver.solver.plan import Plan, shard_purses
 from gops_solver.solver.shard import Tick, solve_shard
 from gops_solver.solver.threads import Task, run_on_threads
 from gops_solver.support.errors import DamagedTable, GopsError, InputError
-from gops_solver.support.forks import forks_allowed
 from gops_solver.support.progress import Progress
 from gops_solver.support.quantities import counted
 from gops_solver.tablebase.cache import unfinished_files
@@ -77,8 +76,7 @@ def _checked_work(plan: Plan, table: Table, progress: Progress) -> Work:
             table.check(k, index)
         except DamagedTable:
             return False
-        with forks_allowed():
-            progress(0, 0)
+        progress(0, 0)
         return True
 
     return work_left(plan, table, is_sound)

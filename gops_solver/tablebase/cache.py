@@ -4,14 +4,14 @@ import logging
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, has_pot, solved_as
+from gops_solver.game.scoring import lead_counts
 from gops_solver.support.errors import DamagedTable, GopsError, InputError, quoted
-from gops_solver.support.forks import forks_allowed
 from gops_solver.support.outputs import is_unfinished
 from gops_solver.support.progress import Progress
 from gops_solver.support.remedies import Option, Phrase
@@ -86,6 +86,22 @@ def _state_and_keep(folder: Path, rules: Rules) -> tuple[State, int]:
     finished = all((folder / shard_name(*shard)).exists() for shard in manifest.kept_shards())
     state: State = "finished" if finished else "unfinished"
     return state, manifest.keep
+
+
+def is_stored(rules: Rules, cache: CachePath = None) -> bool:
+    """Whether a finished table holds the whole game. A larger deck's table may. It reads no shard."""
+    folder = cache_folder(cache)
+    wanted = solved_as(rules)
+    # A larger game comes to this one's start if its highest prizes can go first and leave no lead or pot that counts.
+    larger_serves = rules.order != "ascending" and not (has_pot(rules) and lead_counts(rules))
+    for name, stored in tables_in(folder).items():
+        is_larger = stored.cards > wanted.cards and replace(stored, cards=wanted.cards) == wanted
+        if stored == wanted or (is_larger and larger_serves):
+            with suppress(GopsError, OSError):
+                manifest = read_manifest(folder / name, stored)
+                if manifest and manifest.keep == WHOLE and (folder / name / shard_name(stored.cards, 0)).exists():
+                    return True
+    return False
 
 
 def has_foreign_manifest(folder: Path) -> bool:
@@ -168,8 +184,7 @@ def writing(table: Path, waiting: Progress | None) -> Iterator[None]:
             if not told:
                 told = True
                 logging.getLogger(__name__).info("Waiting for another process that is solving %s.", table)
-            with forks_allowed():
-                waiting(0, 0)
+            waiting(0, 0)
     try:
         yield
     finally:

@@ -1,54 +1,66 @@
-"""The tablebase: answers for any position, from wherever they come cheapest."""
+"""The tablebase: what can be asked of the equilibrium. `sources.py` decides where the answers come from."""
 
-from contextlib import suppress
-from typing import NamedTuple
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from gops_solver.game.arrays import Ints, Positions
-from gops_solver.game.position import Position, check_position, first_position, require_showing, turn_up
-from gops_solver.game.rules import Rules, can_show, check_open_bids, solved_as
+from gops_solver.game.arrays import Bools, Ints, Positions, card_masks, check_positions
+from gops_solver.game.cards import MAX_CARDS
+from gops_solver.game.position import Position, check_position, require_showing
+from gops_solver.game.rules import Rules, check_open_bids
 from gops_solver.game.scoring import counted_lead, payoff
-from gops_solver.support.errors import InputError, NotSolved
-from gops_solver.support.forks import delays_forks
+from gops_solver.matrix.certificate import ROUNDING
+from gops_solver.matrix.fallback import Floats
+from gops_solver.matrix.games import solve_games
+from gops_solver.matrix.jit import kernel
+from gops_solver.matrix.lanes import Array
+from gops_solver.support.errors import InputError
 from gops_solver.support.machine import job_count
 from gops_solver.support.progress import Progress, silent
-from gops_solver.support.quantities import duration_text
-from gops_solver.support.remedies import Phrase
-from gops_solver.tablebase.answers import Opening, PayoffMatrix, Probes, Source, Strategy
-from gops_solver.tablebase.batch import game_by_game, hand_sizes, probe_batch, with_strategies
+from gops_solver.tablebase.answers import Opening, PayoffMatrix, Probes, Strategy
 from gops_solver.tablebase.cache import CachePath, cache_folder
 from gops_solver.tablebase.equilibria import first_moves, opening_of, solved_strategy
-from gops_solver.tablebase.estimate import estimate, stored_keep
-from gops_solver.tablebase.given_arrays import as_positions
-from gops_solver.tablebase.kept import KeptSubgames
-from gops_solver.tablebase.lookup import read_matrix
-from gops_solver.tablebase.manifest import WHOLE, solve_command
-from gops_solver.tablebase.memo import recall, remember
-from gops_solver.tablebase.precomputed import precomputed_matrix
-from gops_solver.tablebase.solve import UNASKED_SECONDS, solve
-from gops_solver.tablebase.stored import StoredTables, values_of
-from gops_solver.tablebase.subgame import Subgame, can_keep_whole, refuse_long_solve, seconds_to_solve, solve_subgame
-from gops_solver.tablebase.table import Table
-from gops_solver.tablebase.trimmed import check_endgames, how_to_fill, what_it_lacks
+from gops_solver.tablebase.lookup import Lookup
+from gops_solver.tablebase.solve import UNASKED_SECONDS
+from gops_solver.tablebase.sources import Sources
 
-BRIEF_SECONDS = 2.0  # not worth storing a table for
-
-_SETUP_SECONDS = 0.02  # for any position that is solved on demand
+_SETS_OF_CARDS = "mine", "theirs", "prizes"
 
 
-class Found(NamedTuple):
-    payoffs: PayoffMatrix
-    source: Source
+@dataclass(frozen=True, eq=False)
+class Equilibria:
+    """Of positions with equally many cards, one a row. Mixes and matrices go by a card's place in its hand."""
 
+    values: Floats
+    mine: Floats
+    theirs: Floats
+    matrices: Floats
+    errors: Floats
+    """The error bound of each row, or the typical error of an approximate one."""
+    approximate: Bools
 
-class _AtHand(NamedTuple):
-    """What can be said of a batch without solving any position on demand."""
+    @property
+    def error_bound(self) -> float:
+        return math.inf if self.approximate.any() else float(self.errors.max(initial=0))
 
-    probes: Probes
-    missing_rows: Ints
-    seconds_for_missing: float
+    @property
+    def my_bid_values(self) -> Floats:
+        """What each of my bids is worth against their mix."""
+        values: Floats = np.einsum("gij,gj->gi", self.matrices, self.theirs)
+        return values
+
+    @property
+    def their_bid_values(self) -> Floats:
+        """What each of their bids is worth to me, against my mix."""
+        values: Floats = np.einsum("gij,gi->gj", self.matrices, self.mine)
+        return values
+
+    def take(self, rows: Ints) -> "Equilibria":
+        return Equilibria(*(column[rows] for column in vars(self).values()))
 
 
 class Tablebase:
@@ -62,67 +74,47 @@ class Tablebase:
     ) -> None:
         check_open_bids(rules, "A table of positions")
         self.rules = rules
-        self._solved_as = solved_as(rules)
-        self._cache = cache_folder(cache)
-        self._progress = progress
-        self._jobs = None if jobs is None else job_count(jobs)
-        self._tables = StoredTables(self._cache, self._solved_as)
-        self._subgames = KeptSubgames(self._cache, self._solved_as)
-        self._seconds_of_batches = 0.0  # as estimated, for all that earlier batches solved on demand
+        self.sources = Sources(rules, cache_folder(cache), None if jobs is None else job_count(jobs), progress)
 
     @property
-    @delays_forks
     def stored(self) -> bool:
         """Whether a finished table holds the whole game. A larger deck's table may, and a trimmed one does not."""
-        return any(self._holds_whole_game(table) for table in self._tables.find())
+        return self.sources.stored
 
-    @delays_forks
     def require(self, *, max_seconds: float = UNASKED_SECONDS) -> None:
         """Solve and store the whole game, unless a table holds it already.
 
         A trimmed table is never filled. It serves if the end of a game can be solved within `max_seconds`.
         """
-        if self.stored:
-            return
-        if (keep := stored_keep(self.rules, self._cache)) != WHOLE:
-            check_endgames(self.rules, keep, self._jobs, max_seconds)
-        self._finish_table(max_seconds)
+        self.sources.way_to_games(1, self.rules.cards, max_seconds).solve()
 
-    @delays_forks
+    def games_in_step(self) -> int | None:
+        """How many games can be played side by side with each one's subgame kept. None means any number."""
+        return self.sources.games_in_step()
+
     def strategy(self, position: Position, *, max_seconds: float = UNASKED_SECONDS) -> Strategy:
         """Both mixes, the value and what each bid is worth, for a position with a prize showing."""
         check_position(position, self.rules)
         require_showing(position)
-        found = self._known(position) or self._from_root(self._subgame(position, max_seconds), position)
-        return solved_strategy(position, found.payoffs, found.source)
+        [lookup] = self.sources.look_up([Positions.of(position)], max_seconds, use_memo=True)
+        return solved_strategy(position, PayoffMatrix(lookup.matrices[0], lookup.errors.item()), lookup.sources[0])
 
-    @delays_forks
     def value(self, position: Position, *, max_seconds: float = UNASKED_SECONDS) -> float:
         """The value of any position: also between rounds, and when the game is over."""
         check_position(position, self.rules)
-        if position.showing:
-            return self.strategy(position, max_seconds=max_seconds).value
         if not position.prizes:
             return float(payoff(self.rules, counted_lead(self.rules, position.lead)))
-        values = []
-        subgame = None
-        for prize in can_show(self.rules, position.prizes):
-            shown = turn_up(position, prize)
-            if (found := self._known(shown)) is None:
-                subgame = subgame or self._subgame(position, max_seconds)
-                found = self._from_root(subgame, shown)
-            values.append(solved_strategy(shown, found.payoffs, found.source).value)
-        return sum(values) / len(values)
+        shown = Positions.of(position)
+        if not position.showing:
+            shown, _ = shown.turned_up(self.rules)
+        [lookup] = self.sources.look_up([shown], max_seconds, use_memo=True)
+        return float(_solved(lookup).values.mean()) + 0.0  # never -0.0
 
-    @delays_forks
     def opening(self, *, max_seconds: float = UNASKED_SECONDS) -> Opening:
         """The first move. Unless it is stored or ships with the package, this solves and stores the game."""
-        positions = first_moves(self.rules)
-        if not precomputed_matrix(positions[0], self._solved_as) and not self.stored:
-            self._finish_table(max_seconds)
-        return opening_of(self.rules, [self.strategy(position) for position in positions])
+        self.sources.way_to_opening(max_seconds).solve()
+        return opening_of(self.rules, [self.strategy(position) for position in first_moves(self.rules)])
 
-    @delays_forks
     def probe(
         self,
         mine: ArrayLike,
@@ -136,124 +128,98 @@ class Tablebase:
     ) -> Probes:
         """`strategy` for many positions. Hands and prizes are booleans [position, card], or bit masks.
 
-        Positions that no table holds are solved game by game, or else the whole game is, if that is quicker.
+        Those that no table holds are solved one by one, together, or with the whole game: whichever is quickest.
         """
-        positions = as_positions((mine, theirs, prizes, showing, lead, pot), self.rules)
-        at_hand = self._at_hand(positions)
-        if at_hand.seconds_for_missing:
-            with suppress(InputError):  # the whole game takes too long, or does not fit
-                if self._solve_whole_game(at_hand.seconds_for_missing, max_seconds):
-                    at_hand = self._at_hand(positions)
-        if at_hand.seconds_for_missing > max_seconds:
-            raise self._too_many(at_hand)
-        self._seconds_of_batches += at_hand.seconds_for_missing
+        positions = _as_positions((mine, theirs, prizes, showing, lead, pot), self.rules)
+        sizes = np.bitwise_count(positions.prizes)
+        rows_by_size = [np.flatnonzero(sizes == size) for size in np.unique(sizes)[::-1]]
+        parts = [positions.take(rows) for rows in rows_by_size]
+        lookups = self.sources.look_up(parts, max_seconds, use_memo=False)
 
-        rows = game_by_game(positions, at_hand.missing_rows)
-        strategies = ((row, self.strategy(positions.at(row), max_seconds=max_seconds)) for row in rows)
-        return with_strategies(at_hand.probes, strategies)
+        values = np.empty(positions.size)
+        my_mixes = np.zeros((positions.size, self.rules.cards))
+        their_mixes = np.zeros_like(my_mixes)
+        bid_values = np.full_like(my_mixes, np.nan)
+        error_bound = 0.0
+        for rows, part, solved in zip(rows_by_size, parts, map(_solved, lookups), strict=True):
+            values[rows] = solved.values
+            _spread(part.mine, solved.mine, rows, my_mixes)
+            _spread(part.theirs, solved.theirs, rows, their_mixes)
+            _spread(part.mine, solved.my_bid_values, rows, bid_values)
+            error_bound = max(error_bound, solved.error_bound)
+        return Probes(values, my_mixes, their_mixes, bid_values, error_bound)
 
-    @delays_forks
+    def equilibria(self, positions: Positions, *, max_seconds: float = UNASKED_SECONDS) -> Equilibria:
+        """For one or more positions that are known to be legal, with equally many cards and a prize showing."""
+        [found] = self.equilibria_by_round([positions], max_seconds=max_seconds)
+        return found
+
+    def equilibria_by_round(
+        self, rounds: Sequence[Positions], *, max_seconds: float = UNASKED_SECONDS, use_memo: bool = False
+    ) -> list[Equilibria]:
+        """`equilibria` for each of several hand sizes, the largest first, under one plan."""
+        distinct = [positions.with_counted_lead(self.rules).distinct() for positions in rounds]
+        lookups = self.sources.look_up([positions for positions, _ in distinct], max_seconds, use_memo=use_memo)
+        return [_solved(lookup).take(places) for lookup, (_, places) in zip(lookups, distinct, strict=True)]
+
     def close(self) -> None:
         """Let go of the kept subgames, and of the tables' files, which Windows cannot remove while they are open.
 
         Asking opens the files again.
         """
-        self._tables.close()
-        self._subgames.clear()
+        self.sources.close()
 
-    def _holds_whole_game(self, table: Table) -> bool:
-        if table.rules.cards < self.rules.cards or table.keep != WHOLE or not table.finished:
-            return False
-        return all(read_matrix(values_of(table), self.rules, position) for position in first_moves(self.rules))
 
-    def _finish_table(self, max_seconds: float) -> None:
-        """Solve this deck's table, or go on with it as it was begun."""
-        keep = stored_keep(self.rules, self._cache)
-        if keep != WHOLE and any(table.rules == self._solved_as and table.finished for table in self._tables.find()):
-            return
-        seconds = estimate(self.rules, self._cache, jobs=self._jobs, keep=keep).seconds
-        if seconds > max_seconds:
-            raise NotSolved(
-                f"The game of {self.rules} is not solved yet, which takes about {duration_text(seconds)}.",
-                Phrase("Run {} first.", solve_command(self.rules, keep)),
-            )
-        solve(self.rules, self._cache, jobs=self._jobs, keep=keep, progress=self._progress)
-        self._tables.find()
+def _solved(lookup: Lookup) -> Equilibria:
+    solved = solve_games(lookup.matrices)
+    approximate = lookup.sources == "approximate"
+    errors = np.where(approximate, lookup.errors, lookup.errors + solved.gaps + ROUNDING)
+    return Equilibria(solved.values, solved.row_mixes, solved.column_mixes, lookup.matrices, errors, approximate)
 
-    def _solve_whole_game(self, seconds_saved: float, max_seconds: float) -> bool:
-        """Solve the whole game for a batch if that pays, and say whether it was. `NotSolved` means no too."""
-        if stored_keep(self.rules, self._cache) == WHOLE:
-            if seconds_saved <= BRIEF_SECONDS:
-                return False
-            self.require(max_seconds=min(seconds_saved, max_seconds))
-            return True
-        # A trimmed table stays small, so this is kept in memory. Many small batches justify it as one large one does.
-        root = first_position(self.rules)
-        if not can_keep_whole(root, self._solved_as):
-            return False
-        self._subgame(root, min(self._seconds_of_batches + seconds_saved, max_seconds))
-        return True
 
-    def _at_hand(self, positions: Positions) -> _AtHand:
-        sources = [values_of(table) for table in self._tables.find()]
-        sources += [subgame.values for subgame in self._subgames.latest_first()]
-        probes = probe_batch(positions, self.rules, sources)
-        missing_rows = np.flatnonzero(np.isnan(probes.values))
-        return _AtHand(probes, missing_rows, self._seconds_on_demand(positions.take(missing_rows)))
+@kernel
+def _spread(hands: Array, by_place: Array, rows: Array, by_card: Array) -> None:
+    """Copy figures that go by a card's place in its hand to these rows of an array with a column for every card."""
+    for at, row in enumerate(rows):
+        place = 0
+        for card in range(by_card.shape[1]):
+            if hands[at] >> card & 1:
+                by_card[row, card] = by_place[at, place]
+                place += 1
 
-    def _seconds_on_demand(self, positions: Positions) -> float:
-        """The time to solve these one by one. The first position of each hand size stands for all of that size."""
-        _, first_rows, counts = np.unique(hand_sizes(positions), return_index=True, return_counts=True)
-        seconds = 0.0
-        for row, count in zip(first_rows.tolist(), counts.tolist(), strict=True):
-            sample = positions.at(row)
-            if len(sample.prizes) > 1 and not precomputed_matrix(sample, self._solved_as):
-                seconds += count * (_SETUP_SECONDS + seconds_to_solve(sample, self._solved_as, self._jobs))
-        return seconds
 
-    def _too_many(self, at_hand: _AtHand) -> NotSolved:
-        rows = at_hand.missing_rows
-        cause = (
-            f"No stored table holds {len(rows):,} of these positions, the first in row {rows[0]}, and "
-            f"solving them takes about {duration_text(at_hand.seconds_for_missing)}."
-        )
-        keep = stored_keep(self.rules, self._cache)
-        if keep == WHOLE:
-            store = Phrase("{} stores all that real games reach.", solve_command(self.rules))
-        else:
-            store = Phrase("{} {}", what_it_lacks(self.rules, keep), how_to_fill(self.rules))
-        # No command that asks about many positions has a time limit to raise.
-        return NotSolved(cause, Phrase("{0}", store, python="{0} Or give a larger `max_seconds`."))
+def _whole_numbers(given: ArrayLike, name: str) -> NDArray[Any]:
+    try:
+        array = np.asarray(given)
+    except ValueError as error:
+        raise InputError(f"The rows of `{name}` differ in length. Give a rectangular array.") from error
+    if array.size and not np.isdtype(array.dtype, ("bool", "integral")):
+        raise InputError(f"`{name}` holds {array.dtype} values. Give integers, or booleans for hands and prizes.")
+    return array
 
-    def _stored_or_shipped(self, position: Position) -> Found | None:
-        if payoffs := self._tables.matrix(position):
-            return Found(payoffs, "table")
-        if payoffs := precomputed_matrix(position, self._solved_as):
-            return Found(payoffs, "precomputed")
-        return None
 
-    def _known(self, position: Position) -> Found | None:
-        """The matrix from the cheapest place that has it without a solve."""
-        if found := self._stored_or_shipped(position):
-            return found
-        if payoffs := recall(self._cache, position, self._solved_as):
-            return Found(payoffs, "memo")
-        for subgame in self._subgames.latest_first():
-            if payoffs := read_matrix(subgame.values, self.rules, position):
-                return self._remembered(position, payoffs)
-        return None
+def _masks(given: ArrayLike, name: str, rules: Rules) -> NDArray[Any]:
+    array = _whole_numbers(given, name)
+    has_a_column_a_card = array.ndim == 2 and array.shape[1] == rules.cards
+    if has_a_column_a_card and ((array == 0) | (array == 1)).all():
+        return array.astype(np.int64) @ card_masks(np.array(rules.deck))
+    if array.ndim <= 1 and array.dtype != bool and ((array >= 0) & (array < 1 << MAX_CARDS)).all():
+        return array
+    raise InputError(
+        f"Give `{name}` as booleans of shape (positions, {rules.cards}), "
+        "or as one bit mask a position (bit 0 is the ace)."
+    )
 
-    def _from_root(self, subgame: Subgame, position: Position) -> Found:
-        return self._remembered(position, subgame.root_matrix(position, self.rules))
 
-    def _remembered(self, position: Position, payoffs: PayoffMatrix) -> Found:
-        remember(self._cache, position, self._solved_as, payoffs)
-        return Found(payoffs, "solved")
-
-    def _subgame(self, root: Position, max_seconds: float) -> Subgame:
-        if subgame := self._subgames.under(root):
-            return subgame
-        refuse_long_solve(root, self._solved_as, self._cache, self._jobs, max_seconds)
-        subgame = solve_subgame(root, self._solved_as, self._jobs, self._progress)
-        self._subgames.add(root, subgame)
-        return subgame
+def _as_positions(given: Sequence[ArrayLike], rules: Rules) -> Positions:
+    """`given` has an array for each column of `Positions`, or a single number that holds for every row."""
+    columns = [
+        _masks(column, name, rules) if name in _SETS_OF_CARDS else _whole_numbers(column, name)
+        for name, column in zip(Positions._fields, given, strict=True)
+    ]
+    shapes = {column.shape for column in columns if column.ndim}
+    if len(shapes) > 1 or any(len(shape) > 1 for shape in shapes):
+        raise InputError(f"The arrays describe different numbers of positions: {sorted(shapes)}. Make them equal.")
+    positions = Positions(*(np.atleast_1d(column).astype(np.int64) for column in np.broadcast_arrays(*columns)))
+    check_positions(positions, rules)
+    return positions

@@ -26,6 +26,7 @@ from gops_solver.solver.blocks import EMPTY_BLOCK, FIELD_TYPES, Block
 from gops_solver.solver.shard import Shard
 from gops_solver.solver.stakes import purse_key
 from gops_solver.support.outputs import replacing
+from gops_solver.tablebase.lookup import Blocks
 
 _MAGIC = b"GOPSSHRD"
 _VERSION = 1
@@ -144,12 +145,24 @@ def read_contents(file: BinaryIO, identity: dict[str, Any]) -> Contents:
     body_start = _PREFIX.size + header_size + index_size
     if file_size - body_start != index["size"].sum():
         raise BadShard("wrong length")
+    if (index["size"] % _ALIGNMENT).any() or (index["offset"] != index["size"].cumsum() - index["size"]).any():
+        raise BadShard("inconsistent")
     return Contents(header, index, index["purse"].astype(np.int64), checksum, body_start)
 
 
 def map_file(file: BinaryIO) -> memoryview:
     """The map holds a file open of its own, until the last array that was made from it is gone."""
     return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+
+
+def all_blocks(data: memoryview, contents: Contents) -> Blocks:
+    """The blocks of a mapped file, unchecked. Each of the five arrays is the whole body, read as its type."""
+    item_sizes = np.array([np.dtype(kind).itemsize for kind in FIELD_TYPES])
+    lengths = contents.index["lengths"].astype(np.int64)
+    end_bytes = contents.index["offset"].astype(np.int64)[:, None] + (lengths * item_sizes).cumsum(axis=1)
+    ends = end_bytes // item_sizes
+    arrays = Block._make(np.frombuffer(data[contents.body_start :], kind) for kind in FIELD_TYPES)
+    return Blocks(contents.purses, ends - lengths, ends, arrays, contents.error_bound)
 
 
 def copy_block(file: BinaryIO, contents: Contents, at: int) -> Block:
@@ -175,7 +188,7 @@ def checked_block(data: memoryview, entry: _Entry) -> Block:
         raise BadShard("checksum")
     # Kernels do not check their bounds, so a file with true checksums must still not send them astray.
     try:
-        block = as_block(data, entry)
+        block = _as_block(data, entry)
     except ValueError as error:  # the arrays are longer than the block
         raise BadShard("inconsistent") from error
     if len(block.ties) and not _rows_fit(block):
@@ -183,7 +196,7 @@ def checked_block(data: memoryview, entry: _Entry) -> Block:
     return block
 
 
-def as_block(data: memoryview, entry: _Entry) -> Block:
+def _as_block(data: memoryview, entry: _Entry) -> Block:
     """The arrays in a block's bytes, unchecked."""
     arrays: list[Any] = list(EMPTY_BLOCK)
     offset = 0

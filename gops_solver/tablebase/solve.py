@@ -5,22 +5,21 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from gops_solver.game.arrays import Positions
 from gops_solver.game.rules import Rules
 from gops_solver.solver.plan import Plan
 from gops_solver.support.errors import DamagedTable, GopsError, InputError, NotSolved
-from gops_solver.support.forks import delays_forks
 from gops_solver.support.outputs import clear_leftovers
 from gops_solver.support.progress import Progress, silent
 from gops_solver.support.quantities import duration_text, size_text
 from gops_solver.support.remedies import Command, Option, Phrase
-from gops_solver.tablebase.answers import Opening
+from gops_solver.tablebase.answers import Opening, PayoffMatrix
 from gops_solver.tablebase.building import Allowance, build, is_complete
 from gops_solver.tablebase.cache import CachePath, has_foreign_manifest, table_folder, writing
 from gops_solver.tablebase.equilibria import first_moves, opening_of, solved_strategy
 from gops_solver.tablebase.estimate import Estimate, estimate, stored_keep
-from gops_solver.tablebase.lookup import read_matrix
+from gops_solver.tablebase.lookup import Lookup, read_rule_book
 from gops_solver.tablebase.manifest import MANIFEST, WHOLE, checked_keep, damage
-from gops_solver.tablebase.stored import values_of
 from gops_solver.tablebase.table import Table
 from gops_solver.tablebase.work import intended_table, plan_of
 
@@ -56,13 +55,14 @@ def _complete(plan: Plan, folder: Path, keep: int, allowance: Allowance, progres
 
 
 def _opening(table: Table, rules: Rules) -> Opening:
-    strategies = []
-    for position in first_moves(rules):
-        payoffs = read_matrix(values_of(table), rules, position)
-        if payoffs is None:
-            raise damage(table.folder, rules, f"Layer {rules.cards - 1}", "a shard is missing", table.keep)
-        strategies.append(solved_strategy(position, payoffs, "table"))
-    return opening_of(rules, strategies)
+    positions = first_moves(rules)
+    lookup = Lookup(Positions.joined(*map(Positions.of, positions)), rules)
+    table.read(lookup)
+    read_rule_book(rules, lookup)  # for a deck of one card
+    if lookup.missing().size:
+        raise damage(table.folder, rules, f"Layer {rules.cards - 1}", "a shard is missing", table.keep)
+    payoffs = map(PayoffMatrix, lookup.matrices, lookup.errors.tolist())
+    return opening_of(rules, [solved_strategy(*found, "table") for found in zip(positions, payoffs, strict=True)])
 
 
 def _refuse_a_foreign_folder(folder: Path) -> None:
@@ -99,7 +99,6 @@ def _cannot_write(folder: Path, error: OSError) -> GopsError:
     return GopsError(cause, Phrase("The finished shards are kept: {}", remedy))
 
 
-@delays_forks
 def solve(
     rules: Rules = Rules(),
     cache: CachePath = None,

@@ -1,26 +1,31 @@
-"""The game under one position, solved on demand: as a table is solved, but from another root and in memory."""
+"""Subgames, solved on demand: as a table is solved, but from other roots and in memory.
 
+The latest are kept, so that the next rounds of their games need no solve. Every tablebase of a process shares them, so
+both seats of a game and its hints solve once, and one bound on memory covers them all.
+"""
+
+import threading
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from gops_solver.game.position import Position
+import numpy as np
+
+from gops_solver.game.arrays import Ints, Positions
+from gops_solver.game.position import Position, first_position
 from gops_solver.game.rules import Rules
+from gops_solver.game.scoring import counted_lead
 from gops_solver.solver.cost import fit_in_memory, layer_cost, memory_needs
 from gops_solver.solver.layers import Cuts, solve_in_memory
 from gops_solver.solver.plan import Plan, cut_layer, plan_for
-from gops_solver.support.errors import NotSolved
+from gops_solver.solver.stakes import MAX_STAKES, Stakes, _after_round, lead_limit, purse_key
 from gops_solver.support.machine import job_count, usable_memory
 from gops_solver.support.progress import Progress
-from gops_solver.support.quantities import duration_text
-from gops_solver.support.remedies import Command, Option, Phrase
-from gops_solver.tablebase.answers import PayoffMatrix
-from gops_solver.tablebase.approximated import is_modelled, why_unreal, with_offer
-from gops_solver.tablebase.cache import CachePath
-from gops_solver.tablebase.estimate import command_for_whole_table
-from gops_solver.tablebase.lookup import SolvedValues, read_matrix
+from gops_solver.tablebase.lookup import Blocks, Lookup
+
+MOST_KEPT = 64  # each is asked about a position that no table holds
 
 _MOST_KEPT_BYTES = 1_000_000_000
 _MOST_KEPT_SHARE = 0.125  # of the machine's memory
-_TIME_MARGIN = 1.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,18 +35,19 @@ class Subgame:
     The lowest layers are the ones to go: the game reaches them last, and then a smaller root solves them cheaply.
     """
 
-    values: SolvedValues
+    layers: dict[int, Blocks]
+    matchups: dict[int, Ints]
+    """By layer, the matchup that each row is for."""
+    root_length: int
     size: int
     """In bytes."""
 
-    def root_matrix(self, position: Position, rules: Rules) -> PayoffMatrix:
-        """The payoff matrix of the root, with any prize that can show in it."""
-        payoffs = read_matrix(self.values, rules, position)
-        assert payoffs is not None, "a root's own children are always solved"
-        return payoffs
-
-
-_LAST_ROUND = Subgame(SolvedValues(block=lambda prizes, pot: None, root_length=0), size=0)  # it reads no block
+    def read(self, lookup: Lookup) -> int:
+        """Fill the missing rows that it holds, and count them."""
+        k = lookup.hand_size - 1
+        if k not in self.layers:
+            return 0
+        return lookup.read(lookup.missing(), self.layers[k], self.root_length, self.matchups[k])
 
 
 def subgame_memory() -> int:
@@ -49,71 +55,126 @@ def subgame_memory() -> int:
     return min(_MOST_KEPT_BYTES, int(usable_memory() * _MOST_KEPT_SHARE))
 
 
-def _layers_under_root(plan: Plan) -> range:
-    """The root's own layer is never needed."""
-    return range(1, len(plan.root.prizes))
-
-
 def _cuts(plan: Plan) -> Cuts:
-    return {k: cut_layer(plan, k) for k in _layers_under_root(plan)}
+    """Of the layers to solve. The top one, where the roots are, is never needed."""
+    return {k: cut_layer(plan, k) for k in range(1, len(plan.stakes) - 1)}
 
 
-def _expected_layer_bytes(plan: Plan) -> list[float]:
-    return [layer_cost(plan, k).disk_bytes for k in _layers_under_root(plan)]
+def _layer_bytes(plan: Plan) -> list[float]:
+    return [layer_cost(plan, k).disk_bytes for k in range(1, len(plan.stakes) - 1)]
 
 
-def seconds_to_solve(root: Position, rules: Rules, jobs: int | None) -> float:
-    plan = plan_for(rules, root)
+def bytes_to_keep(plan: Plan) -> float:
+    return sum(_layer_bytes(plan))
+
+
+def seconds_to_solve(plan: Plan, jobs: int | None) -> float:
     cores = job_count(jobs)
     return sum(layer_cost(plan, k).core_seconds / min(cores, len(cuts)) for k, cuts in _cuts(plan).items())
 
 
-def ample_limit(seconds: float) -> Option:
-    """A time limit to advise, under which work of so many estimated seconds is sure to be started."""
-    return Option("max_seconds", round(seconds * _TIME_MARGIN + 1))
-
-
-def refuse_long_solve(root: Position, rules: Rules, cache: CachePath, jobs: int | None, max_seconds: float) -> None:
-    if len(root.prizes) > 1 and (seconds := seconds_to_solve(root, rules, jobs)) > max_seconds:
-        ask_again = Phrase("Run {0} with {1}", Command("strategy"), ample_limit(seconds), python="Ask with {1}")
-        remedy = Phrase(
-            "{} to solve just this one. If a real game can reach it, a whole table ({}) covers it too.",
-            ask_again,
-            command_for_whole_table(rules, cache),
-        )
-        if why_unreal(root, rules):
-            remedy = Phrase("{} to solve it.", ask_again)
-        elif is_modelled(root, rules) and root.showing:
-            remedy = with_offer(remedy, Phrase("{}", Option("approximate", True), python="`approximate_strategy`"))
-        cause = f"No stored table holds this position, and solving it takes about {duration_text(seconds)}."
-        raise NotSolved(cause, remedy)
-
-
-def can_keep_whole(root: Position, rules: Rules) -> bool:
-    return sum(_expected_layer_bytes(plan_for(rules, root))) <= subgame_memory()
-
-
 def _most_bytes_held(plan: Plan, room: int) -> float:
-    """The finished layers stay within `room`, unless one alone is larger, and the next is solved beside them."""
-    layer_bytes = _expected_layer_bytes(plan)
+    """The finished layers stay within `room`, unless one alone is larger. One more is being solved or joined."""
+    layer_bytes = _layer_bytes(plan)
     largest = max(layer_bytes)
-    return min(sum(layer_bytes), max(room, largest) + largest)
+    return min(sum(layer_bytes), max(room, largest)) + largest
 
 
 def solve_subgame(root: Position, rules: Rules, jobs: int | None, progress: Progress) -> Subgame:
-    if len(root.prizes) == 1:
-        return _LAST_ROUND
-    plan = plan_for(rules, root)
+    return solve_plan(plan_for(rules, root), jobs, progress)
+
+
+def solve_plan(plan: Plan, jobs: int | None, progress: Progress) -> Subgame:
+    """For roots with two cards a hand or more."""
     cuts = _cuts(plan)
     room = subgame_memory()
     needs = memory_needs(plan, cuts, results_held=_most_bytes_held(plan, room))
     jobs = fit_in_memory(needs, job_count(jobs), budget=None)
 
-    layers, size = solve_in_memory(plan, cuts, jobs, room, progress)
-    blocks = {purse: block for layer in layers.values() for purse, block in layer.items()}
-    values = SolvedValues(
-        block=lambda prizes, pot: blocks.get((prizes, pot)),
-        root_length=plan.length,
-        numbers={k: plan.matchups[k].numbers for k in layers},
+    solved, size = solve_in_memory(plan, cuts, jobs, room, progress)
+    layers = {k: Blocks.joined(solved.pop(k)) for k in list(solved)}
+    return Subgame(layers, {k: plan.matchups[k].numbers for k in layers}, plan.length, size)
+
+
+def plan_for_many(rules: Rules, roots: Sequence[Positions]) -> Plan | None:
+    """One solve under many roots, which are given by hand size: all stakes that they reach, for every matchup.
+
+    The matchups are those of the smallest deck that has the roots' own. There is no plan if it is too large to count.
+    """
+    by_size = {part.prizes.item(0).bit_count(): part for part in roots}
+    layers = [_NO_STAKES]
+    for k in range(max(by_size), 0, -1):
+        if k in by_size:
+            layers[-1] = _with_roots(rules, layers[-1], by_size[k])
+        layers.append(_after_round(rules, layers[-1], None))
+        if sum(len(layer.leads) for layer in layers) > MAX_STAKES:
+            return None
+    cards = max(int(np.bitwise_count(part.mine | part.theirs).max()) for part in roots)
+    return Plan(rules, first_position(Rules(cards)), layers[::-1])
+
+
+_NO_STAKES = Stakes(
+    np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(1, np.int64), np.zeros(0, np.int16), np.zeros(0, np.uint8)
+)
+
+
+def _with_roots(rules: Rules, stakes: Stakes, roots: Positions) -> Stakes:
+    """These stakes and the roots' own, which need no ties."""
+    root_keys = purse_key(roots.prizes, roots.pot)
+    purses, first_seen = np.unique(np.r_[stakes.keys, root_keys], return_index=True)
+
+    root_leads = counted_lead(rules, roots.lead)
+    is_open = abs(root_leads) <= lead_limit(rules, roots.prizes, roots.pot)
+    keys = np.r_[stakes.keys.repeat(stakes.sizes), root_keys[is_open], root_keys[is_open]]
+    leads = np.r_[stakes.leads, root_leads[is_open], -root_leads[is_open]]
+    ties = np.r_[stakes.ties, np.zeros(2 * is_open.sum(), np.uint8)]
+
+    order = np.lexsort((ties, leads, keys))
+    is_new = np.ones(len(order), bool)
+    is_new[1:] = (np.diff(keys[order]) != 0) | (np.diff(leads[order]) != 0)
+    with_fewest_ties = order[is_new]
+    return Stakes(
+        prizes=np.r_[stakes.prizes, roots.prizes][first_seen],
+        pots=np.r_[stakes.pots, roots.pot][first_seen],
+        starts=np.r_[keys[with_fewest_ties].searchsorted(purses), len(with_fewest_ties)],
+        leads=leads[with_fewest_ties].astype(np.int16),
+        ties=ties[with_fewest_ties],
     )
-    return Subgame(values, size)
+
+
+_kept: dict[Subgame, Hashable] = {}  # each with its owner; the one that was used last comes last
+_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class KeptSubgames:
+    owner: Hashable
+    """What tells these from the subgames of other rules."""
+
+    def read(self, lookup: Lookup) -> None:
+        for subgame in reversed(self._own()):
+            if subgame.read(lookup):
+                with _lock:
+                    if subgame in _kept:
+                        _kept[subgame] = _kept.pop(subgame)  # to the end
+                if not lookup.missing().size:
+                    return
+
+    def add(self, subgame: Subgame) -> None:
+        room = subgame_memory()
+        if subgame.size > room:
+            return
+        with _lock:
+            _kept[subgame] = self.owner
+            while len(_kept) > MOST_KEPT or sum(held.size for held in _kept) > room:
+                unused_for_longest = next(iter(_kept))
+                del _kept[unused_for_longest]
+
+    def clear(self) -> None:
+        for subgame in self._own():
+            with _lock:
+                _kept.pop(subgame, None)
+
+    def _own(self) -> list[Subgame]:
+        with _lock:
+            return [subgame for subgame, owner in _kept.items() if owner == self.owner]

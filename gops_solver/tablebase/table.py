@@ -5,21 +5,27 @@ import threading
 from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakSet
 
-from gops_solver.game.rules import written_rules
+import numpy as np
+
+from gops_solver.game.arrays import Bools, Ints
+from gops_solver.game.rules import Rules, written_rules
 from gops_solver.solver.blocks import Block
 from gops_solver.solver.shard import Shard
-from gops_solver.support.errors import DamagedTable
+from gops_solver.solver.stakes import purse_key
+from gops_solver.support.errors import DamagedTable, GopsError
+from gops_solver.tablebase.cache import has_foreign_manifest, tables_in
+from gops_solver.tablebase.lookup import Blocks, Lookup, read_rule_book
 from gops_solver.tablebase.manifest import MANIFEST, Manifest, ShardId, damage, read_manifest, shard_name
 from gops_solver.tablebase.shard_file import (
     BadShard,
     Contents,
-    as_block,
+    all_blocks,
     checked_block,
     copy_block,
     map_file,
@@ -53,20 +59,20 @@ class _OpenShard:
     stamp: _Stamp
     contents: Contents
     data: memoryview
-    checked: set[int]
-    """The places of the blocks that have passed. It outlives the map, so that opening the same file again is cheap."""
-    blocks: dict[tuple[int, int], Block] = field(default_factory=dict)
+    blocks: Blocks
+    checked: Bools
+    """Which blocks have passed. It outlives the map, so that opening the same file again is cheap."""
 
-    def block(self, prizes: int, pot: int) -> Block | None:
-        if (prizes, pot) not in self.blocks:
-            at = self.contents.place_of(prizes, pot)
-            if at is None:
-                return None
+    def check(self, purses: Ints) -> None:
+        """Check the blocks of these purse keys, if they are new."""
+        places = self.contents.purses[:-1].searchsorted(purses)  # a key that is not here gets a neighbour's place
+        checked = self.checked[places]
+        if checked.all():
+            return
+        for at in np.unique(places[~checked]).tolist():
             entry = self.contents.entry(at)
-            read = as_block if at in self.checked else checked_block
-            self.blocks[prizes, pot] = read(self.data[self.contents.span(entry)], entry)
-            self.checked.add(at)
-        return self.blocks[prizes, pot]
+            checked_block(self.data[self.contents.span(entry)], entry)
+            self.checked[at] = True
 
 
 class Table:
@@ -79,7 +85,8 @@ class Table:
         self.cuts = manifest.cuts
         self.keep = manifest.keep
         self._open: dict[ShardId, _OpenShard] = {}  # the one that was used last comes last
-        self._checked: dict[tuple[int, _Stamp], set[int]] = {}  # by a file's checksum and stamp
+        self._checked: dict[tuple[int, _Stamp], Bools] = {}  # by a file's checksum and stamp
+        self._first_purses = {k: purse_key(np.array(cuts), 0) for k, cuts in self.cuts.items()}
 
     def shard_of(self, prizes: int) -> ShardId:
         """Where a prize mask belongs. The index is -1 if it comes before every shard."""
@@ -117,21 +124,28 @@ class Table:
             raise self.damage(k, error) from error
         return contents
 
+    def read(self, lookup: Lookup) -> None:
+        """Fill the missing rows that this table holds, with one call of the kernel for each shard."""
+        k = lookup.hand_size - 1
+        if k not in self.cuts:
+            return
+        rows = lookup.missing()
+        purses = lookup.purses[rows]
+        indexes = self._first_purses[k].searchsorted(purses[:, 0], "right") - 1
+        start = 0
+        while start < len(rows):
+            index = indexes.item(start)
+            end = int(indexes.searchsorted(index, "right"))
+            if shard := self._checked_shard(k, index, purses[start:end]):
+                lookup.read(rows[start:end], shard.blocks, self.rules.cards)
+            start = end
+
     def block(self, prizes: int, pot: int) -> tuple[Block, float] | None:
         """A purse's block and its error bound. None if no game gets there, or it is not kept or still to come."""
-        k, index = self.shard_of(prizes)
-        if index < 0 or not self.manifest.keeps(k):
+        shard = self._checked_shard(*self.shard_of(prizes), np.array([purse_key(prizes, pot)]))
+        if shard is None or (place := shard.contents.place_of(prizes, pot)) is None:
             return None
-        try:
-            shard = self._shard(k, index)
-            block = shard.block(prizes, pot)
-        except (BadShard, FileNotFoundError) as error:
-            with _lock:
-                self._open.pop((k, index), None)  # some systems cannot rebuild a file that is mapped
-            if isinstance(error, FileNotFoundError) and not self._promises(k):
-                return None
-            raise self.damage(k, error) from error
-        return None if block is None else (block, shard.contents.error_bound)
+        return shard.blocks.at(place), shard.blocks.error_bound
 
     def identity(self, k: int, index: int) -> dict[str, Any]:
         """What a shard's header must say. Its prizes run from its own cut to the next, if there is one."""
@@ -140,6 +154,21 @@ class Table:
     def damage(self, k: int, error: Exception) -> DamagedTable:
         cause = str(error) if isinstance(error, BadShard) else "a shard is missing"
         return damage(self.folder, self.rules, f"Layer {k}", cause, self.keep)
+
+    def _checked_shard(self, k: int, index: int, purses: Ints) -> _OpenShard | None:
+        """A shard whose blocks for these purse keys are sound. None if it is not kept, or still to come."""
+        if index < 0 or not self.manifest.keeps(k):
+            return None
+        try:
+            shard = self._shard(k, index)
+            shard.check(purses)
+        except (BadShard, FileNotFoundError) as error:
+            with _lock:
+                self._open.pop((k, index), None)  # some systems cannot rebuild a file that is mapped
+            if isinstance(error, FileNotFoundError) and not self._promises(k):
+                return None
+            raise self.damage(k, error) from error
+        return shard
 
     def _promises(self, k: int) -> bool:
         """Whether a layer should be on disk. The table may have been trimmed since its manifest was read."""
@@ -158,8 +187,8 @@ class Table:
                 with path.open("rb") as file:
                     contents = read_contents(file, self.identity(k, index))
                     data = map_file(file)
-                checked = self._checked.setdefault((contents.checksum, stamp), set())
-                shard = _OpenShard(path, stamp, contents, data, checked)
+                checked = self._checked.setdefault((contents.checksum, stamp), np.zeros(len(contents.index), bool))
+                shard = _OpenShard(path, stamp, contents, data, all_blocks(data, contents), checked)
             self._open[k, index] = shard
             return shard
 
@@ -172,6 +201,63 @@ class Table:
             fullest = max(open_by_table, key=len)
             unused_for_longest = next(iter(fullest))
             del fullest[unused_for_longest]
+
+
+class StoredTables:
+    """The tables whose rules differ from these in the deck at most. A copy in another process opens them anew."""
+
+    def __init__(self, cache: Path, rules: Rules) -> None:
+        self._cache = cache
+        self._rules = rules
+        self._by_cards: dict[int, Table] = {}
+
+    def __reduce__(self) -> tuple[type["StoredTables"], tuple[Path, Rules]]:
+        return StoredTables, (self._cache, self._rules)
+
+    def find(self) -> list[Table]:
+        """Look in the cache. This deck's table comes first, then the largest."""
+        tables = {}
+        for name, rules in tables_in(self._cache).items():
+            if rules == replace(self._rules, cards=rules.cards) and (table := self._open(self._cache / name, rules)):
+                tables[rules.cards] = table
+        order = sorted(tables, key=lambda cards: (cards != self._rules.cards, -cards))
+        self._by_cards = {cards: tables[cards] for cards in order}
+        return [tables[cards] for cards in order]
+
+    def read(self, lookup: Lookup) -> None:
+        """Look in the cache again on a miss, since a solve may have ended meanwhile."""
+        known = list(self._by_cards.values())
+        if lookup.hand_size == 1:  # the last round reads no values, so any table will do
+            if known or self.find():
+                read_rule_book(self._rules, lookup)
+        elif not _read_from(known, lookup):
+            _read_from([table for table in self.find() if table not in known], lookup)
+
+    def close(self) -> None:
+        self._by_cards = {}
+
+    def _open(self, folder: Path, rules: Rules) -> Table | None:
+        try:
+            manifest = read_manifest(folder, rules)
+        except GopsError:
+            if rules == self._rules and not has_foreign_manifest(folder):
+                raise
+            return None  # another deck's table is only a shortcut
+        if manifest is None:
+            return None
+        known = self._by_cards.get(rules.cards)
+        if known and (known.cuts, known.keep) == (manifest.cuts, manifest.keep):
+            return known
+        return Table(folder, manifest)
+
+
+def _read_from(tables: Sequence[Table], lookup: Lookup) -> bool:
+    """Whether they hold all that was missing."""
+    for table in tables:
+        table.read(lookup)
+        if not lookup.missing().size:
+            return True
+    return False
 
 
 class CopyingReader:

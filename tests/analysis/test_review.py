@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gops_solver.analysis.review.replay import review
+from gops_solver import review
 from gops_solver.game.chance import deal
 from gops_solver.game.record import Record
 from gops_solver.game.referee import Game

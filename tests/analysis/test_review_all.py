@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import gops_solver as gops
 from gops_solver import InputError, NotSolved, Record, Rules
-from gops_solver.analysis.review.bulk import reviewing
+from gops_solver.analysis.review import many_games
 from gops_solver.cli.app import app
 from gops_solver.formats.records.jsonl import record_line
 
@@ -41,7 +41,7 @@ def rows_of(path):
     ],
 )
 def test_the_figures_are_those_of_each_game_alone(rules, options, tmp_path, monkeypatch):
-    monkeypatch.setattr(reviewing, "GAMES_AT_ONCE", 16)
+    monkeypatch.setattr(many_games, "GAMES_AT_ONCE", 16)
     records = list(random_games(rules, 40, shortest=4))
     found = gops.review_all(records, per_game=tmp_path / "games.csv", **options)
     alone = [gops.review(record, seat=seat, **options) for record in records for seat in (0, 1)]
@@ -77,7 +77,7 @@ def test_other_rules_are_summed_up_apart(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".jsonl", ".csv"])
 def test_memory_does_not_grow_with_the_games(suffix, tmp_path, monkeypatch):
-    monkeypatch.setattr(reviewing, "GAMES_AT_ONCE", 50)
+    monkeypatch.setattr(many_games, "GAMES_AT_ONCE", 50)
     (record,) = random_games(Rules(4), 1)
     note = "x" * 20_000
     texts = {
@@ -140,7 +140,7 @@ def test_the_ends_of_games_need_no_table(tmp_path):
 def test_a_trimmed_table_serves_or_says_what_it_lacks(tmp_path):
     records = list(random_games(Rules(6), 10))
     gops.solve(Rules(6), tmp_path, keep=4)
-    with pytest.raises(NotSolved, match=r"keeps only positions with 4 .* the rest of 10 games"):
+    with pytest.raises(NotSolved, match=r"keeps only positions with 4 .*keep=1"):
         gops.review_all(records, tmp_path, max_seconds=0)
     trimmed, whole = (gops.review_all(records, cache).players for cache in (tmp_path, None))
     assert [player.mistakes.mean for player in trimmed] == pytest.approx([player.mistakes.mean for player in whole])
@@ -191,19 +191,3 @@ def test_refusals(command, tmp_path, words, message):
     (tmp_path / "games.csv").write_text("prize,me,them\n1,1,1\n")
     with pytest.raises(InputError, match=message):
         command(words)
-
-
-@pytest.mark.parametrize(
-    ("deals", "stated", "warns"),
-    [
-        (["3 2 1"] * 10, None, True),
-        (["3 2 1"] * 10, "random", False),
-        (["3 2 1"] * 10 + ["1 2 3"], None, False),
-        (["3 2 1"] * 2, None, False),
-    ],
-)
-def test_a_fixed_order_that_is_not_stated_is_pointed_out(deals, stated, warns, tmp_path, caplog):
-    rows = [f"{prizes},1 2 3,2 1 3\n" for prizes in deals]
-    (tmp_path / "games.csv").write_text("".join(["prizes,mine,theirs\n", *rows]))
-    gops.review_all(tmp_path / "games.csv", order=stated)
-    assert ("order='descending'" in caplog.text) == warns

@@ -1,6 +1,7 @@
 """The approximation comes only when it is asked for, says what it is, and never stands in for what it has not seen."""
 
 import json
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +11,7 @@ from typer.testing import CliRunner
 import gops_solver as gops
 from gops_solver.cli.app import app
 from gops_solver.game.cards import parse_cards
-from gops_solver.tablebase.answers import PayoffMatrix
-from gops_solver.tablebase.stored import StoredTables
+from gops_solver.tablebase.table import StoredTables
 
 CARRY = gops.Rules(ties="carry")
 SECOND_ROUND = gops.Position(parse_cards("2-K"), parse_cards("A-Q"), parse_cards("A-6,8-K"), showing=9)
@@ -29,12 +29,12 @@ def empty_cache(tmp_path, monkeypatch):
 def stored_table(monkeypatch):
     """A table in which my lowest card is the only good bid."""
 
-    def matrix(tables, position):
-        cells = np.zeros((len(position.mine), len(position.theirs)))
-        cells[0] = 1
-        return PayoffMatrix(cells, 1e-9)
+    def read(tables, lookup):
+        lookup.matrices[:] = 0
+        lookup.matrices[:, 0] = 1
+        lookup.errors[:] = 1e-9
 
-    monkeypatch.setattr(StoredTables, "matrix", matrix)
+    monkeypatch.setattr(StoredTables, "read", read)
 
 
 def run(command, typed=None):
@@ -106,7 +106,7 @@ def test_a_match_of_the_usual_length_is_spread_over_the_cores(monkeypatch):
 )
 def test_what_no_model_has_seen_is_refused(position, rules, reason):
     with pytest.raises(gops.NotSolved, match=reason) as refusal:
-        gops.approximate_strategy(position, rules, max_seconds=0)
+        gops.approximate_strategy(position, rules, max_seconds=math.inf if rules.cards == 13 else 0)
     assert "approximate_strategy" not in str(refusal.value)
     assert ("whole table" in str(refusal.value)) == (rules.cards != 13)
 
@@ -125,7 +125,7 @@ def test_refusals_offer_it(run_gops):
 
 
 def test_a_missing_table_offers_the_player(monkeypatch):
-    monkeypatch.setattr(gops.Tablebase.require.__wrapped__, "__kwdefaults__", {"max_seconds": 0})
+    monkeypatch.setattr(gops.Tablebase.require, "__kwdefaults__", {"max_seconds": 0})
     with pytest.raises(gops.NotSolved, match="Or use the player `approximate`"):
         gops.match("equilibrium", "random", CARRY)
 
@@ -156,9 +156,23 @@ def test_a_person_plays_with_hints_and_no_table(asking):
     assert shown.endswith(".jsonl --approximate")
 
 
-def test_a_solve_in_the_place_of_the_model_says_why():
-    decided = "--mine 2-10 --theirs 2-10 --prizes A-9 --showing 9 --lead 60 --objective win"
-    assert "The nearest has a lead of" in words(run(f"strategy {decided} --approximate"))
+def test_a_decided_position_is_exact_and_needs_no_solve():
+    real = gops.Position(parse_cards("A,6-K"), parse_cards("5-K"), parse_cards("A-9"), showing=9, lead=46)
+    for position, value in [(real, 1), (replace(real, lead=-60), -1)]:
+        answer = gops.approximate_strategy(position, gops.Rules(objective="win"), max_seconds=0)
+        assert isinstance(answer, gops.Strategy) and answer.value == value and answer.error_bound < 1e-9
+
+
+def test_many_games_are_reviewed_as_each_alone(tmp_path):
+    deck = CARRY.deck
+    records = [gops.Record(CARRY, ("a", "b"), deck, (deck[turn:] + deck[:turn], deck[::-1])) for turn in (1, 5)]
+    found = gops.review_all(records, approximate=True, per_game=tmp_path / "games.csv")
+    alone = [gops.review(record, approximate=True) for record in records]
+    assert (found.error_bound, found.typical_error) == (None, alone[0].typical_error)
+    means = {player.name: player.mistakes.mean for player in found.players}
+    assert means["a"] == pytest.approx(np.mean([review.my_mistakes for review in alone]), abs=1e-5)
+    assert means["b"] == pytest.approx(np.mean([review.their_mistakes for review in alone]), abs=1e-5)
+    assert (tmp_path / "games.csv").read_text().splitlines()[1].endswith(f",{found.typical_error:.4f}")
 
 
 def test_a_followed_game_has_advice_in_its_second_round():

@@ -3,16 +3,18 @@
 import zipfile
 from dataclasses import replace
 from itertools import permutations
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
 from real_games import real_positions
 
 import gops_solver as gops
-from gops_solver.approximate.asking import modelled_strategy
 from gops_solver.approximate.model_file import read_model, shipped_model, shipped_path, write_model
+from gops_solver.game.arrays import Positions
 from gops_solver.game.cards import parse_cards
 from gops_solver.game.position import first_position, swap_seats, with_counted_lead
+from gops_solver.matrix.games import solve_games
 from gops_solver.tablebase.approximated import APPROXIMATED, HAND_SIZES
 from gops_solver.tablebase.real_positions import is_real
 
@@ -50,6 +52,12 @@ FAR_OFF = 5  # typical errors
 LARGEST_TYPICAL_ERROR = {"points": 0.05, "win": 0.008}
 
 
+def modelled_strategy(position, rules):
+    """From a cache of its own, which holds nothing exact."""
+    with TemporaryDirectory() as cache:
+        return gops.approximate_strategy(position, rules, cache)
+
+
 def modelled_positions(rules, games):
     return [position for position in real_positions(rules, games) if len(position.prizes) in HAND_SIZES]
 
@@ -71,12 +79,14 @@ def test_a_worse_model_cannot_loosen_these_tests(rules):
 def test_its_mix_is_safe_on_the_exact_matrix(rules, tmp_path):
     positions = [position for position in modelled_positions(rules, 3) if len(position.prizes) == min(HAND_SIZES)]
     lopsided = gops.Position(range(5, 14), range(1, 10), range(1, 10), showing=9)
+    model = shipped_model(rules)
+    far_off = FAR_OFF * model.typical_errors[min(HAND_SIZES)]
     for position in [*positions, lopsided]:
         exact = gops.Tablebase(rules, tmp_path).strategy(position)
-        answer = modelled_strategy(position, rules)
-        worst_case = (np.array(list(answer.mine.values())) @ exact.matrix).min()
-        assert exact.value - worst_case < FAR_OFF * answer.typical_error
-        assert abs(answer.matrix - exact.matrix).mean() < FAR_OFF * answer.typical_error
+        matrices = model.matrices(Positions.of(position))
+        worst_case = (solve_games(matrices).row_mixes[0] @ exact.matrix).min()
+        assert exact.value - worst_case < far_off
+        assert abs(matrices[0] - exact.matrix).mean() < far_off
 
 
 @every_model

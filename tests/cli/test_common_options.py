@@ -32,6 +32,6 @@ def test_jobs_reach_the_solve_of_a_missing_table(command, tmp_path, monkeypatch)
         raise Solving(jobs)
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("gops_solver.tablebase.probe.solve", solve)
+    monkeypatch.setattr("gops_solver.tablebase.sources.solve", solve)
     with pytest.raises(Solving, match=r"^7$"):
         CliRunner().invoke(app, f"{command} --cards 3 --jobs 7 --cache cache", catch_exceptions=False)

@@ -97,11 +97,11 @@ def test_a_bad_batch_is_refused(arguments, message):
 
 def test_a_batch_without_a_table_solves_the_table_or_is_refused(tmp_path):
     rules = gops.Rules(6, "win")
-    tablebase, columns = gops.Tablebase(rules, tmp_path), as_columns(list(real_positions(rules, 50)))
+    tablebase, columns = gops.Tablebase(rules, tmp_path), as_columns(list(real_positions(rules, 100)))
     assert not np.isnan(tablebase.probe(*columns).values).any()
     assert [table.name for table in gops.list_tables(tmp_path)] == ["win-6"]
-    with pytest.raises(gops.NotSolved, match="1,000 of these positions"):
-        tablebase.probe([0b111110] * 1000, 0b111110, 0b111110, 3, lead=9, max_seconds=5)
+    with pytest.raises(gops.NotSolved, match="3 of these positions"):
+        tablebase.probe(0b111110, 0b111110, 0b111110, 3, lead=[7, 8, 9], max_seconds=0)
 
 
 @pytest.mark.parametrize("harm", [lambda data: data[:-1] + b"\x7f", lambda data: b""])

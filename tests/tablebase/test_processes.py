@@ -3,15 +3,12 @@
 import multiprocessing
 import os
 import pickle
-import threading
-import time
 
 import pytest
 from real_games import real_positions
 
 import gops_solver as gops
 from gops_solver.solver import plan
-from gops_solver.tablebase import table
 
 RULES = gops.Rules(5, "win")
 POSITIONS = list(real_positions(RULES, 2))
@@ -43,42 +40,6 @@ def test_a_pool_labels_positions_with_a_used_tablebase():
     values = [tablebase.value(position) for position in POSITIONS]
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map_async(tablebase.value, POSITIONS).get(60) == values
-
-
-@forking
-def test_a_child_forked_while_another_thread_holds_a_lock_answers(tmp_path, monkeypatch):
-    gops.solve(RULES, tmp_path)
-    tablebase, inside, map_file = gops.Tablebase(RULES, tmp_path), threading.Event(), table.map_file
-
-    def slowly(file):
-        inside.set()
-        time.sleep(0.2)
-        return map_file(file)
-
-    monkeypatch.setattr(table, "map_file", slowly)
-    asking = threading.Thread(target=tablebase.value, args=POSITIONS[:1])
-    asking.start()
-    assert inside.wait(60)
-    assert answers_in_a_forked_child(lambda: tablebase.value(POSITIONS[0]))
-    asking.join()
-
-
-@forking
-def test_a_fork_does_not_wait_for_a_solve_to_end(tmp_path):
-    solving, forked, in_time = threading.Event(), threading.Event(), []
-
-    def progress(done, total):
-        if not solving.is_set():
-            solving.set()
-            in_time.append(forked.wait(60))
-
-    asking = threading.Thread(target=gops.Tablebase(RULES, tmp_path, progress=progress).value, args=POSITIONS[:1])
-    asking.start()
-    assert solving.wait(60)
-    assert answers_in_a_forked_child(lambda: gops.Tablebase(RULES, tmp_path).value(POSITIONS[0]))
-    forked.set()
-    asking.join()
-    assert in_time == [True]
 
 
 @forking

@@ -4,17 +4,19 @@ import random
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from real_games import as_columns, real_positions
 
 import gops_solver as gops
 from gops_solver.cli.wording import worded
+from gops_solver.game.arrays import Positions
 from gops_solver.game.position import swap_seats
 from gops_solver.game.rules import can_show
 from gops_solver.support.progress import silent
-from gops_solver.tablebase import in_play, kept, probe, subgame
-from gops_solver.tablebase.lookup import read_matrix
-from gops_solver.tablebase.subgame import solve_subgame
+from gops_solver.tablebase import sources, subgame
+from gops_solver.tablebase.lookup import Lookup
+from gops_solver.tablebase.subgame import solve_plan, solve_subgame
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v2" / "cache"
 VARIANTS = [gops.Rules(7), gops.Rules(7, "win"), gops.Rules(7, "win", "carry"), gops.Rules(7, "win", order="ascending")]
@@ -25,11 +27,11 @@ def roots(monkeypatch):
     """The root of each subgame that is solved."""
     solved = []
 
-    def logged(root, *arguments):
-        solved.append(root)
-        return solve_subgame(root, *arguments)
+    def logged(plan, *arguments):
+        solved.append(plan.root)
+        return solve_plan(plan, *arguments)
 
-    monkeypatch.setattr(probe, "solve_subgame", logged)
+    monkeypatch.setattr(sources, "solve_plan", logged)
     return solved
 
 
@@ -57,17 +59,17 @@ def test_a_subgame_answers_rightly_or_not_at_all(rules):
     """The prizes are the root's own, so that only the hands, the lead and the pot can tell a stranger."""
     rng, held, refused = random.Random(0), 0, 0
     root = gops.Position([1, 2, 3, 5], [3, 4, 6, 7], [2, 3, 5, 6], lead=1)
-    values = solve_subgame(root, rules, 1, silent).values
+    solved = solve_subgame(root, rules, 1, silent)
     for _ in range(60):
         size = rng.choice([2, 3])
         prizes = root.prizes[-size:]
         hands = rng.sample(rules.deck, size), rng.sample(rules.deck, size)
         pot = rng.choice([0, 0, 2, 3]) * (rules.ties == "carry")
         position = gops.Position(*hands, prizes, rng.choice(can_show(rules, prizes)), rng.randrange(-4, 5), pot)
-        if found := read_matrix(values, rules, position):
+        if solved.read(found := Lookup(Positions.of(position), rules)):
             held += 1
             exact = gops.exact_strategy(position, rules).matrix
-            assert found[0].ravel() == pytest.approx([float(cell) for row in exact for cell in row], abs=1e-7)
+            assert found.matrices.ravel() == pytest.approx([float(cell) for row in exact for cell in row], abs=1e-7)
         else:
             refused += 1
     assert held and refused
@@ -81,20 +83,31 @@ def test_the_kept_subgames_stay_within_their_memory(roots, tmp_path, monkeypatch
     tablebase = gops.Tablebase(rules, tmp_path)
     for position in positions:
         assert tablebase.value(position) == pytest.approx(table.value(position), abs=1e-7)
-        assert 0 < sum(held.size for held in kept._kept.values()) <= room
+        assert 0 < sum(held.size for held in subgame._kept) <= room
     assert positions[1] not in roots and any(1 < len(root.prizes) < 6 for root in roots)
     tablebase.close()
-    assert not [key for key in kept._kept if key.cache == tmp_path]
+    assert not [cache for cache, _ in subgame._kept.values() if cache == tmp_path]
 
 
-def test_a_batch_solves_each_game_once_in_any_order(roots, tmp_path):
+def test_a_few_games_are_each_solved_once_in_any_order(roots, tmp_path):
     rules = gops.Rules(13, "win")
-    positions = [one for one in real_positions(rules, 20) if 1 < len(one.prizes) < 5]
+    positions = [one for one in real_positions(rules, 2) if len(one.prizes) < 8]
     random.Random(0).shuffle(positions)
+    assert not np.isnan(gops.Tablebase(rules, tmp_path).probe(*as_columns(positions)).values).any()
+    assert [len(root.prizes) for root in roots] == [7, 7]
+
+
+@pytest.mark.parametrize("rules", [*VARIANTS, gops.Rules(7, ties="carry"), gops.Rules(13, "win", "carry")], ids=str)
+def test_many_positions_with_any_lead_and_pot_are_solved_together(rules, roots, tmp_path):
+    rng, positions = random.Random(0), []
+    for size in rng.choices([1, 2, 3, 4], k=60):
+        mine, theirs, prizes = (sorted(rng.sample(rules.deck, size)) for _ in range(3))
+        showing, pot = rng.choice(can_show(rules, tuple(prizes))), rng.randrange(9) * (rules.ties == "carry")
+        positions.append(gops.Position(mine, theirs, prizes, showing, rng.randrange(-12, 13), pot))
     probes = gops.Tablebase(rules, tmp_path).probe(*as_columns(positions))
-    assert {len(root.prizes) for root in roots} == {4}
-    exact = [float(gops.exact_strategy(one, rules).value) for one in positions[:10]]
-    assert probes.values[:10] == pytest.approx(exact, abs=1e-7)
+    exact = [float(gops.exact_strategy(one, rules).value) for one in positions]
+    assert probes.values == pytest.approx(exact, abs=probes.error_bound) and probes.error_bound < 1e-7
+    assert len(roots) == 1 and not list(tmp_path.iterdir())
 
 
 def test_a_large_batch_under_a_trimmed_table_is_solved_in_memory(roots, tmp_path):
@@ -102,7 +115,7 @@ def test_a_large_batch_under_a_trimmed_table_is_solved_in_memory(roots, tmp_path
     gops.solve(rules, tmp_path, keep=6)
     before, columns = files_in(tmp_path), as_columns(list(real_positions(rules, 50)))
     probes = gops.Tablebase(rules, tmp_path).probe(*columns)
-    assert (probes.values == whole_table(rules).probe(*columns).values).all()
+    assert probes.values == pytest.approx(whole_table(rules).probe(*columns).values, abs=1e-7)
     assert len(roots) == 1 and files_in(tmp_path) == before
 
 
@@ -114,17 +127,17 @@ def test_a_review_from_a_later_round_solves_once(roots, tmp_path):
     assert [len(root.prizes) for root in roots if len(root.prizes) > 1] == [4]
 
 
-def test_a_match_solves_once_a_game_whatever_was_played_before(roots, tmp_path, monkeypatch):
-    rules = gops.Rules(7, "win")
-    monkeypatch.setattr(in_play, "BRIEF_SECONDS", 0)
-    gops.solve(rules, tmp_path, keep=6)
-
-    def play():
-        return gops.match("equilibrium", "equilibrium", rules, tmp_path, games=20, seed=1, jobs=1)
-
-    first = play()
-    assert {len(root.prizes) for root in roots} == {5} and len(roots) <= 20
-    assert play() == first and not (tmp_path / "memo").exists()
+def test_games_in_step_solve_each_ending_once_and_write_no_memo(roots, tmp_path):
+    rules = gops.Rules(13, "win")
+    tablebase = gops.Tablebase(rules, tmp_path)
+    positions = list(real_positions(rules, 3))
+    for size in range(7, 0, -1):
+        one_round = [position for position in positions if len(position.prizes) == size] * 2
+        found = tablebase.equilibria(Positions(*as_columns(one_round)))
+        if size < 5:
+            exact = [float(gops.exact_strategy(position, rules).value) for position in one_round]
+            assert found.values == pytest.approx(exact, abs=found.error_bound)
+    assert {len(root.prizes) for root in roots} == {7} and len(roots) <= 3 and not list(tmp_path.iterdir())
 
 
 def test_a_small_deck_plays_from_a_trimmed_table_as_from_the_whole(tmp_path):

@@ -5,13 +5,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gops_solver.analysis.review.replay import review
+from gops_solver import review
 from gops_solver.formats.records.jsonl import record_line
-from gops_solver.game.position import first_position
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
 from gops_solver.players.tables import parse_table
-from gops_solver.tablebase import probe
 from gops_solver.tablebase.solve import solve
 from gops_solver.web.study import OPENING_FORMATS
 
@@ -102,8 +100,8 @@ def test_the_opening_downloads_in_every_format(client):
 def test_what_comes_from_a_shipped_opening_says_so(client, nothing_on_demand, monkeypatch, tmp_path):
     rules = Rules(5)
     opening = solve(rules, tmp_path / "elsewhere").opening
-    shipped = {first_position(rules, prize): (opening.matrices[prize - 1], 1e-9) for prize in rules.deck}
-    monkeypatch.setattr(probe, "precomputed_matrix", lambda position, rules: shipped.get(position))
+    shipped = {prize: (opening.matrices[prize - 1], 1e-9) for prize in rules.deck}
+    monkeypatch.setattr("gops_solver.tablebase.sources._shipped_opening", {rules: shipped}.get)
     for path in ("position?showing=2&", "position?", "opening?"):
         assert client.get(f"/api/{path}cards=5").json()["source"] == "precomputed"
     one_round = record_line(Record(rules, ("a", "b"), (2,), ((1,), (5,))))

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from gops_solver.analysis.review.result import Review
-from gops_solver.analysis.review.rounds import ReviewedRound
+from gops_solver.analysis.review.grading import ReviewedRound
+from gops_solver.analysis.review.one_game import Review
 from gops_solver.analysis.statistics import Average, average, sums_of
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import require_showing

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gops_solver.analysis.figures import Axes, Figure, figure_bytes
-from gops_solver.analysis.review.rounds import ReviewedRound
+from gops_solver.analysis.review.grading import ReviewedRound
 from gops_solver.game.cards import card_name
 from gops_solver.game.position import require_showing
 from gops_solver.game.rules import Rules

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
-from gops_solver.game.position import Position, turn_up
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.arrays import Positions
+from gops_solver.game.position import Position
+from gops_solver.game.rules import Rules
 from gops_solver.matrix.fallback import solve_carefully
+from gops_solver.solver.plan import plan_for
 from gops_solver.support.errors import NotSolved
 from gops_solver.support.progress import Progress
 from gops_solver.support.quantities import duration_text
 from gops_solver.support.remedies import Phrase
-from gops_solver.tablebase.subgame import ample_limit, seconds_to_solve, solve_subgame
+from gops_solver.tablebase.lookup import Lookup
+from gops_solver.tablebase.sources import ample_limit
+from gops_solver.tablebase.subgame import seconds_to_solve, solve_subgame
 
 _SETUP_SECONDS = 0.05  # for each position, with HiGHS
 
@@ -20,7 +24,7 @@ def affordable(positions: Sequence[Position], rules: Rules, max_seconds: float) 
     left = max_seconds
     cheapest = float("inf")
     for position in positions:
-        seconds = _SETUP_SECONDS + seconds_to_solve(position, rules, jobs=1)
+        seconds = _SETUP_SECONDS + seconds_to_solve(plan_for(rules, position), jobs=1)
         cheapest = min(cheapest, seconds)
         if seconds <= left:
             chosen.append(position)
@@ -38,11 +42,8 @@ def affordable(positions: Sequence[Position], rules: Rules, max_seconds: float) 
 
 def value_on_demand(position: Position, rules: Rules, progress: Progress) -> tuple[float, float]:
     """The value of a position between rounds, and the error bound of the matrices behind it."""
-    subgame = solve_subgame(position, rules, jobs=None, progress=progress)
-    values = []
-    bounds = []
-    for prize in can_show(rules, position.prizes):
-        payoffs = subgame.root_matrix(turn_up(position, prize), rules)
-        values.append(solve_carefully(payoffs.cells)[0])
-        bounds.append(payoffs.error_bound)
-    return sum(values) / len(values), max(bounds)
+    with_each_prize, _ = Positions.of(position).turned_up(rules)
+    lookup = Lookup(with_each_prize, rules)
+    solve_subgame(position, rules, jobs=None, progress=progress).read(lookup)
+    values = [solve_carefully(matrix)[0] for matrix in lookup.matrices]
+    return sum(values) / len(values), float(lookup.errors.max())

@@ -8,10 +8,8 @@ from playwright.sync_api import expect
 
 from gops_solver.formats.records.files import read_records
 from gops_solver.formats.records.jsonl import record_line
-from gops_solver.game.position import first_position
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
-from gops_solver.tablebase import probe
 from gops_solver.tablebase.solve import solve
 
 from .hands import bid, button, choose_rules, deal, link, upload
@@ -152,8 +150,8 @@ def test_the_explorer_by_clicking_cards_and_cells(page):
 
 def test_the_opening_table_is_labelled_and_downloads(page, nothing_on_demand, monkeypatch, tmp_path):
     matrices = solve(rules := Rules(5), tmp_path / "elsewhere").opening.matrices
-    shipped = {(first_position(rules, prize), rules): (matrices[prize - 1], 1e-9) for prize in rules.deck}
-    monkeypatch.setattr(probe, "precomputed_matrix", lambda position, rules: shipped.get((position, rules)))
+    shipped = {prize: (matrices[prize - 1], 1e-9) for prize in rules.deck}
+    monkeypatch.setattr("gops_solver.tablebase.sources._shipped_opening", {rules: shipped}.get)
     page.goto("/#/opening?cards=5")
     first_row = page.locator(".heat-map tbody tr").first.locator("td")
     for width, figures in ((360, ["5", "83", "12"]), (740, ["4.7", "83.3", "12.0"]), (360, ["5", "83", "12"])):

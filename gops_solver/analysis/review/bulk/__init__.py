@@ -1,1 +1,0 @@
-"""Reviewing every game of a file, with a summary for each player."""
