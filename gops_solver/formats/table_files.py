@@ -3,11 +3,8 @@
 from pathlib import Path, PurePath
 from weakref import WeakValueDictionary
 
-from gops_solver.formats.full_tables import hidden_csv
-from gops_solver.formats.full_tables.hidden_table import HiddenTable
-from gops_solver.formats.full_tables.table import FullTable
-from gops_solver.formats.prize_tables.reading import checked_table
-from gops_solver.formats.prize_tables.table import PrizeTable
+from gops_solver.formats.full_tables.table import FullTable, HiddenTable
+from gops_solver.formats.prize_tables.table import PrizeTable, checked_table
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS, TABLE_SUFFIXES
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
@@ -17,7 +14,7 @@ MAX_TABLE_BYTES = 250_000
 MAX_FULL_BYTES = 4_000_000_000
 
 # Indexing a large table is slow, so the readers of one unchanged file share it.
-_IN_USE: WeakValueDictionary[object, FullTable] = WeakValueDictionary()
+_IN_USE: WeakValueDictionary[object, FullTable | HiddenTable] = WeakValueDictionary()
 
 
 def read_table(path: Path, rules: Rules) -> PrizeTable | FullTable | HiddenTable:
@@ -26,8 +23,6 @@ def read_table(path: Path, rules: Rules) -> PrizeTable | FullTable | HiddenTable
         raise InputError(f"{path} is no table that can be played. Save it as one of: {', '.join(TABLE_SUFFIXES)}.")
     try:
         with located(str(path)):
-            if hidden_csv.holds_histories(path):
-                return hidden_csv.read(path, rules)
             if suffix in FULL_FORMATS and FULL_FORMATS[suffix].recognises(path):
                 return _full_table(path, rules)
     except OSError as error:
@@ -52,7 +47,7 @@ def _prize_table(data: bytes, path: PurePath, rules: Rules) -> PrizeTable:
         return checked_table(reading, rules)
 
 
-def _full_table(path: Path, rules: Rules) -> FullTable:
+def _full_table(path: Path, rules: Rules) -> FullTable | HiddenTable:
     status = path.stat()
     if status.st_size > MAX_FULL_BYTES:
         raise too_large("it", MAX_FULL_BYTES)
@@ -60,6 +55,7 @@ def _full_table(path: Path, rules: Rules) -> FullTable:
     table = _IN_USE.get(unchanged_file)
     if table is None:
         table = FULL_FORMATS[path.suffix.lower()].read(path, rules)
-        table.check_opening()
+        if isinstance(table, FullTable):
+            table.check_opening()
         _IN_USE[unchanged_file] = table
     return table

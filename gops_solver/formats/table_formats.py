@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from gops_solver.formats.full_tables import csv_table, jsonl_table, sqlite_table
-from gops_solver.formats.full_tables.table import Entry, FullTable
-from gops_solver.formats.prize_tables import delimited, json_table, lisp, markdown, workbook
-from gops_solver.formats.prize_tables.reading import Reading
-from gops_solver.formats.prize_tables.table import PrizeTable
+from gops_solver.formats.full_tables.table import Entry, FullTable, HiddenTable
+from gops_solver.formats.prize_tables import json_table, lisp, sheets
+from gops_solver.formats.prize_tables.table import PrizeTable, Reading
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError
 from gops_solver.support.inputs import decode_text
@@ -27,11 +26,11 @@ class PrizeFormat:
 
 @dataclass(frozen=True)
 class FullFormat:
-    read: Callable[[Path, Rules], FullTable]
+    read: Callable[[Path, Rules], FullTable | HiddenTable]
     write: Callable[[Path, Rules, Iterable[Entry], dict[str, Any]], None]
     """Its last argument is the facts about the table, which a format keeps if it has a place for them."""
     row_bytes: Callable[[int], int]
-    """The usual size of a row, by the size of the deck."""
+    """The usual size of a row, by the size of the deck, for the estimate of an export."""
     recognises: Callable[[Path], bool] = lambda path: True
     """For an ending that per-prize tables have too: whether a file is of this kind."""
 
@@ -56,23 +55,23 @@ def _text(data: bytes) -> str:
     return text
 
 
-_SQLITE = FullFormat(sqlite_table.read, sqlite_table.write, sqlite_table.row_bytes)
-_TABBED = _as_text(delimited.read, partial(delimited.write, separator="\t"))
+_SQLITE = FullFormat(sqlite_table.read, sqlite_table.write, lambda cards: 9 * cards)
+_TABBED = _as_text(sheets.read_csv, partial(sheets.write_csv, separator="\t"))
 
 PRIZE_FORMATS = {
-    ".csv": _as_text(delimited.read, delimited.write),
+    ".csv": _as_text(sheets.read_csv, sheets.write_csv),
     ".tsv": _TABBED,
     ".txt": _TABBED,  # what Excel calls Unicode text
     ".json": _as_text(json_table.read, json_table.write),
-    ".md": _as_text(markdown.read, markdown.write, markdown.caveat),
+    ".md": _as_text(sheets.read_markdown, sheets.write_markdown, sheets.markdown_caveat),
     ".lisp": _as_text(lisp.read, lisp.write, lisp.caveat),
-    ".xlsx": PrizeFormat(workbook.read, workbook.write),
-    ".ods": PrizeFormat(workbook.read, None),
+    ".xlsx": PrizeFormat(sheets.read_workbook, sheets.write_workbook),
+    ".ods": PrizeFormat(sheets.read_workbook, None),
 }
 
 FULL_FORMATS = {
-    ".csv": FullFormat(csv_table.read, csv_table.write, csv_table.row_bytes, csv_table.holds_positions),
-    ".jsonl": FullFormat(jsonl_table.read, jsonl_table.write, jsonl_table.row_bytes),
+    ".csv": FullFormat(csv_table.read, csv_table.write, lambda cards: 30 + 10 * cards, csv_table.is_full_table),
+    ".jsonl": FullFormat(jsonl_table.read, jsonl_table.write, lambda cards: 80 + 9 * cards),
     ".sqlite": _SQLITE,
     ".db": _SQLITE,
 }

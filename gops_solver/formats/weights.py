@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from gops_solver.formats.cells import MAX_CELL, NUMBER, tidy
+from gops_solver.formats.workbooks import UNCALCULATED
 from gops_solver.support.errors import InputError, quoted
 
 Weights = tuple[float, ...]
@@ -43,6 +44,8 @@ def _clear_decimal_mark(cell: str) -> str | None:
 
 def weight_in(cell: str, mark: str | None) -> float:
     """A weight that is finite and not negative. `1,234` is read only if the decimal `mark` is known to be a comma."""
+    if cell == UNCALCULATED:
+        raise InputError("its formula was never calculated. Recalculate the workbook in a spreadsheet, and save it.")
     weight = _number(tidy(cell), mark)
     if not 0 <= weight < math.inf:
         fault = "is negative" if weight < 0 else "is not a finite number"

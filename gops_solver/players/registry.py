@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
-from gops_solver.formats.full_tables.hidden_table import HiddenTable
-from gops_solver.formats.full_tables.table import FullTable
+from gops_solver.formats.full_tables.table import FullTable, HiddenTable
 from gops_solver.formats.prize_tables.table import PrizeTable
+from gops_solver.formats.table_files import read_table
 from gops_solver.game.rules import Objective, Rules
 from gops_solver.game.view import Bot
 from gops_solver.players.apart.program_bot import words_of
@@ -19,7 +19,7 @@ from gops_solver.players.heuristics import HEURISTICS, NEED_THEIR_HAND
 from gops_solver.players.hunneyman import hunneyman_table
 from gops_solver.players.oversight import LENIENT, Oversight
 from gops_solver.players.player import Player
-from gops_solver.players.tables import load_table, table_in, table_player
+from gops_solver.players.tables import load_table, table_player
 from gops_solver.players.tuned import tuned_table
 from gops_solver.players.user_bots import callable_player, file_player, program_player
 from gops_solver.support.errors import InputError, quoted
@@ -184,7 +184,7 @@ def named_table(name: str | Path, rules: Rules) -> PrizeTable | FullTable | Hidd
         known = ", ".join(BUILT_IN_TABLES)
         raise InputError(f"{quoted(name)} is not a table. Name a table's file, or use one of: {known}.")
     built_in = BUILT_IN_TABLES.get(str(name).lower())
-    return built_in(rules) if built_in else table_in(Path(name), rules)
+    return built_in(rules) if built_in else read_table(Path(name), rules)
 
 
 def split_responses(text: str) -> tuple[int, str]:

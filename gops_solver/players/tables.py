@@ -1,11 +1,9 @@
 """Players that follow a probability table."""
 
-import logging
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from gops_solver.formats.full_tables.hidden_table import HiddenTable
-from gops_solver.formats.full_tables.table import FullTable
+from gops_solver.formats.full_tables.table import FullTable, HiddenTable
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_files import parse_prize_table, read_table
 from gops_solver.game.rules import Rules
@@ -60,18 +58,9 @@ def check_deck(name: str, cards: int, rules: Rules) -> None:
 def load_table(path: str | Path, rules: Rules) -> Player:
     """The player that follows a table file."""
     path = Path(path)
-    return table_player(path.name, table_in(path, rules))
-
-
-def table_in(path: Path, rules: Rules) -> PrizeTable | FullTable | HiddenTable:
-    """The table's warnings are logged."""
-    table = read_table(path, rules)
-    if isinstance(table, PrizeTable):
-        for warning in table.warnings:
-            logging.getLogger(__name__).warning("Warning: %s: %s", path, warning)
-    return table
+    return table_player(path.name, read_table(path, rules))
 
 
 def parse_table(data: bytes, filename: str, rules: Rules) -> Player:
-    """The player of an uploaded per-prize table. The caller shows the warnings of its bot's table."""
+    """The player of an uploaded per-prize table."""
     return table_player(PurePath(filename).name, parse_prize_table(data, filename, rules))

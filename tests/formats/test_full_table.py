@@ -1,4 +1,6 @@
+import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -7,16 +9,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import gops_solver as gops
+from gops_solver import InputError, Position, Rules
 from gops_solver.cli.wording import worded
-from gops_solver.formats.full_tables import index
+from gops_solver.formats.full_tables import mixes
+from gops_solver.formats.full_tables.sqlite_table import read_only_uri
 from gops_solver.formats.full_tables.table import Entry
+from gops_solver.formats.table_files import read_table
 from gops_solver.formats.table_formats import FULL_FORMATS
-from gops_solver.game.position import Position, first_position
-from gops_solver.game.rules import Rules, written_rules
-from gops_solver.game.view import View, view_of
-from gops_solver.players.player import mix_of
-from gops_solver.players.tables import load_table
-from gops_solver.support.errors import InputError
+from gops_solver.game.position import first_position
+from gops_solver.game.rules import written_rules
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
 RULES = Rules(2)
@@ -35,7 +37,8 @@ def written(folder, suffix, entries=ENTRIES):
 
 
 def mix(path, position=None, rules=RULES):
-    return mix_of(load_table(path, rules).start(), view_of(position or first_position(rules, 1), rules), "table")
+    weights = read_table(path, rules).checked_weights(position or first_position(rules, 1))
+    return {bid: weight for bid, weight in enumerate(weights, 1) if weight}
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -52,7 +55,7 @@ def test_a_table_is_used_only_in_the_game_that_it_was_solved_for(tmp_path, suffi
     path = written(tmp_path, suffix)
     for change in ({"cards": 3}, {"ties": "carry"}, {"order": "ascending"}):
         with pytest.raises(InputError, match="a table for 2 cards for points") as refusal:
-            load_table(path, replace(RULES, **change))
+            read_table(path, replace(RULES, **change))
         assert worded(refusal.value).endswith("Play with --cards 2.")
     assert mix(path, rules=replace(RULES, ties="discard", objective="win")) == {1: 0.75, 2: 0.25}
 
@@ -69,7 +72,7 @@ def test_a_table_is_used_only_in_the_game_that_it_was_solved_for(tmp_path, suffi
 )
 def test_a_faulty_opening_is_refused_on_loading(tmp_path, suffix, entries, complaint):
     with pytest.raises(InputError, match=complaint):
-        load_table(written(tmp_path, suffix, entries), RULES)
+        read_table(written(tmp_path, suffix, entries), RULES)
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES[:2])
@@ -84,7 +87,7 @@ def test_a_faulty_opening_is_refused_on_loading(tmp_path, suffix, entries, compl
 )
 def test_a_faulty_row_is_named(tmp_path, suffix, entry, complaint):
     with pytest.raises(InputError, match=f"row 6.*{complaint}"):
-        load_table(written(tmp_path, suffix, [*ENTRIES, ENTRIES[0], entry]), RULES)
+        read_table(written(tmp_path, suffix, [*ENTRIES, ENTRIES[0], entry]), RULES)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +106,7 @@ def test_a_faulty_field_of_json_lines_is_named(tmp_path, old, new, complaint):
     path = written(tmp_path, ".jsonl")
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(InputError, match=complaint):
-        load_table(path, RULES)
+        read_table(path, RULES)
 
 
 def test_a_full_table_that_went_through_a_spreadsheet(tmp_path):
@@ -114,13 +117,36 @@ def test_a_full_table_that_went_through_a_spreadsheet(tmp_path):
     assert mix(path) == {1: 0.75, 2: 0.25}
     path.write_text("\n".join(lines).replace("0.75", "#DIV/0!"))
     with pytest.raises(InputError, match="row 5, column 2: '#DIV/0!'"):
-        load_table(path, RULES)
+        read_table(path, RULES)
 
 
 def test_a_full_table_is_for_two_players(tmp_path):
-    bot = load_table(written(tmp_path, ".csv"), RULES).start()
     with pytest.raises(InputError, match="use a per-prize table"):
-        bot(View(RULES, (RULES.deck,) * 3, RULES.deck, 1, (0, 0, 0)))
+        gops.match(written(tmp_path, ".csv"), "random", RULES, third="random", games=1)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".sqlite"])
+def test_threads_that_share_a_table_each_get_their_own_row(tmp_path, suffix):
+    table = read_table(written(tmp_path, suffix), RULES)
+
+    def answers(entry):
+        position = first_position(RULES, entry.showing)
+        return {table.checked_weights(position) for _ in range(2000)}
+
+    entries = ENTRIES[:2] * 4
+    with ThreadPoolExecutor(len(entries)) as threads:
+        assert list(threads.map(answers, entries)) == [{entry.weights} for entry in entries]
+
+
+def test_sqlite_takes_the_uri_of_a_share(tmp_path):
+    assert read_only_uri("file://server/share/a%20b.db") == "file:////server/share/a%20b.db?mode=ro"
+    assert read_only_uri("file:///C:/a.db") == "file:///C:/a.db?mode=ro"
+    path = Path(shutil.copy(FIXTURES / "export-full.sqlite", tmp_path / "50% #1.db"))
+    if path.drive:
+        return
+    as_share = path.as_uri().replace("file:///", "file://")  # without drives, //tmp/a is /tmp/a
+    with closing(sqlite3.connect(read_only_uri(as_share), uri=True)) as database:
+        assert database.execute("SELECT count(*) FROM positions").fetchone()[0] > 0
 
 
 def test_a_later_version_is_refused(tmp_path):
@@ -130,23 +156,23 @@ def test_a_later_version_is_refused(tmp_path):
         connection.executescript("UPDATE about SET value = '2' WHERE key = 'version'; DROP TABLE positions")
     for path in (lines, database):
         with pytest.raises(InputError, match=r"version is 2,.*Upgrade"):
-            load_table(path, RULES)
+            read_table(path, RULES)
 
 
 def test_a_database_whose_positions_are_computed_is_refused(tmp_path):
     with closing(sqlite3.connect(path := written(tmp_path, ".sqlite"))) as connection:
         connection.executescript("ALTER TABLE positions RENAME TO kept; CREATE VIEW positions AS SELECT * FROM kept")
     with pytest.raises(InputError, match="not a full table"):
-        load_table(path, RULES)
+        read_table(path, RULES)
 
 
 def test_input_past_the_limits_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(index, "MAX_POSITIONS", 2)
+    monkeypatch.setattr(mixes, "MAX_POSITIONS", 2)
     with pytest.raises(InputError, match="limit of 2 rows"):
-        load_table(path := written(tmp_path, ".jsonl"), RULES)
+        read_table(path := written(tmp_path, ".jsonl"), RULES)
     path.write_text("{" * 2_000_000)
     with pytest.raises(InputError, match="a line is past the limit"):
-        load_table(path, RULES)
+        read_table(path, RULES)
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -156,7 +182,7 @@ def test_a_damaged_file_gives_a_legal_mix_or_one_message(tmp_path_factory, suffi
     at %= len(data)
     path.write_bytes(data[:at] + typed + data[at + cut :])
     try:
-        assert sum(mix(path).values()) == pytest.approx(1)
+        assert mix(path) and min(mix(path).values()) > 0
     except InputError as error:
         assert path.name in str(error)
 
@@ -176,4 +202,6 @@ def test_a_damaged_file_gives_a_legal_mix_or_one_message(tmp_path_factory, suffi
 )
 def test_exports_of_the_first_release_still_play(name):
     rules = Rules(3, ties="carry")
-    assert mix(FIXTURES / f"export-{name}", first_position(rules, 3), rules) == pytest.approx({1: 0.5, 3: 0.5})
+    table = read_table(FIXTURES / f"export-{name}", rules)
+    weights = table.as_chances().rows[3] if "opening" in name else table.checked_weights(first_position(rules, 3))
+    assert weights == pytest.approx((0.5, 0, 0.5))

@@ -5,16 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import gops_solver as gops
+from gops_solver import InputError, Rules
 from gops_solver.formats.prize_tables.table import PrizeTable
-from gops_solver.formats.table_files import MAX_TABLE_BYTES
+from gops_solver.formats.table_files import MAX_TABLE_BYTES, parse_prize_table, read_table
 from gops_solver.formats.table_formats import PRIZE_FORMATS
-from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules
-from gops_solver.game.view import View, view_of
 from gops_solver.players.hunneyman import hunneyman_table
-from gops_solver.players.player import mix_of
-from gops_solver.players.tables import PrizeTableBot, load_table, parse_table
-from gops_solver.support.errors import InputError
 
 THREE = Rules(3)
 CLEAN = "prize,1,2,3\n1,1,0,0\n2,0.2,0.5,0.3\n3,0,0,1\n"
@@ -24,28 +20,28 @@ EXPORTED = PrizeTable(ROWS, "A title: 3 cards", ("A note.",), {"table": "opening
 
 
 def read(text, suffix=".csv", rules=THREE):
-    return parse_table(text if isinstance(text, bytes) else text.encode(), f"table{suffix}", rules).start().table
+    return parse_prize_table(text if isinstance(text, bytes) else text.encode(), f"table{suffix}", rules)
 
 
-def mix(table, mine, showing):
-    prizes = [showing, *(prize for prize in THREE.deck if prize != showing)][: len(mine)]
-    return mix_of(PrizeTableBot(table), view_of(Position(mine, mine, prizes, showing), THREE), "table")
+def mean_margin(folder, text, order):
+    """Against a player that bids the prize."""
+    (path := folder / "table.csv").write_text(text)
+    return gops.exact_match(path, "matching", replace(THREE, order=order)).mean_margin
 
 
-def test_a_table_draws_among_the_cards_in_hand_and_uniformly_when_they_have_no_weight():
-    table = read(CLEAN)
-    assert mix(table, (1, 2, 3), 2) == pytest.approx({1: 0.2, 2: 0.5, 3: 0.3})
-    assert mix(table, (1, 3), 2) == pytest.approx({1: 0.4, 3: 0.6})
-    assert mix(table, (1, 2), 3) == {1: 0.5, 2: 0.5}
+@pytest.mark.parametrize("row", ["0.2,0.5,0.3", "2,5,3", "6e307,1.5e308,9e307"])
+def test_a_table_draws_among_the_cards_in_hand_and_evenly_when_they_have_no_weight(tmp_path, row):
+    # The three ties. Then the ace loses 2 and the two wins 1, or the two ties and so does the ace.
+    assert mean_margin(tmp_path, CLEAN.replace("0.2,0.5,0.3", row), "descending") == pytest.approx(-2 / 7)
+    assert mean_margin(tmp_path, CLEAN.replace("0.2,0.5,0.3", "0,0,1"), "descending") == pytest.approx(-1 / 2)
 
 
-@pytest.mark.parametrize("row", ["2,5,3", "2e-300,5e-300,3e-300", "6e307,1.5e308,9e307"])
-def test_weights_need_not_sum_to_one(row):
-    assert mix(read(CLEAN.replace("0.2,0.5,0.3", row)), (1, 2, 3), 2) == pytest.approx({1: 0.2, 2: 0.5, 3: 0.3})
-
-
-def test_a_table_plays_in_a_game_of_three():
-    assert PrizeTableBot(read(CLEAN))(View(THREE, (THREE.deck,) * 3, THREE.deck, 3, (0, 0, 0))) == {3: 1}
+def test_a_table_plays_in_a_game_of_three(tmp_path):
+    (path := tmp_path / "table.csv").write_text("prize,bid\n1,2\n2,3\n3,1")
+    played, built_in = (
+        gops.match(first, "random", THREE, third="random", games=9, seed=1) for first in (path, "one-above")
+    )
+    assert played.players[0].margin == built_in.players[0].margin
 
 
 @pytest.mark.parametrize(
@@ -58,7 +54,7 @@ def test_a_table_plays_in_a_game_of_three():
         "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
         'prize,1,2,3\n1,1,0,0\n2,"0,2","0,5","0,3"\n3,0,0,1',
         "prize;1;2;3\n1;100 %;0%;\n2;20,000%;50%;0,3\n3;-;;100%",
-        "Prize \\ Bid, a, 2, 3\nA, 1\n2, 1/5, 1/2, 3/10\n3, , , 1",
+        "Prize \\ Bid, a, 2, 3\nA, 1, ,\n2, 1/5, 1/2, 3/10\n3, , , 1",
         "My prize table,,,\nVersion,2,,\n\n,1,2,3\n1,1,0,0\n,,,\n2,.2,.5,.3\n3,0,0,1\nTotal,1.2,.5,1.3\nBy me,,,",
         "3,note,1,PRIZE,2\n1,sure,0,3,0\n0,,1,1,0\n0.3,,0.2,2,0.5",
         "Preis,Bid 1,Bid 2,Bid 3,Summe\n1.0,1,0,0,1\n2.0,2E-1,0.5,0.3,1\n3.0,0,0,1,1",
@@ -81,26 +77,27 @@ def test_court_cards_in_any_case():
     ("cell", "weight"), [('"1,234.5"', 1234.5), ("1.234", 1.234), ("1 234", 1234), ('"1,234,567"', 1234567)]
 )
 def test_thousands_marks_that_can_be_nothing_else(cell, weight):
-    assert read(CLEAN.replace("0.5", cell)).rows[2][1] == weight
+    assert read(CLEAN.replace("0.5", cell).replace("3,0,0,1", "3,0,1,2")).rows[2][1] == weight
 
 
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
         (CLEAN.replace("2,0.2,0.5,0.3\n", ""), "no row for prize 2"),
-        (CLEAN + "2,0.2,0.4,0.3", "row 3 and row 5 are both for prize 2, and differ in the column for bid 2"),
-        (CLEAN.replace("0.5", "-0.5"), r"row 3 \(prize 2\), column 3 \(bid 2\): '-0.5' is negative"),
+        (CLEAN + "2,0.2,0.4,0.3", "row 3 and row 5 are both for card 2, and differ"),
+        (CLEAN.replace("0.5", "-0.5"), "row 3, column 3: '-0.5' is negative"),
         *[(CLEAN.replace("0.5", bad), "row 3.*column 3.*not a finite") for bad in ("nan", "inf", "1e999", "#REF!")],
         (CLEAN.replace("0.5", '"1,200"'), "row 3.*column 3.*decimal mark or a thousands mark"),
         ("prize;1;2;3\n1;1;0;0\n2;1.200;5;3\n3;0;0;1", "row 3.*column 2.*thousands"),
         (CLEAN.replace("0.2,0.5,0.3", "20%,50,30"), "row 3.*column 3.*no percent sign"),
         (CLEAN.replace(".", ","), "row 3, column 5.*under no heading"),
-        ("prize,1,2\n1,1,0\n2,0,1", "row 1.*no column for bid 3.*cards=2"),
-        ("prize,1,2,3,4\n1,1,0,0,0", "row 1.*column 5 is for bid 4.*cards=4"),
+        ("prize,1,2\n1,1,0\n2,0,1", "no column for bid 3.*cards=2"),
+        ("prize,1,2,3,4\n1,1,0,0,0", "column 5 is for bid 4.*cards=4"),
         (CLEAN + "4,0,0,1", "row 5 is for prize 4"),
-        (CLEAN + "x,0,0,1", "row 5, column 1: 'x' is not a prize"),
-        (CLEAN.replace("prize,1,2,3", "prize,1,2,3,A"), "columns 2 and 5 are both for bid 1"),
-        (CLEAN.replace("prize", "Bid for each prize"), "rows may be bids"),
+        (CLEAN + "x,0,0,1", "row 5, column 1: 'x' is not a card"),
+        (CLEAN.replace("prize,1,2,3", "prize,1,2,3,A"), "columns 2 and 5 are both for card 1"),
+        (("表、です\n" + CLEAN).encode("shift_jis"), "not text in an encoding"),
+        (("表、です\n" + CLEAN + "\n").encode("shift_jis"), "not text in an encoding"),
         (CLEAN.partition("\n")[2], "no header row"),
         ("\n", "is empty"),
         (CLEAN + "1,1,0,0\n" * 2000, "past the limit"),
@@ -114,10 +111,9 @@ def test_a_faulty_sheet_is_refused_by_row_and_column(text, complaint):
         read(text)
 
 
-def test_one_row_is_a_whole_table_only_in_the_order_that_shows_its_prize_first():
+def test_one_row_is_a_whole_table_only_in_the_order_that_shows_its_prize_first(tmp_path):
     text = "prize,1,2,3\n3,0,0,1"
-    table = read(text, rules=replace(THREE, order="descending"))
-    assert (mix(table, (1, 2, 3), 3), mix(table, (1, 2), 2)) == ({3: 1}, {1: 0.5, 2: 0.5})
+    assert mean_margin(tmp_path, text, "descending") == pytest.approx(-1 / 2)
     for order in ("random", "ascending"):
         with pytest.raises(InputError, match=r"no row for prize 1.*order='descending'"):
             read(text, rules=replace(THREE, order=order))
@@ -134,11 +130,11 @@ def test_json_written_by_hand(text):
 @pytest.mark.parametrize(
     ("suffix", "text", "complaint"),
     [
-        (".json", '{"1": [1, 0, 0], "1": [0, 1, 0]}', "row 1 and row 2 are both for prize 1"),
+        (".json", '{"1": [1, 0, 0], "1": [0, 1, 0]}', "row 1 and row 2 are both for card 1"),
         (".json", '{"1": {"2": 1, "2": 3}}', "'2' stands twice"),
         (".json", '{"1": [1, NaN, 0]}', "row 1.*bid 2.*not a finite"),
         (".json", '{"1": [1, true, 0]}', "row 1.*bid 2.*not a finite"),
-        (".json", '{"1": [1, 0]}', "row 1.*2 bids, but the game has 3"),
+        (".json", '{"1": [1, 0]}', "row 1 has 2 weights, but the game has 3"),
         (".json", '{"1": [1, 0, 0]\n]', "line 2, column 1"),
         pytest.param(".json", "[" * 100_000, "nested too deeply", id="nested"),
         (".lisp", "(set-card-list '1 '(1 50 40))", "row 1.*bid 3.*never fall"),
@@ -161,10 +157,12 @@ def test_a_later_version_is_refused(suffix):
         read(text, suffix)
 
 
-def test_a_missing_file_is_the_users_mistake(tmp_path):
-    for name in ("absent.csv", "absent.md", "absent.jsonl", "absent.sqlite"):
+@pytest.mark.parametrize("suffix", [".sqlite", ".db", ".csv", ".jsonl", ".md", ".xlsx"])
+def test_a_missing_file_or_a_folder_is_the_users_mistake(tmp_path, suffix):
+    (tmp_path / f"folder{suffix}").mkdir()
+    for name in ("absent", "folder"):
         with pytest.raises(InputError, match="Cannot read"):
-            load_table(tmp_path / name, THREE)
+            read_table(tmp_path / f"{name}{suffix}", THREE)
 
 
 @st.composite
@@ -196,7 +194,7 @@ def test_an_edited_file_gives_a_legal_player_or_one_message(suffix, at, cut, typ
     except InputError as error:
         assert str(error).startswith(f"table{suffix}")
     else:
-        assert all(sum(mix(table, (1, 2, 3), prize).values()) == pytest.approx(1) for prize in THREE.deck)
+        assert [sum(table.as_chances().rows[prize]) for prize in THREE.deck] == pytest.approx([1, 1, 1])
 
 
 SIX = (5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80, 100)

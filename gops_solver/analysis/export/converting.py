@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gops_solver.analysis.export.writing import Export, write_prize_table
-from gops_solver.formats.full_tables.hidden_table import HiddenTable
-from gops_solver.formats.full_tables.table import Entry, FullTable
+from gops_solver.formats.full_tables.table import Entry, FullTable, HiddenTable
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_SUFFIXES
 from gops_solver.game.rules import Rules, written_rules
 from gops_solver.players.registry import named_table

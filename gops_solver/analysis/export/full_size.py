@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import comb
 from pathlib import Path
 
-from gops_solver.formats.full_tables.table import MAX_POSITIONS
+from gops_solver.formats.full_tables.mixes import MAX_POSITIONS
 from gops_solver.formats.table_formats import FULL_FORMATS
 from gops_solver.game import scoring
 from gops_solver.game.cards import Cards, without

@@ -6,9 +6,9 @@ from typing import Any
 
 from gops_solver.analysis.export.opening import opening_caveats
 from gops_solver.analysis.hidden_bids.asking import listed
-from gops_solver.formats.full_tables import hidden_csv
-from gops_solver.formats.full_tables.hidden_table import HiddenEntry
-from gops_solver.formats.full_tables.table import MAX_POSITIONS
+from gops_solver.formats.full_tables import csv_table
+from gops_solver.formats.full_tables.mixes import MAX_POSITIONS
+from gops_solver.formats.full_tables.table import HiddenEntry
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.rules import Rules, written_rules
 from gops_solver.hidden.size import tree_size
@@ -64,5 +64,5 @@ def write_full_table(path: Path, strategy: HiddenStrategy, rules: Rules, progres
             rows += histories.size
 
     with replacing(path) as scratch:
-        hidden_csv.write(scratch, rules, entries())
+        csv_table.write_hidden(scratch, rules, entries())
     return rows

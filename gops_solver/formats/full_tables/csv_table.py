@@ -1,81 +1,97 @@
-"""Full tables as CSV: a row for each position, which also carries the rules, since CSV has no other place for them.
+"""Full tables as CSV. Each row also carries the rules, since CSV has no other place for them.
 
-objective,ties,order,mine,theirs,prizes,showing,lead,pot,1,2,3
-points,split,random,1 3,2 3,1 2,2,0,0,0.25,0,0.75
+    objective,ties,order,mine,theirs,prizes,showing,lead,pot,1,2,3
+    points,split,random,1 3,2 3,1 2,2,0,0,0.25,0,0.75
+
+For hidden bids a row has a history instead of a position: the prize, my bid and the outcome of each round.
+
+    objective,ties,order,history,showing,1,2,3,4
+    win,split,descending,4:1:lost 3:4:won,2,0,0.25,0.75,0
 """
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, get_args
 
-from gops_solver.formats.cells import SEPARATORS, tidy
-from gops_solver.formats.full_tables.csv_columns import NAMED_COLUMNS, RULE_COLUMNS, Columns, ReadRow
-from gops_solver.formats.full_tables.index import StatedRow, indexed
-from gops_solver.formats.full_tables.table import POSITION_COLUMNS, Entry, FullTable, position_key
-from gops_solver.formats.weights import weight_text
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import InputError
+from gops_solver.formats.cells import SEPARATORS, card_in, is_remark, tidy
+from gops_solver.formats.full_tables.mixes import Key, KeyColumns, StatedRow
+from gops_solver.formats.full_tables.table import (
+    HISTORY_COLUMNS,
+    POSITION_COLUMNS,
+    Entry,
+    FullTable,
+    HiddenEntry,
+    HiddenTable,
+    position_key,
+)
+from gops_solver.formats.weights import weight_in, weight_text
+from gops_solver.game.cards import Cards, parse_cards
+from gops_solver.game.hidden_history import history_text, parse_history
+from gops_solver.game.rules import Rules, Ties
+from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.inputs import read_lines
 
+_RULE_COLUMNS = "objective", "ties", "order"
+_TIE_RULES = get_args(Ties)
 _HEADER_WITHIN = 100  # rows
-_TELLING_HEADINGS = 3  # a per-prize table may happen to have fewer of a full table's headings
-
-# The usual size of a row, for the estimate of an export.
-_POSITION_BYTES = 30
-_BYTES_A_CARD = 10
-
-
-def row_bytes(cards: int) -> int:
-    return _POSITION_BYTES + _BYTES_A_CARD * cards
 
 
 def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, Any]) -> None:
-    rule_cells = ",".join(getattr(rules, name) for name in RULE_COLUMNS)
+    _write(path, rules, POSITION_COLUMNS, ((position_key(entry), entry.weights) for entry in entries))
+
+
+def write_hidden(path: Path, rules: Rules, entries: Iterable[HiddenEntry]) -> None:
+    _write(path, rules, HISTORY_COLUMNS, (((history_text(seen), showing), mix) for seen, showing, mix in entries))
+
+
+def _write(path: Path, rules: Rules, key_columns: KeyColumns, rows: Iterable[tuple[Key, Sequence[float]]]) -> None:
+    rule_cells = ",".join(getattr(rules, name) for name in _RULE_COLUMNS)
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(",".join([*NAMED_COLUMNS, *map(str, rules.deck)]) + "\n")
-        for entry in entries:
-            weights = [weight_text(weight) if weight else "0" for weight in entry.weights]
-            file.write(",".join([rule_cells, *map(str, position_key(entry)), *weights]) + "\n")
+        file.write(",".join([*_RULE_COLUMNS, *key_columns, *map(str, rules.deck)]) + "\n")
+        for key, weights in rows:
+            weight_cells = [weight_text(weight) if weight else "0" for weight in weights]
+            file.write(",".join([rule_cells, *map(str, key), *weight_cells]) + "\n")
 
 
-def holds_positions(path: Path) -> bool:
-    """Whether a CSV file is a full table rather than a per-prize one."""
-    return find_header(path) is not None
+class _Header(NamedTuple):
+    row: int
+    separator: str
+    hidden_bids: bool
 
 
-def find_header(
-    path: Path, names: Iterable[str] = POSITION_COLUMNS, at_least: int = _TELLING_HEADINGS
-) -> tuple[int, str] | None:
-    """The first row with so many of these headings, counted from 1, and its separator."""
+def is_full_table(path: Path) -> bool:
+    return _find_header(path) is not None
+
+
+def _find_header(path: Path) -> _Header | None:
+    """Some headings may be missing, so that an error can name them. A per-prize table may happen to have a few."""
     for number, line in enumerate(islice(read_lines(path), _HEADER_WITHIN), 1):
         for separator in SEPARATORS:
             headings = {tidy(cell).strip('"') for cell in line.split(separator)}
-            if len(headings.intersection(names)) >= at_least:
-                return number, separator
+            if len(headings.intersection(POSITION_COLUMNS)) >= 3:
+                return _Header(number, separator, hidden_bids=False)
+            if len(headings.intersection([*_RULE_COLUMNS, *HISTORY_COLUMNS])) >= 4:
+                return _Header(number, separator, hidden_bids=True)
     return None
 
 
-def read(path: Path, rules: Rules) -> FullTable:
-    return indexed(_rows(path), rules)
+def read(path: Path, rules: Rules) -> FullTable | HiddenTable:
+    header = _find_header(path) or _Header(1, ",", hidden_bids=False)
+    rows = _rows(path, header)
+    return HiddenTable(rows, rules) if header.hidden_bids else FullTable.of_rows(rows, rules)
 
 
-def _rows(path: Path) -> Iterator[StatedRow]:
-    for where, rules, position, weights in data_rows(path, find_header(path), Columns):
-        yield StatedRow(where, rules, Entry._make([*position, weights]))
-
-
-def data_rows(
-    path: Path, header_at: tuple[int, str] | None, columns_of: Callable[[list[str], str], Columns]
-) -> Iterator[ReadRow]:
-    """The rows under the header that `find_header` found, without the remarks between them."""
-    header_row, separator = header_at or (1, ",")
+def _rows(path: Path, header_at: _Header) -> Iterator[StatedRow]:
+    """The rows under the header, without the remarks between them."""
+    header_row, separator, hidden_bids = header_at
     lines = islice(read_lines(path), header_row - 1, None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         header = next(reader, [])
-        columns = columns_of(header, f"row {header_row} (the header)")
+        columns = _Columns(header, f"row {header_row} (the header)", hidden_bids)
         for number, cells in enumerate(reader, header_row + 1):
             where = f"row {number}"
             if any(map(str.strip, cells[len(header) :])):
@@ -86,3 +102,84 @@ def data_rows(
     except csv.Error as error:
         number = header_row + reader.line_num - 1
         raise InputError(f"row {number} cannot be read as CSV ({error}). Save it again.") from None
+
+
+class _Columns:
+    """Where a header puts the rules, the position or history, and the bids. The highest bid is the deck size."""
+
+    def __init__(self, header: Sequence[str], where: str, hidden_bids: bool) -> None:
+        self._hidden_bids = hidden_bids
+        headings = [str(card_in(cell) or tidy(cell)) for cell in header]
+        self._cards = max(card_in(cell) or 1 for cell in header)
+        bids = [str(bid) for bid in range(1, self._cards + 1)]
+        needed = [*_RULE_COLUMNS, *(HISTORY_COLUMNS if hidden_bids else POSITION_COLUMNS), *bids]
+        for name in needed:
+            count = headings.count(name)
+            if count != 1:
+                raise InputError(f"{where} has {count} columns headed `{name}`. Give it exactly one.")
+        self._readers = [(headings.index(name), _READERS.get(name, _weight)) for name in needed]
+        self._ties_column = headings.index("ties")
+        self._bid_columns = [headings.index(bid) for bid in bids]
+
+    def holds_position(self, cells: Sequence[str]) -> bool:
+        """A row that states a tie rule is never passed over as a remark, even if it has a cell such as #DIV/0!."""
+        return _word(cells[self._ties_column]) in _TIE_RULES or not is_remark(cells, self._bid_columns)
+
+    def read(self, cells: Sequence[str], where: str) -> StatedRow:
+        values = []
+        for column, reader in self._readers:
+            try:  # `located` is too slow for millions of rows
+                values.append(reader(cells[column]))
+            except InputError as error:
+                raise error.within(f"{where}, column {column + 1}: ") from None
+        objective, ties, order, *moment = values[: -self._cards]
+        try:
+            rules = _rules(self._cards, objective, ties, order, self._hidden_bids)
+        except InputError as error:
+            raise error.within(f"{where}: ") from None
+        return StatedRow(where, rules, moment, tuple(values[-self._cards :]))
+
+
+# Millions of rows are made of a few thousand different cells.
+_remembered = lru_cache(maxsize=2**14)
+_rules = _remembered(Rules)
+_word = _remembered(tidy)
+
+
+@_remembered
+def _hand(cell: str) -> Cards:
+    only_card = card_in(cell)  # a spreadsheet may have made 3.0 of it
+    return (only_card,) if only_card else tuple(sorted(parse_cards(cell)))
+
+
+@_remembered
+def _card(cell: str) -> int:
+    card = card_in(cell)
+    if not card:
+        raise InputError(f"{quoted(cell)} is not a card. Give the prize that is showing.")
+    return card
+
+
+@_remembered
+def _whole(cell: str) -> int:
+    try:
+        number = float(tidy(cell).replace(",", ".") or 0)
+        if number.is_integer():
+            return int(number)
+    except ValueError:
+        pass
+    raise InputError(f"{quoted(cell)} is not a whole number. Give the lead and the pot in points.")
+
+
+@_remembered
+def _weight(cell: str) -> float:
+    return weight_in(cell, None)
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(_RULE_COLUMNS, _word),
+    **dict.fromkeys(["mine", "theirs", "prizes"], _hand),
+    **dict.fromkeys(["lead", "pot"], _whole),
+    "showing": _card,
+    "history": parse_history,
+}

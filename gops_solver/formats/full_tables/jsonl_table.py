@@ -8,21 +8,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from gops_solver.formats.full_tables.index import StatedRow, indexed
+from gops_solver.formats.full_tables.mixes import StatedRow
 from gops_solver.formats.full_tables.table import FORMAT, POSITION_COLUMNS, Entry, FullTable
-from gops_solver.formats.json_text import JsonObject, parse_json
-from gops_solver.formats.versions import VERSION
+from gops_solver.formats.json_text import VERSION, JsonObject, parse_json
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.inputs import located, read_lines
-
-# The usual size of a row, for the estimate of an export.
-_POSITION_BYTES = 80
-_BYTES_A_CARD = 9
-
-
-def row_bytes(cards: int) -> int:
-    return _POSITION_BYTES + _BYTES_A_CARD * cards
 
 
 def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, Any]) -> None:
@@ -36,11 +27,11 @@ def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, A
 
 
 def read(path: Path, rules: Rules) -> FullTable:
-    return indexed(_rows(path), rules)
+    return FullTable.of_rows(_rows(path), rules)
 
 
 def _rows(path: Path) -> Iterator[StatedRow]:
-    from gops_solver.formats.full_tables.models import entry_from_json, rules_in_header
+    from gops_solver.formats.full_tables.models import row_from_json, rules_in_header
 
     rules = None
     for where, document in _objects(path):
@@ -49,7 +40,7 @@ def _rows(path: Path) -> Iterator[StatedRow]:
             with located(where):
                 rules = rules_in_header(document.get("version"), document.get("rules"))
         else:
-            yield StatedRow(where, rules, entry_from_json(document, rules, where))
+            yield row_from_json(document, rules, where)
 
 
 def _objects(path: Path) -> Iterator[tuple[str, JsonObject]]:

@@ -4,10 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from gops_solver.formats.full_tables.table import Entry
+from gops_solver.formats.full_tables.mixes import StatedRow
 from gops_solver.formats.json_models import WholeNumber, stored_rules, validated
-from gops_solver.formats.json_weights import json_weights
-from gops_solver.formats.versions import check_version
+from gops_solver.formats.json_text import check_version, json_weights
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError
 
@@ -34,17 +33,11 @@ def rules_in_header(version: object, rules: object) -> Rules:
     return stored_rules(rules, _EXPORT_AGAIN)
 
 
-def entry_from_json(document: dict[str, Any], rules: Rules, where: str) -> Entry:
+def row_from_json(document: dict[str, Any], rules: Rules, where: str) -> StatedRow:
     try:  # `located` is too slow for millions of rows
         stored = validated(_StoredEntry, document, _EXPORT_AGAIN)
     except InputError as error:
         raise error.within(f"{where}: ") from None
-    return Entry(
-        mine=tuple(sorted(stored.mine)),
-        theirs=tuple(sorted(stored.theirs)),
-        prizes=tuple(sorted(stored.prizes)),
-        showing=stored.showing,
-        lead=stored.lead,
-        pot=stored.pot,
-        weights=json_weights(stored.mix, rules.cards, where),
-    )
+    hands = [tuple(sorted(hand)) for hand in (stored.mine, stored.theirs, stored.prizes)]
+    position = [*hands, stored.showing, stored.lead, stored.pot]
+    return StatedRow(where, rules, position, json_weights(stored.mix, rules.cards, where))

@@ -8,34 +8,19 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from gops_solver.formats.full_tables.table import (
-    EXPORT_COMMAND,
-    FORMAT,
-    Entry,
-    FullTable,
-    check_fits,
-    create_positions,
-    position_key,
-)
-from gops_solver.formats.json_text import parse_json
-from gops_solver.formats.versions import VERSION, check_version
+from gops_solver.formats.full_tables.mixes import EXPORT_COMMAND, Mixes, check_fits, create_positions
+from gops_solver.formats.full_tables.table import FORMAT, POSITION_COLUMNS, Entry, FullTable, position_key
+from gops_solver.formats.json_text import VERSION, check_version, parse_json
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError
 from gops_solver.support.remedies import Phrase
-
-# The usual size of a row, for the estimate of an export.
-_BYTES_A_CARD = 9
-
-
-def row_bytes(cards: int) -> int:
-    return _BYTES_A_CARD * cards
 
 
 def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, Any]) -> None:
     about = {"format": FORMAT, "version": VERSION, **facts}
     try:
         with closing(sqlite3.connect(path)) as database:
-            insert = create_positions(database, rules)
+            insert = create_positions(database, POSITION_COLUMNS, rules)
             database.execute("CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT)")
             database.executemany("INSERT INTO about VALUES (?, ?)", [(key, json.dumps(about[key])) for key in about])
             database.executemany(insert, (position_key(entry) + entry.weights for entry in entries))
@@ -56,7 +41,7 @@ def read(path: Path, rules: Rules) -> FullTable:
     except BaseException:
         database.close()
         raise
-    return FullTable(database, solved_for)
+    return FullTable(Mixes(database, POSITION_COLUMNS, solved_for))
 
 
 def read_only_uri(file_uri: str) -> str:

@@ -4,84 +4,175 @@ Messages number rows and columns from 1, as a spreadsheet shows them.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from gops_solver.formats.cells import Sheet, card_in, is_number, is_remark, tidy
-from gops_solver.formats.prize_tables.header import (
-    MAX_COLUMNS,
-    bid_columns,
-    card_columns,
-    find_header,
-    find_label_column,
-)
-from gops_solver.formats.prize_tables.orientation import Axis, Corner, find_orientation
-from gops_solver.formats.prize_tables.reading import Reading, Row, card_label, or_change_deck
+from gops_solver.formats.prize_tables.table import OTHER_AXIS, Axis, Line, Reading, axis_before, deck_columns
 from gops_solver.formats.weights import Weights, decimal_mark, weight_in
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.inputs import located
 
+HEADER_WITHIN = 100  # rows
 MAX_ROWS = 2000
+MAX_COLUMNS = 100
+
+_AXIS = r"(?:my[ _]?)?(prize|bid)s?(?:[ _]?(?:card|value)s?)?"
+_CORNER = re.compile(rf"{_AXIS}(?: *[\\/]+ *(?!(?:my[ _]?)?\1){_AXIS})?")  # prize, or prize \ bid
+_TITLE = re.compile(r"\b(rows|columns) are (prize|bid)s\b")
 _TOTAL = re.compile(r"(total|sum)\b")
 _WRITTEN_ZERO = re.compile(r"0([.,]0*)? ?%?")
 
 
-class _BodyRow(NamedTuple):
-    """A row below the header, with the card that labels it."""
+class Likeness(NamedTuple):
+    """How much a row looks like the header. The earlier fields count for more."""
 
-    number: int
+    has_corner: bool = False
+    has_whole_deck: bool = False
+    heads_sure_bids: bool = False
+    cards: int = 0
+
+
+class _BodyRow(NamedTuple):
+    """A row below the header, with the card that labels it. `width` is how many of its `cells` the file holds."""
+
+    where: str
     card: int
     cells: Sequence[str]
+    width: int
 
 
-def read_grid(grid: Sheet, rules: Rules, *, usual_mark: str | None = ".") -> Reading:
+def find_header(grid: Sheet, rules: Rules) -> tuple[Likeness, int]:
+    """The likeliest header and its index. Of equally likely rows it is the first."""
+    top = [(index, cells[:MAX_COLUMNS]) for index, cells in enumerate(grid[:HEADER_WITHIN]) if any(cells)]
+    best = Likeness(), 0
+    for (index, cells), (_, below) in pairwise([*top, (0, [])]):
+        likeness = _likeness(cells, below, rules)
+        if likeness > best[0]:
+            best = likeness, index
+        if likeness.heads_sure_bids:
+            break  # the rows below it hold cards, as a header does
+    return best
+
+
+def _likeness(cells: Sequence[str], below: Sequence[str], rules: Rules) -> Likeness:
+    cards = {card_in(cell) for cell in cells} - {None}
+    if not cards:
+        names_both = {"prize", "bid"} <= set(map(_axis_in, cells))
+        is_above_header = set(map(card_in, below)) >= set(rules.deck) and not card_in(below[0])
+        return Likeness(heads_sure_bids=names_both and not is_above_header)
+    labels = [cell for cell in cells if not card_in(cell) and not is_number(cell)]
+    if not labels:
+        return Likeness()
+    several_cards = len(cards) >= min(2, rules.cards)  # a title may have the word and one number
+    has_corner = several_cards and any(map(_axis_in, labels))
+    return Likeness(has_corner=has_corner, has_whole_deck=cards == set(rules.deck), cards=len(cards))
+
+
+def _axis_in(corner: str) -> Axis | None:
+    """What a corner says that the rows are."""
+    found = _CORNER.fullmatch(tidy(corner))
+    return axis_before(found[1]) if found else None
+
+
+def read_grid(grid: Sheet, rules: Rules, usual_mark: str | None = ".") -> Reading:
     """`usual_mark` is the decimal mark to assume if the weights do not show theirs."""
-    sheet = _trimmed(grid)
-    header_row = find_header(sheet, rules)
+    likeness, header_row = find_header(grid, rules)
+    if not any(likeness):
+        raise InputError(f"no header row was found. Begin the table with: prize,{','.join(map(str, rules.deck))}")
+    sheet = _rectangle(grid)
     header = sheet[header_row]
-    corner = Corner(header_row, find_label_column(header, sheet[header_row + 1 :]))
-    rows_are, warnings = find_orientation(sheet, corner)
+    if likeness.heads_sure_bids:
+        return _read_sure_bids(sheet, header_row, rules)
+
     with located(f"row {header_row + 1} (the header)"):
-        columns = bid_columns(header, rules) if rows_are == "prize" else card_columns(header)
-    body = list(_body_rows(sheet, corner, rows_are, rules))
-    warnings += _short_row_warnings(body, grid, header)
+        column_of = _card_columns(header)
+    columns = list(column_of.values())
+    label_column = _label_column(header, sheet[header_row + 1 :], columns)
+    body = list(_body_rows(grid, sheet, header_row, label_column, columns))
+    _check_no_short_row(body, header, columns)
     mark = decimal_mark([row.cells[column] for row in body for column in columns], usual_mark)
-    if rows_are == "prize":
-        return Reading(_prizes_from_rows(body, columns, mark), warnings)
-    return Reading(_prizes_from_columns(header, _row_of_each_bid(body, rules), mark), warnings, "column")
+    corner = f"row {header_row + 1}, column {label_column + 1}"
+    return Reading(
+        rows=[Line(row.where, row.card, _weights(row, columns, mark)) for row in body],
+        columns={card: f"column {column + 1}" for card, column in column_of.items()},
+        headings=_headings(sheet, header_row, label_column),
+        how_to_say=f"In the corner ({corner}), write `prize` if the rows are prizes, or `bid` if they are bids.",
+    )
 
 
-def check_size(height: int, width: int) -> None:
+def _read_sure_bids(sheet: Sheet, header_row: int, rules: Rules) -> Reading:
+    named = [_axis_in(heading) for heading in sheet[header_row]]
+    if named.count("prize") > 1 or named.count("bid") > 1:
+        raise InputError(f"row {header_row + 1} (the header) has several columns of prizes or bids. Keep one of each.")
+    prize_column = named.index("prize")
+    bid_column = named.index("bid")
+    rows = []
+    for row in _body_rows(sheet, sheet, header_row, prize_column, [bid_column]):
+        bid = card_in(row.cells[bid_column])
+        if bid not in rules.deck:
+            raise InputError(
+                f"{row.where}, column {bid_column + 1}: {quoted(row.cells[bid_column])} is not a bid. "
+                f"Give one card from 1 to {rules.cards}."
+            )
+        rows.append(Line(row.where, row.card, tuple(float(card == bid) for card in rules.deck)))
+    return Reading(rows, deck_columns(rules), {"prize": "its header"})
+
+
+def _rectangle(grid: Sheet) -> list[list[str]]:
+    """Without the empty margin that spreadsheets save below and beside a table."""
+    used = [(row, column) for row, cells in enumerate(grid) for column, cell in enumerate(cells) if cell.strip()]
+    height = 1 + max(row for row, _ in used)
+    width = 1 + max(column for _, column in used)
     if height > MAX_ROWS or width > MAX_COLUMNS:
         raise InputError(
             f"it has {height} rows and {width} columns, past the limit of {MAX_ROWS} and {MAX_COLUMNS}. "
             "Save the table on its own."
         )
-
-
-def _trimmed(grid: Sheet) -> list[list[str]]:
-    """The grid as a rectangle, without the empty margin that spreadsheets save below and beside a table."""
-    used = [(row, column) for row, cells in enumerate(grid) for column, cell in enumerate(cells) if cell.strip()]
-    height = 1 + max((row for row, _ in used), default=0)
-    width = 1 + max((column for _, column in used), default=0)
-    check_size(height, width)
     return [[*cells[:width], *[""] * (width - len(cells))] for cells in grid[:height]]
 
 
-def _body_rows(sheet: Sheet, corner: Corner, rows_are: Axis, rules: Rules) -> Iterator[_BodyRow]:
+def _card_columns(header: Sequence[str]) -> dict[int, int]:
+    """The column of each card, from the lowest card up."""
+    column_of: dict[int, int] = {}
+    for column, card in enumerate(map(card_in, header)):
+        if card and column_of.setdefault(card, column) != column:
+            raise InputError(f"columns {column_of[card] + 1} and {column + 1} are both for card {card}. Keep one.")
+    return dict(sorted(column_of.items()))
+
+
+def _label_column(header: Sequence[str], below: Sheet, card_columns: Sequence[int]) -> int:
+    """The column with the rows' cards: the one under the corner, or else the one with the most cards."""
+
+    def rank(column: int) -> tuple[bool, bool, int, int]:
+        axis = _axis_in(header[column])
+        is_before_weights = column < min(card_columns)  # after them, a column of bids is a remark, such as the best bid
+        cards = {card_in(cells[column]) for cells in below} - {None}
+        nearness = -abs(column + 1 - min(card_columns))  # an index stands further left
+        return bool(axis) and is_before_weights, axis == "prize", len(cards), nearness
+
+    others = [column for column in range(len(header)) if column not in card_columns]
+    if not others:
+        raise InputError("the rows have no cards. Add a column headed `prize`, with each row's prize.")
+    return max(others, key=rank)
+
+
+def _body_rows(
+    as_saved: Sheet, sheet: Sheet, header_row: int, label_column: int, columns: Sequence[int]
+) -> Iterator[_BodyRow]:
     """The rows that a card labels. Remarks and repeats of the header are passed over."""
-    header = sheet[corner.row]
-    columns = card_columns(header)
-    for number, cells in enumerate(sheet[corner.row + 1 :], corner.row + 2):
-        label = cells[corner.column]
-        if card := card_in(label):
-            _check_headed(cells, header, corner.column, f"row {number}")
-            yield _BodyRow(number, card, cells)
+    header = sheet[header_row]
+    for index, cells in enumerate(sheet[header_row + 1 :], header_row + 1):
+        where = f"row {index + 1}"
+        if card := card_in(cells[label_column]):
+            _check_headed(cells, header, label_column, where)
+            yield _BodyRow(where, card, cells, len(as_saved[index]))
         elif cells != header and not is_remark(cells, columns):
             raise InputError(
-                f"row {number}, column {corner.column + 1}: {quoted(label)} is not a {rows_are}. "
-                f"Give a card from 1 to {rules.cards}, or remove the row."
+                f"{where}, column {label_column + 1}: {quoted(cells[label_column])} is not a card. "
+                "Give the row its card, or remove it."
             )
 
 
@@ -95,88 +186,61 @@ def _check_headed(cells: Sequence[str], header: Sequence[str], label_column: int
             )
 
 
-def _short_row_warnings(body: Sequence[_BodyRow], as_saved: Sheet, header: Sequence[str]) -> Iterator[str]:
-    """A cell that was left out moves the weights after it to other cards."""
-    columns = card_columns(header)
-    total_columns = [column for column, heading in enumerate(header) if _TOTAL.match(tidy(heading))]
-    full_width = 1 + max(columns + total_columns)
-    typed = [_without_blank_end([row.cells[column] for column in columns]) for row in body]
-    blanks_stand_out = _blanks_stand_out(typed)
-    for row, weights in zip(body, typed, strict=True):
-        not_saved = full_width - len(as_saved[row.number - 1])
-        saved_blank = len(columns) - len(weights) if blanks_stand_out else 0
-        missing = max(not_saved, saved_blank)
-        if weights and missing > 0:
-            cells = "1 cell" if missing == 1 else f"{missing} cells"
-            yield (
-                f"row {row.number} ends {cells} too early, so its weights may stand under the wrong cards. "
-                "A missing weight plays as zero. Give the row a cell for each column."
-            )
+def _check_no_short_row(body: Sequence[_BodyRow], header: Sequence[str], card_columns: Sequence[int]) -> None:
+    """A cell left out moves the weights after it to other cards.
 
-
-def _blanks_stand_out(typed: Sheet) -> bool:
-    """A spreadsheet fills a short row up with blanks. They stand out if the table has no others, and writes zeros."""
-    cells = [tidy(cell) for weights in typed for cell in weights]
-    return all(cells) and any(map(_WRITTEN_ZERO.fullmatch, cells))
-
-
-def _without_blank_end(cells: list[str]) -> list[str]:
-    while cells and not cells[-1].strip():
-        cells = cells[:-1]
-    return cells
-
-
-def _prizes_from_rows(body: Sequence[_BodyRow], columns: Sequence[int], mark: str | None) -> list[Row]:
-    found = []
-    for row in body:
-        where = f"row {row.number}"
-        cells = {f"column {column + 1}": row.cells[column] for column in columns}
-        found.append(Row(where, row.card, _weights(cells, mark, f"{where} (prize {row.card})")))
-    return found
-
-
-def _prizes_from_columns(header: Sequence[str], bid_rows: Sequence[_BodyRow], mark: str | None) -> list[Row]:
-    found = []
-    for column, prize in enumerate(map(card_in, header)):
-        if prize:
-            where = f"column {column + 1}"
-            cells = {f"row {row.number}": row.cells[column] for row in bid_rows}
-            found.append(Row(where, prize, _weights(cells, mark, f"{where} (prize {prize})")))
-    return found
-
-
-def _row_of_each_bid(body: Sequence[_BodyRow], rules: Rules) -> list[_BodyRow]:
-    """The ace's first. A row may stand twice if it says the same."""
-    by_bid: dict[int, _BodyRow] = {}
-    for row in body:
-        bid = card_label(row.card)
-        if row.card > rules.cards:
+    A spreadsheet fills such a row up with blanks. They stand out if the table writes its zeros, and has no other blank.
+    """
+    totals = [column for column, heading in enumerate(header) if _TOTAL.match(tidy(heading))]
+    filled_totals = [column for column in totals if any(row.cells[column].strip() for row in body)]
+    columns = sorted([*card_columns, *filled_totals])
+    typed = [[tidy(row.cells[column]) for column in columns] for row in body]
+    for cells in typed:
+        while cells and not cells[-1]:
+            cells.pop()
+    every_cell = [cell for cells in typed for cell in cells]
+    blanks_stand_out = all(every_cell) and any(map(_WRITTEN_ZERO.fullmatch, every_cell))
+    for row, cells in zip(body, typed, strict=True):
+        ends_in_blank = len(cells) < len(columns)
+        lacks_total = ends_in_blank and columns[-1] in filled_totals
+        if cells and (row.width <= columns[-1] or lacks_total or (ends_in_blank and blanks_stand_out)):
             raise InputError(
-                f"row {row.number} is for bid {bid}, but the game has {rules.cards} cards.",
-                or_change_deck("Remove the row"),
+                f"{row.where} ends before column {columns[-1] + 1}, so its weights may stand under the wrong cards. "
+                "Fill in the cell that was left out, with 0 if it has no weight."
             )
-        first = by_bid.setdefault(row.card, row)
-        if first.cells != row.cells:
-            raise InputError(f"rows {first.number} and {row.number} are both for bid {bid}. Keep one of them.")
-    missing = [card_label(card) for card in rules.deck if card not in by_bid]
-    if missing:
-        raise InputError(
-            f"by its headings the rows are bids, and there is no row for bid {', '.join(missing)}.",
-            or_change_deck(f"Give a row for each bid from 1 to {rules.cards}"),
-        )
-    return [by_bid[card] for card in rules.deck]
 
 
-def _weights(cells: Mapping[str, str], mark: str | None, where: str) -> Weights:
-    """One prize's weights from its cells, each under the name of its place, the ace's first."""
-    in_percent = any(tidy(cell).endswith("%") for cell in cells.values())
+def _weights(row: _BodyRow, columns: Sequence[int], mark: str | None) -> Weights:
+    in_percent = any(tidy(row.cells[column]).endswith("%") for column in columns)
     weights = []
-    for bid, (place, cell) in enumerate(cells.items(), 1):
-        with located(f"{where}, {place} (bid {bid})"):
+    for column in columns:
+        cell = row.cells[column]
+        with located(f"{row.where}, column {column + 1}"):
             weight = weight_in(cell, mark)
             if weight > 1 and in_percent and not tidy(cell).endswith("%"):
-                raise InputError(
-                    f"{quoted(cell)} has no percent sign, though others for its prize do. Give it to all or none."
-                )
+                raise InputError(f"{quoted(cell)} has no percent sign, though others beside it do. Give it one.")
         weights.append(weight)
     return tuple(weights)
+
+
+def _headings(sheet: Sheet, header_row: int, label_column: int) -> dict[Axis, str]:
+    """For `prize` and for `bid`, the first cell that says that the rows are such."""
+    headings: dict[Axis, str] = {}
+    for row, cells in enumerate(sheet):
+        for column, cell in enumerate(cells):
+            axis = None
+            if title := _TITLE.search(tidy(cell)):
+                axis = _of_rows(axis_before(title[2]), is_across=title[1] == "columns")
+            elif card_in(cell) and (row == header_row or (row > header_row and column == label_column)):
+                axis = _of_rows(axis_before(cell), is_across=row == header_row)
+            elif column == label_column and row >= header_row:
+                # With the name of the rows below it, as pandas writes, the corner names the cards on its right.
+                named_below = _axis_in(sheet[row + 1][column]) if row + 1 < len(sheet) else None
+                axis = named_below or _axis_in(cell)
+            if axis:
+                headings.setdefault(axis, f"{quoted(cell.strip())} (row {row + 1}, column {column + 1})")
+    return headings
+
+
+def _of_rows(axis: Axis | None, is_across: bool) -> Axis | None:
+    return OTHER_AXIS[axis] if axis and is_across else axis

@@ -1,24 +1,28 @@
 """Per-prize tables as JSON: `weights` maps each prize to its weights, the ace's first.
 
-A table written by hand may be that mapping alone, or a list of rows; a row may map bids to weights.
-Keys such as "bid 1" may say that it runs the other way, as pandas saves a table.
+That mapping alone, or a list of rows, does not say which way it runs: pandas saves a table column by column.
 """
 
 import json
-from collections.abc import Iterator
 from typing import Any
 
 from gops_solver.formats.cells import card_in
-from gops_solver.formats.json_text import JsonObject, parse_json
-from gops_solver.formats.json_weights import json_weights
-from gops_solver.formats.prize_tables.orientation import Axis, axis_before_card, other_axis
-from gops_solver.formats.prize_tables.reading import Reading, Row, or_change_deck
-from gops_solver.formats.prize_tables.table import PrizeTable
-from gops_solver.formats.versions import VERSION, check_version
+from gops_solver.formats.json_text import VERSION, JsonObject, check_version, json_weights, parse_json
+from gops_solver.formats.prize_tables.table import (
+    OTHER_AXIS,
+    Axis,
+    Line,
+    PrizeTable,
+    Reading,
+    axis_before,
+    deck_columns,
+)
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
 
 FORMAT = "gops-prize-table"
+
+_HOW_TO_SAY = 'Write its keys like "prize 1" if the rows are prizes, or like "bid 1" if they are bids.'
 
 _Keyed = list[tuple[str, Any]]
 
@@ -32,62 +36,37 @@ def write(table: PrizeTable) -> str:
 
 
 def read(text: str, rules: Rules) -> Reading:
-    return Reading(_rows(text, rules))
-
-
-def _rows(text: str, rules: Rules) -> Iterator[Row]:
-    rows = _keyed(_weights_in(parse_json(text)))
-    if _what_rows_are(rows) == "bid":
-        rows = _turned(rows, rules)
-    for number, (key, row) in enumerate(rows, 1):
-        prize = card_in(key)
-        if not prize:
-            raise InputError(f'{quoted(key)} is not a prize. Map each prize to its weights, under "weights".')
-        where = f"row {number}"
-        yield Row(where, prize, json_weights(row, rules.cards, f"{where} (prize {prize})"))
-
-
-def _weights_in(document: Any) -> Any:
-    """What stands under "weights", or else the whole document."""
-    if not isinstance(document, JsonObject):
-        return document
-    check_version(document.get("version", VERSION))
-    keys = [key for key, _ in document.pairs]
+    document = parse_json(text)
+    keys = []
+    if isinstance(document, JsonObject):
+        check_version(document.get("version", VERSION))
+        keys = [key for key, _ in document.pairs]
     if keys.count("weights") > 1:
         raise InputError('it has "weights" more than once. Keep one of them.')
-    return document.get("weights", document)
+    keyed = _keyed(document["weights"] if "weights" in keys else document)
+    rows = []
+    for number, (key, row) in enumerate(keyed, 1):
+        card = card_in(key)
+        if not card:
+            raise InputError(f'{quoted(key)} is not a prize. Map each prize to its weights, under "weights".')
+        where = f"row {number}"
+        rows.append(Line(where, card, json_weights(row, rules.cards, where)))
+    headings = _headings(keyed)
+    if "weights" in keys and not headings:
+        headings = {"prize": 'the key "weights"'}
+    return Reading(rows, deck_columns(rules), headings, _HOW_TO_SAY)
 
 
-def _what_rows_are(rows: _Keyed) -> Axis:
-    first_key: dict[Axis, str] = {}
+def _headings(rows: _Keyed) -> dict[Axis, str]:
+    """For `prize` and for `bid`, the first key that says that the rows are such."""
+    headings: dict[Axis, str] = {}
     for key, row in rows:
-        if card_in(key) and (rows_are := axis_before_card(key)):
-            first_key.setdefault(rows_are, key)
+        if rows_are := axis_before(key):
+            headings.setdefault(rows_are, quoted(key))
         for inner_key in row if isinstance(row, JsonObject) else ():
-            if card_in(inner_key) and (cells_are := axis_before_card(inner_key)):
-                first_key.setdefault(other_axis(cells_are), inner_key)
-    if len(first_key) > 1:
-        raise InputError(
-            f"its keys contradict each other: by {quoted(first_key['prize'])} the rows are prizes, "
-            f"and by {quoted(first_key['bid'])} they are bids. Correct one of them."
-        )
-    return next(iter(first_key), "prize")
-
-
-def _turned(bid_rows: _Keyed, rules: Rules) -> _Keyed:
-    """A row for each prize, from a row for each bid."""
-    cells_of: dict[str, _Keyed] = {}
-    for bid, row in bid_rows:
-        is_whole_list = isinstance(row, list) and len(row) == rules.cards
-        if not (is_whole_list or isinstance(row, JsonObject)):
-            raise InputError(
-                f"by its keys the rows are bids, and {quoted(bid)} is not a list of {rules.cards} weights.",
-                or_change_deck("Give it a weight for each prize"),
-            )
-        for key, weight in _keyed(row):
-            prize = str(card_in(key) or key)
-            cells_of.setdefault(prize, []).append((bid, weight))
-    return [(prize, JsonObject(cells)) for prize, cells in cells_of.items()]
+            if cells_are := axis_before(inner_key):
+                headings.setdefault(OTHER_AXIS[cells_are], quoted(inner_key))
+    return headings
 
 
 def _keyed(rows: Any) -> _Keyed:

@@ -12,9 +12,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from gops_solver.formats.cells import card_in, tidy
-from gops_solver.formats.prize_tables.reading import Reading, Row
-from gops_solver.formats.prize_tables.table import PrizeTable
-from gops_solver.formats.versions import STAMP, check_stamp
+from gops_solver.formats.prize_tables.table import STAMP, Line, PrizeTable, Reading, check_stamp, deck_columns
 from gops_solver.formats.weights import Weights, weight_in
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
@@ -79,10 +77,10 @@ def write(table: PrizeTable) -> str:
 
 def read(text: str, rules: Rules) -> Reading:
     check_stamp(text)
-    return Reading(_rows(text))
+    return Reading(list(_rows(text)), deck_columns(rules), {"prize": "its form"})
 
 
-def _rows(text: str) -> Iterator[Row]:
+def _rows(text: str) -> Iterator[Line]:
     code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)  # every line keeps its number
     line = 1
     end = 0
@@ -95,7 +93,7 @@ def _rows(text: str) -> Iterator[Row]:
             found = quoted(code[start:].partition("\n")[0])
             raise InputError(f"row {line}: cannot read {found}. Write it like ( set-card-list '2 '( 1 40 100 ) ).")
         thresholds = _thresholds(form["thresholds"], f"row {line} (prize {prize})")
-        yield Row(f"row {line}", prize, weights_of(thresholds))
+        yield Line(f"row {line}", prize, weights_of(thresholds))
         line += form[0].count("\n")
         end = form.end()
 
