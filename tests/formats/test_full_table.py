@@ -120,6 +120,13 @@ def test_a_full_table_that_went_through_a_spreadsheet(tmp_path):
         read_table(path, RULES)
 
 
+def test_a_short_row_is_refused(tmp_path):
+    path = written(tmp_path, ".csv")
+    path.write_text(path.read_text().replace("0.75,", ""))
+    with pytest.raises(InputError, match="row 2 ends before column 11"):
+        read_table(path, RULES)
+
+
 def test_a_full_table_is_for_two_players(tmp_path):
     with pytest.raises(InputError, match="use a per-prize table"):
         gops.match(written(tmp_path, ".csv"), "random", RULES, third="random", games=1)

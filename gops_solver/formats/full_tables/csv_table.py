@@ -96,8 +96,11 @@ def _rows(path: Path, header_at: _Header) -> Iterator[StatedRow]:
             where = f"row {number}"
             if any(map(str.strip, cells[len(header) :])):
                 raise InputError(f"{where} has more cells than the header. With decimal commas, use semicolons.")
-            cells += [""] * (len(header) - len(cells))
+            width = len(cells)
+            cells += [""] * (len(header) - width)
             if cells != header and columns.holds_position(cells):
+                if width < columns.width:
+                    raise InputError(f"{where} ends before column {columns.width}. Fill in the cell that was left out.")
                 yield columns.read(cells, where)
     except csv.Error as error:
         number = header_row + reader.line_num - 1
@@ -118,6 +121,7 @@ class _Columns:
             if count != 1:
                 raise InputError(f"{where} has {count} columns headed `{name}`. Give it exactly one.")
         self._readers = [(headings.index(name), _READERS.get(name, _weight)) for name in needed]
+        self.width = 1 + max(column for column, _ in self._readers)
         self._ties_column = headings.index("ties")
         self._bid_columns = [headings.index(bid) for bid in bids]
 
