@@ -36,9 +36,9 @@ from .analysis.tournament.round_robin import tournament as tournament
 from .analysis.tune.result import Grade as Grade
 from .analysis.tune.result import Tuning as Tuning
 from .analysis.tune.tuning import tune as tune
+from .analysis.verify.audit import Audit as Audit
 from .analysis.verify.audit import verify as verify
-from .analysis.verify.result import Audit as Audit
-from .analysis.verify.result import Check as Check
+from .analysis.verify.checks import Check as Check
 from .approximate.answers import ApproximateStrategy as ApproximateStrategy
 from .approximate.asking import approximate_strategy as approximate_strategy
 from .formats.records.files import read_records as read_records

@@ -16,6 +16,12 @@ def shared_cache(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def no_cache_given(monkeypatch):
+    """A command that is run in this process must not leave its `--cache` in the remedies of the next test."""
+    monkeypatch.setattr("gops_solver.support.remedies.Command.given_cache", None)
+
+
 @pytest.fixture
 def run_gops():
     """Run the real command in its own process, and check how it exits."""

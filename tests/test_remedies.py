@@ -1,5 +1,11 @@
 import pickle
+import re
+import shlex
+from types import SimpleNamespace
 
+import pytest
+
+import gops_solver as gops
 from gops_solver import InputError, NotSolved, Rules
 from gops_solver.cli.wording import worded as on_the_command_line
 from gops_solver.support.remedies import Command, Option, Phrase, RuleOption
@@ -29,3 +35,26 @@ def test_a_front_end_can_have_its_own_sentence():
     assert str(error) == "Too large. Call `match`."
     assert on_the_command_line(error) == "Too large. Leave --exact out."
     assert on_the_page(error) == "Too large. Sample it."
+
+
+def test_a_remedy_works_when_pasted_with_the_cache_that_was_given(run_gops, tmp_path):
+    cache = tmp_path / "it's my $cache"
+    refusal = run_gops("verify", "--cards", 3, "--ties", "carry", "--cache", cache, code=2).stderr
+    _, *pasted = shlex.split(re.search("`(gops .*)`", refusal)[1])
+    run_gops(*pasted)
+    assert [table.name for table in gops.list_tables(cache)] == ["points-3-carry"]
+
+
+@pytest.mark.parametrize(
+    ("free_gb", "remedy"),
+    [
+        (100, r"`gops solve --objective win --ties carry` \(about .* 6\d.\d GB of disk; with --keep 10, 3\d.\d GB"),
+        (50, r"`gops solve --objective win --ties carry --keep 10` \(about .* 3\d.\d GB of disk at the peak"),
+        (20, r"^[^`]*on a larger machine \(it needs 6\d.\d GB of disk[^`]*$"),
+    ],
+)
+def test_a_large_solve_is_named_with_its_cost_and_only_if_it_fits(free_gb, remedy, tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=free_gb * 10**9))
+    with pytest.raises(NotSolved) as refusal:
+        gops.Tablebase(Rules(13, "win", "carry"), tmp_path).require(max_seconds=0)
+    assert re.search(remedy, on_the_command_line(refusal.value))

@@ -8,8 +8,9 @@ import typer
 import gops_solver as gops
 from gops_solver.cli.options import CacheOption, JsonOption
 from gops_solver.cli.output import grid, note, show, show_json
-from gops_solver.game.rules import written_rules
+from gops_solver.game.rules import Rules, written_rules
 from gops_solver.support.quantities import size_text
+from gops_solver.support.remedies import Command, Phrase
 from gops_solver.tablebase.cache import cache_folder
 from gops_solver.tablebase.manifest import WHOLE
 
@@ -38,7 +39,7 @@ def cache(
         show(f"{folder}\n")
         _show_tables(tables)
     else:
-        show(f"{folder} holds no table. `gops solve` makes one.")
+        show(Phrase("{} holds no table. {} makes one.", folder, Command("solve", Rules())))
 
 
 def _show_tables(tables: "list[gops.CachedTable]") -> None:

@@ -12,7 +12,7 @@ from gops_solver.cli.output import note
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules, check_open_bids
 from gops_solver.support.machine import job_count
-from gops_solver.support.remedies import Option
+from gops_solver.support.remedies import Command, Option
 
 
 def _checked_jobs(jobs: int | None) -> int | None:
@@ -63,6 +63,7 @@ def with_common_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**given: Any) -> None:
+        Command.given_cache = given["cache"]
         if given["hidden_bids"] and command.__name__ in _OPEN_BIDS_ONLY:
             check_open_bids(Rules(hidden_bids=True), _OPEN_BIDS_ONLY[command.__name__])
         for name in unused:

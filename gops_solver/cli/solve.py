@@ -106,8 +106,7 @@ def solve(
 ) -> None:
     """Solve the whole game, store its table, and show the first move. A stopped solve goes on where it was."""
     budget = None if memory is None else parse_size(memory)
-    from gops_solver.tablebase.estimate import lack_of_disk, stored_keep
-    from gops_solver.tablebase.trimmed import what_it_lacks
+    from gops_solver.tablebase.estimate import lack_of_disk, stored_keep, what_it_lacks
 
     needs = gops.estimate(rules, cache, jobs=jobs, memory=budget, keep=keep, tolerance=tolerance)
     say = show if dry_run and not as_json else note

@@ -15,7 +15,7 @@ from gops_solver.cli.output import grid, progress_bar, show, show_json
 from gops_solver.cli.wording import worded
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import DamagedTable
-from gops_solver.support.remedies import Phrase
+from gops_solver.support.remedies import Command, Phrase
 from gops_solver.tablebase.manifest import table_name
 
 _MEANINGS = {
@@ -73,5 +73,5 @@ def _failure(check: "gops.Check", rules: Rules) -> DamagedTable:
         return DamagedTable(problem)
     return DamagedTable(
         Phrase("The table holds a wrong value. {}", problem),
-        f"Remove it with `gops cache --remove {table_name(rules)}`, and solve it again.",
+        Phrase("Remove it with {}, and solve it again.", Command("cache", remove=table_name(rules))),
     )

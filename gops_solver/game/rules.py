@@ -1,7 +1,7 @@
 """The variants of the game. What each means for the score is in `scoring`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, get_args
 
 from gops_solver.game.cards import MAX_CARDS, Cards
@@ -12,6 +12,9 @@ from gops_solver.support.remedies import Phrase, RuleOption
 Objective = Literal["points", "win"]
 Ties = Literal["split", "discard", "carry"]
 Order = Literal["random", "ascending", "descending"]
+
+FIRST_FIELDS = "cards", "objective", "ties", "order"
+"""The fields of `Rules` that every release has had."""
 
 _AIMS: dict[Objective, str] = {"points": "for points", "win": "to win"}
 
@@ -70,11 +73,13 @@ def check_open_bids(rules: Rules, what: str, remedy: str = "") -> None:
 
 
 def written_rules(rules: Rules) -> dict[str, Any]:
-    """The rules in a file or in JSON. Open bids go unsaid, since checksums and older readers know only the rest."""
-    written = dict(vars(rules))
-    if not rules.hidden_bids:
-        del written["hidden_bids"]
-    return written
+    """The identity of a game: in files and JSON, and behind the names of tables and the keys of the memo.
+
+    A later field goes unsaid at its default, since checksums and older readers know only the first ones.
+    """
+    usual = {field.name: field.default for field in fields(rules) if field.name not in FIRST_FIELDS}
+    said = {name: value for name, value in vars(rules).items() if name not in usual or value != usual[name]}
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in said.items()}  # as read back
 
 
 def has_pot(rules: Rules) -> bool:

@@ -5,8 +5,16 @@
 reads "use `Rules(cards=13)`" in Python, "use --cards 13" on the command line, and "use 13 cards" on the page.
 """
 
+import os
+import shlex
+import subprocess
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Any, ClassVar, Self
+
+
+def shell_word(text: str) -> str:
+    """The text as it can be pasted into this system's shell."""
+    return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)
 
 
 @dataclass(frozen=True)
@@ -20,7 +28,7 @@ class Option:
     def as_typed(self) -> str:
         """As a flag on the command line."""
         flag = "--" + self.name.replace("_", "-")
-        return flag if self.value is None or self.value is True else f"{flag} {self.value}"
+        return flag if self.value is None or self.value is True else f"{flag} {shell_word(str(self.value))}"
 
 
 class RuleOption(Option):
@@ -29,6 +37,9 @@ class RuleOption(Option):
 
 class Command:
     """Something to run: a command and the function of the same name, with its `Rules` if they matter."""
+
+    given_cache: ClassVar[os.PathLike[str] | None] = None
+    """The `--cache` of the running command, which sets this. Every command that can be pasted repeats it."""
 
     def __init__(self, name: str, rules: Any = None, **options: object) -> None:
         self.name = name
@@ -46,8 +57,11 @@ class Command:
     @property
     def as_typed(self) -> str:
         """As it can be pasted into a terminal."""
-        flags = [option.as_typed for option in (*self.rule_options, *self.options)]
-        return " ".join(["gops", self.name, *flags])
+        options = [*self.rule_options, *self.options]
+        is_whole = self.rules is not None or self.name == "cache"  # any other is only mentioned
+        if is_whole and self.given_cache:
+            options.append(Option("cache", self.given_cache))
+        return " ".join(["gops", self.name, *(option.as_typed for option in options)])
 
 
 class Wording:

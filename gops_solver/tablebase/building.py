@@ -18,7 +18,7 @@ from gops_solver.support.progress import Progress
 from gops_solver.support.quantities import counted
 from gops_solver.tablebase.cache import unfinished_files
 from gops_solver.tablebase.estimate import estimate_work, lack_of_disk
-from gops_solver.tablebase.manifest import WHOLE, read_manifest, sound_manifest, write_manifest
+from gops_solver.tablebase.manifest import keep_in, read_manifest, sound_manifest, write_manifest
 from gops_solver.tablebase.table import CopyingReader, Table
 from gops_solver.tablebase.work import UnsolvedReaders, Work, intended_table, plan_of, work_left
 
@@ -113,7 +113,7 @@ def build(plan: Plan, folder: Path, keep: int, allowance: Allowance, progress: P
     # The manifest never promises a layer that is not there: it gives up layers before they go, and claims them after
     # they have come.
     stored = sound_manifest(folder, plan.rules)
-    keep_meanwhile = max(keep, stored.keep if stored else WHOLE)
+    keep_meanwhile = max(keep, keep_in(folder, plan.rules))
     with _runner(needs.jobs, allowance.scheduler) as run:
         folder.mkdir(exist_ok=True)
         if stored is None or stored.keep != keep_meanwhile:

@@ -1,4 +1,4 @@
-"""What a solve would take, and whether the disk has room for it."""
+"""What a solve would take, whether the disk has room for it, and so which solve to advise."""
 
 import shutil
 from contextlib import suppress
@@ -7,15 +7,19 @@ from dataclasses import dataclass
 from gops_solver.game.rules import Rules, solved_as
 from gops_solver.solver.cost import core_seconds_of_shards, fit_in_memory, layer_cost, memory_needs, shard_bytes
 from gops_solver.solver.plan import Plan
+from gops_solver.support.errors import InputError
 from gops_solver.support.machine import job_count
-from gops_solver.support.quantities import size_text
+from gops_solver.support.quantities import duration_text, size_text
 from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.cache import CachePath, cache_folder, table_folder
-from gops_solver.tablebase.manifest import WHOLE, ShardId, checked_keep, sound_manifest
+from gops_solver.tablebase.manifest import WHOLE, ShardId, checked_keep, keep_in, solve_command, sound_manifest
 from gops_solver.tablebase.table import Table
 from gops_solver.tablebase.work import UnsolvedReaders, Work, intended_table, plan_of, work_left
 
 _DISK_MARGIN = 1.1
+_LARGE_TABLE_BYTES = 10 * 10**9  # for a larger one, a trimmed table is advised too
+_ROUNDS_TO_KEEP = 4
+_ANY_MEMORY = 10**15
 
 
 @dataclass(frozen=True)
@@ -39,14 +43,7 @@ class Estimate:
 
 
 def stored_keep(rules: Rules, cache: CachePath) -> int:
-    """What the table for these rules keeps, finished or not. With no table it is `WHOLE`."""
-    manifest = sound_manifest(table_folder(rules, cache), solved_as(rules))
-    return manifest.keep if manifest else WHOLE
-
-
-def command_for_whole_table(rules: Rules, cache: CachePath) -> Command:
-    """What to advise. A plain `solve` refuses a long refill of a trimmed table."""
-    return Command("solve", rules) if stored_keep(rules, cache) == WHOLE else Command("solve", rules, keep=WHOLE)
+    return keep_in(table_folder(rules, cache), solved_as(rules))
 
 
 def _stored_sizes(table: Table) -> dict[ShardId, int]:
@@ -158,4 +155,58 @@ def lack_of_disk(needed: int, cache: CachePath, can_trim: bool = True) -> Phrase
         size_text(wanted - free),
         Option("cache"),
         Phrase("keep less with {}, ", Option("keep")) if can_trim else "",
+    )
+
+
+def command_for_whole_table(rules: Rules, cache: CachePath, may_trim: bool = True) -> Phrase:
+    """What to run, with its cost, to follow "Run" in a remedy. It names no solve that this machine would refuse."""
+    is_trimmed = stored_keep(rules, cache) != WHOLE  # then a plain `solve` refuses a long refill
+    whole = Command("solve", rules, keep=WHOLE) if is_trimmed else Command("solve", rules)
+    needs = _estimate_if_it_fits(rules, cache, WHOLE)
+    keep = rules.cards - _ROUNDS_TO_KEEP + 1
+    trim = may_trim and not is_trimmed and keep > 1 and (needs is None or needs.disk_bytes > _LARGE_TABLE_BYTES)
+    small = _estimate_if_it_fits(rules, cache, keep) if trim else None
+
+    if needs and small:
+        return Phrase("{} ({}; with {}, {})", whole, _cost_text(needs), Option("keep", keep), _disk_text(small))
+    if needs:
+        return Phrase("{} ({})", whole, _cost_text(needs))
+    if small:
+        return Phrase("{} ({})", solve_command(rules, keep), _cost_text(small))
+    try:
+        needs = estimate(rules, cache, jobs=1, memory=_ANY_MEMORY)
+    except InputError:
+        return Phrase("a solve of fewer cards (this game has too many states even to count)")
+    sizes = size_text(needs.disk_bytes), size_text(needs.memory_bytes)
+    return Phrase("the solve on a larger machine (it needs {} of disk and {} of memory)", *sizes)
+
+
+def _estimate_if_it_fits(rules: Rules, cache: CachePath, keep: int) -> Estimate | None:
+    try:
+        needs = estimate(rules, cache, keep=keep)
+    except InputError:
+        return None
+    return None if lack_of_disk(needs.disk_bytes, cache) else needs
+
+
+def _cost_text(needs: Estimate) -> str:
+    return f"about {duration_text(needs.seconds)}, and {_disk_text(needs)}"
+
+
+def _disk_text(needs: Estimate) -> str:
+    if needs.final_disk_bytes < needs.peak_disk_bytes:
+        return f"{size_text(needs.peak_disk_bytes)} of disk at the peak and {size_text(needs.final_disk_bytes)} after"
+    return f"{size_text(needs.final_disk_bytes)} of disk"
+
+
+def what_it_lacks(rules: Rules, keep: int) -> str:
+    return f"The table for {rules} keeps only positions with {keep} or more cards a hand."
+
+
+def how_to_fill(rules: Rules, cache: CachePath) -> Phrase:
+    return Phrase(
+        "To make it whole, run {0}; a {1} in between gives it more.",
+        command_for_whole_table(rules, cache),
+        Option("keep"),
+        page="To make it whole, run {0} in a terminal.",
     )

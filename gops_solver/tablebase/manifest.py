@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
+from urllib.parse import quote, unquote
 
 from xxhash import xxh3_64_hexdigest
 
 from gops_solver.game.cards import MAX_CARDS
-from gops_solver.game.rules import Rules, Ties, solved_as, written_rules
+from gops_solver.game.rules import Rules, solved_as, written_rules
 from gops_solver.support.errors import DamagedTable, GopsError, InputError
 from gops_solver.support.outputs import replacing
 from gops_solver.support.quantities import whole_number
@@ -25,7 +26,12 @@ ShardId = tuple[int, int]
 """A shard's layer, and its index in that layer."""
 
 _FORMAT = "gops-table"
-_HIDDEN = "hidden"
+_SHORT_WORDS: dict[str, tuple[str, object]] = {  # in a table's name; any other rule is spelt `field=value`
+    "carry": ("ties", "carry"),
+    "ascending": ("order", "ascending"),
+    "descending": ("order", "descending"),
+    "hidden": ("hidden_bids", True),
+}
 _WHOLE_VERSION = 1  # a whole table is written as before there were trimmed ones, so that every release reads it
 _HEAD_BYTES = 100
 _MAX_BYTES = 4_000_000
@@ -78,27 +84,35 @@ def checked_keep(keep: int | None, rules: Rules) -> int:
 
 
 def table_name(rules: Rules) -> str:
-    """Such as `points-13` or `win-9-carry-descending`, or for a strategy with hidden bids `win-6-hidden`."""
-    usual = Rules()
-    rules = solved_as(rules)
-    variants: list[str] = [choice for choice in (rules.ties, rules.order) if choice not in (usual.ties, usual.order)]
-    if rules.hidden_bids:
-        variants.append(_HIDDEN)
-    return "-".join([rules.objective, str(rules.cards), *variants])
+    """Such as `points-13` or `win-9-carry-descending`: every rule but the first two is named if it is not the usual."""
+    written = written_rules(solved_as(rules))
+    words = [written.pop("objective"), str(written.pop("cards"))]
+    words += [_rule_word(name, value) for name, value in written.items() if value != getattr(Rules, name)]
+    return "-".join(words)
+
+
+def _rule_word(name: str, value: object) -> str:
+    for word, rule in _SHORT_WORDS.items():
+        if rule == (name, value):
+            return word
+    text = quote(json.dumps(value, separators=(",", ":")), safe=",")
+    return f"{name}={text.replace('-', '%2D')}"
+
+
+def _rule_of(word: str) -> tuple[str, Any]:
+    if word in _SHORT_WORDS:
+        return _SHORT_WORDS[word]
+    name, text = word.split("=")
+    return name, json.loads(unquote(text))
 
 
 def rules_named(name: str) -> Rules | None:
     """The rules of the table with this name, if it is one."""
     try:
-        objective, cards, *variants = name.split("-")
-        choices: dict[str, Any] = {"objective": objective}
-        for variant in variants:
-            if variant == _HIDDEN:
-                choices["hidden_bids"] = True
-            else:
-                choices["ties" if variant in get_args(Ties) else "order"] = variant
+        objective, cards, *words = name.split("-")
+        choices: dict[str, Any] = dict([("objective", objective), *map(_rule_of, words)])
         rules = Rules(int(cards), **choices)
-    except ValueError:
+    except (ValueError, TypeError):
         return None
     return rules if table_name(rules) == name else None
 
@@ -162,8 +176,8 @@ def read_manifest(folder: Path, rules: Rules) -> Manifest | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise damage(folder, rules, "The manifest", "unreadable") from error
-    raise damage(folder, rules, "The manifest", "checksum")
+        raise damage(folder, rules, "The manifest", "unreadable", _keep_by_shards(folder, rules)) from error
+    raise damage(folder, rules, "The manifest", "checksum", _keep_by_shards(folder, rules))
 
 
 def sound_manifest(folder: Path, rules: Rules) -> Manifest | None:
@@ -172,3 +186,18 @@ def sound_manifest(folder: Path, rules: Rules) -> Manifest | None:
         return read_manifest(folder, rules)
     except DamagedTable:
         return None
+
+
+def keep_in(folder: Path, rules: Rules) -> int:
+    """What the table there keeps, finished or not. With no table it is `WHOLE`."""
+    try:
+        manifest = read_manifest(folder, rules)
+    except DamagedTable:
+        return _keep_by_shards(folder, rules)
+    return manifest.keep if manifest else WHOLE
+
+
+def _keep_by_shards(folder: Path, rules: Rules) -> int:
+    """Where the manifest cannot say that a table was trimmed, its lowest layer does."""
+    layers = [int(path.name[:2]) for path in folder.glob("*.shard") if is_shard_name(path.name)]
+    return checked_keep(min(min(layers, default=0) + 1, rules.cards), rules)

@@ -15,7 +15,7 @@ from xxhash import xxh3_64_digest
 
 from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import FIRST_FIELDS, Rules, written_rules
 from gops_solver.game.scoring import counted_lead
 from gops_solver.tablebase.answers import PayoffMatrix
 from gops_solver.tablebase.cache import MEMO, MEMO_DATABASE, delete_memo, is_foreign_database
@@ -61,9 +61,11 @@ def _opened(cache: Path) -> Iterator[Any]:
 
 
 def _key(position: Position, rules: Rules) -> str:
+    """The size of the deck is left out: a position has the same value in every deck."""
+    _, *written = written_rules(rules).items()
+    words = [value if name in FIRST_FIELDS else f"{name}={value!r}" for name, value in written]
     masks = map(to_mask, (position.mine, position.theirs, position.prizes))
-    lead = counted_lead(rules, position.lead)
-    parts = _VERSION, rules.objective, rules.ties, rules.order, *masks, position.showing, lead, position.pot
+    parts = _VERSION, *words, *masks, position.showing, counted_lead(rules, position.lead), position.pot
     return " ".join(map(str, parts))
 
 

@@ -28,7 +28,7 @@ from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.answers import PayoffMatrix
 from gops_solver.tablebase.approximated import HAND_SIZES, is_modelled, why_unreal, with_offer
 from gops_solver.tablebase.cache import is_stored
-from gops_solver.tablebase.estimate import command_for_whole_table, estimate, stored_keep
+from gops_solver.tablebase.estimate import command_for_whole_table, estimate, how_to_fill, stored_keep, what_it_lacks
 from gops_solver.tablebase.lookup import Lookup, need_no_values, read_rule_book
 from gops_solver.tablebase.manifest import WHOLE, solve_command, table_name
 from gops_solver.tablebase.memo import recall, remember
@@ -37,13 +37,13 @@ from gops_solver.tablebase.subgame import (
     MOST_KEPT,
     KeptSubgames,
     bytes_to_keep,
+    jobs_that_fit,
     plan_for_many,
     seconds_to_solve,
     solve_plan,
     subgame_memory,
 )
 from gops_solver.tablebase.table import StoredTables
-from gops_solver.tablebase.trimmed import how_to_fill, what_it_lacks
 from gops_solver.tablebase.work import plan_of
 
 BRIEF_SECONDS = 2.0  # not worth storing a table for
@@ -131,10 +131,11 @@ class Sources:
             return _NOTHING_TO_DO
         seconds = estimate(self.rules, self.cache, jobs=self.jobs, keep=keep).seconds
         if seconds > max_seconds:
-            raise NotSolved(
-                f"The game of {self.rules} is not solved yet, which takes about {duration_text(seconds)}.",
-                Phrase("Run {} first.", solve_command(self.rules, keep)),
+            command = (
+                command_for_whole_table(self.rules, self.cache) if keep == WHOLE else solve_command(self.rules, keep)
             )
+            cause = f"The game of {self.rules} is not solved yet, and that takes too long to start unasked."
+            raise NotSolved(cause, Phrase("Run {} first.", command))
         return Way(seconds, partial(solve, self.rules, self.cache, jobs=self.jobs, keep=keep, progress=self.progress))
 
     def way_to_opening(self, max_seconds: float) -> Way:
@@ -164,7 +165,7 @@ class Sources:
 
         cost = f"Solving the rest takes about {duration_text(seconds / games)} for each game."
         if seconds > max_seconds and self._whole_game_seconds > max_seconds:
-            raise NotSolved(f"{what_it_lacks(self.rules, keep)} {cost}", how_to_fill(self.rules))
+            raise NotSolved(f"{what_it_lacks(self.rules, keep)} {cost}", how_to_fill(self.rules, self.cache))
         if seconds / games > _WORTH_A_NOTE_SECONDS:
             _note_once(f"{what_it_lacks(self.rules, keep)} {cost}")
         return self._way_to_table(max_seconds)
@@ -292,9 +293,12 @@ class Sources:
         )
         keep = stored_keep(self.rules, self.cache)
         if keep == WHOLE:
-            store = Phrase("{} stores all that real games reach.", command_for_whole_table(self.rules, self.cache))
+            store = Phrase(
+                "For all that real games reach, run {}.",
+                command_for_whole_table(self.rules, self.cache, may_trim=False),
+            )
         else:
-            store = Phrase("{} {}", what_it_lacks(self.rules, keep), how_to_fill(self.rules))
+            store = Phrase("{} {}", what_it_lacks(self.rules, keep), how_to_fill(self.rules, self.cache))
         # No command that asks about many positions has a time limit to raise.
         return NotSolved(cause, Phrase("{0}", store, python="{0} Or give a larger `max_seconds`."))
 
@@ -358,10 +362,14 @@ def ample_limit(seconds: float) -> Option:
 def _one_too_long(root: Position, rules: Rules, cache: Path, seconds: float) -> NotSolved:
     cause = f"No stored table holds this position, and solving it takes about {duration_text(seconds)}."
     ask_again = Phrase("Run {0} with {1}", Command("strategy"), ample_limit(seconds), python="Ask with {1}")
+    try:
+        jobs_that_fit(plan_for(rules, root), jobs=1)
+    except InputError as lack:
+        return NotSolved(Phrase("{} {}", cause, lack.cause), "Ask about a later round, or on a larger machine.")
     if why_unreal(root, rules):
         return NotSolved(cause, Phrase("{} to solve it.", ask_again))
     remedy = Phrase(
-        "{} to solve just this one. If a real game can reach it, a whole table covers it too: {}.",
+        "{} to solve just this one. For every position that a real game reaches, run {}.",
         ask_again,
         command_for_whole_table(rules, cache),
     )

@@ -73,11 +73,13 @@ def seconds_to_solve(plan: Plan, jobs: int | None) -> float:
     return sum(layer_cost(plan, k).core_seconds / min(cores, len(cuts)) for k, cuts in _cuts(plan).items())
 
 
-def _most_bytes_held(plan: Plan, room: int) -> float:
-    """The finished layers stay within `room`, unless one alone is larger. One more is being solved or joined."""
+def jobs_that_fit(plan: Plan, jobs: int | None) -> int:
+    """It refuses if not even one fits in memory."""
     layer_bytes = _layer_bytes(plan)
     largest = max(layer_bytes)
-    return min(sum(layer_bytes), max(room, largest)) + largest
+    # The finished layers stay within their room, unless one alone is larger. One more is being solved or joined.
+    most_held = min(sum(layer_bytes), max(subgame_memory(), largest)) + largest
+    return fit_in_memory(memory_needs(plan, _cuts(plan), most_held), job_count(jobs), budget=None)
 
 
 def solve_subgame(root: Position, rules: Rules, jobs: int | None, progress: Progress) -> Subgame:
@@ -86,12 +88,7 @@ def solve_subgame(root: Position, rules: Rules, jobs: int | None, progress: Prog
 
 def solve_plan(plan: Plan, jobs: int | None, progress: Progress) -> Subgame:
     """For roots with two cards a hand or more."""
-    cuts = _cuts(plan)
-    room = subgame_memory()
-    needs = memory_needs(plan, cuts, results_held=_most_bytes_held(plan, room))
-    jobs = fit_in_memory(needs, job_count(jobs), budget=None)
-
-    solved, size = solve_in_memory(plan, cuts, jobs, room, progress)
+    solved, size = solve_in_memory(plan, _cuts(plan), jobs_that_fit(plan, jobs), subgame_memory(), progress)
     layers = {k: Blocks.joined(solved.pop(k)) for k in list(solved)}
     return Subgame(layers, {k: plan.matchups[k].numbers for k in layers}, plan.length, size)
 

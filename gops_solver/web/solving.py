@@ -22,8 +22,7 @@ _SHARE_TO_TELL_PACE = 0.02  # the first layers say little about it
 
 def prospect(tablebase: "gops.Tablebase", cache: Path) -> dict[str, Any]:
     """Whether the table is stored; if not, the estimate for solving it, and any obstacle to doing that from here."""
-    from gops_solver.tablebase.estimate import lack_of_disk, stored_keep
-    from gops_solver.tablebase.trimmed import how_to_fill, what_it_lacks
+    from gops_solver.tablebase.estimate import how_to_fill, lack_of_disk, stored_keep, what_it_lacks
 
     rules = tablebase.rules
     found = {
@@ -37,7 +36,7 @@ def prospect(tablebase: "gops.Tablebase", cache: Path) -> dict[str, Any]:
         return found
     keep = stored_keep(rules, cache)
     if keep != WHOLE:
-        trimmed = Phrase("{} {}", what_it_lacks(rules, keep), how_to_fill(rules))
+        trimmed = Phrase("{} {}", what_it_lacks(rules, keep), how_to_fill(rules, cache))
         return found | {"obstacle": worded(trimmed)}
     try:
         needs = gops.estimate(rules, cache)

@@ -44,7 +44,7 @@ def test_one_wrong_value_is_caught_though_the_checksums_match(objective, change,
 
 def test_the_command_says_what_is_wrong(run_gops, tmp_path):
     options = "--cards", 4, "--cache", tmp_path, "--json"
-    assert "Run `gops solve --cards 4`" in run_gops("verify", *options, code=2).stderr
+    assert "Run `gops solve --cards 4 --cache " in run_gops("verify", *options, code=2).stderr
     gops.solve(gops.Rules(4), tmp_path)
     forge(tmp_path, gops.Rules(4), 3, 0.5)
     done = run_gops("verify", *options, code=1)
@@ -52,7 +52,7 @@ def test_the_command_says_what_is_wrong(run_gops, tmp_path):
     (tmp_path / "points-4" / "02-00000.shard").write_bytes(b"")
     done = run_gops("verify", *options, code=1)
     (problem,) = json.loads(done.stdout)["checks"][0]["problems"]
-    assert problem.endswith("Run `gops solve --cards 4` to rebuild it.") and problem in done.stderr
+    assert problem.endswith(f"--cache {tmp_path}` to rebuild it.") and problem in done.stderr
 
 
 @pytest.mark.parametrize("rules", [gops.Rules(5), gops.Rules(6, "win", "carry")], ids=str)

@@ -108,7 +108,7 @@ def test_what_no_model_has_seen_is_refused(position, rules, reason):
     with pytest.raises(gops.NotSolved, match=reason) as refusal:
         gops.approximate_strategy(position, rules, max_seconds=math.inf if rules.cards == 13 else 0)
     assert "approximate_strategy" not in str(refusal.value)
-    assert ("whole table" in str(refusal.value)) == (rules.cards != 13)
+    assert ("For every position" in str(refusal.value)) == (rules.cards != 13)
 
 
 def test_it_is_not_offered_between_rounds_where_it_has_no_answer():

@@ -123,8 +123,13 @@ def test_a_table_stays_sound_while_it_is_being_filled(tmp_path):
     assert [(table.state, table.keep) for table in gops.list_tables(tmp_path)] == [("finished", 5)]
 
 
-def test_a_long_refill_must_be_asked_for(whole, tmp_path, monkeypatch):
+@pytest.mark.parametrize("damaged", [False, True])
+def test_a_long_refill_must_be_asked_for(damaged, whole, tmp_path, monkeypatch):
     gops.solve(RULES, tmp_path, keep=5)
+    if damaged:
+        (tmp_path / NAME / "manifest.json").write_text("rubbish")
+        with pytest.raises(gops.DamagedTable, match="keep=5"):
+            gops.Tablebase(RULES, tmp_path).opening()
     monkeypatch.setattr(solving, "UNASKED_SECONDS", 0)
     with pytest.raises(gops.NotSolved) as refusal:
         gops.solve(RULES, tmp_path)

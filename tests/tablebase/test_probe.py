@@ -1,7 +1,9 @@
 import json
 import pickle
 import sqlite3
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -41,12 +43,13 @@ def test_nothing_in_the_memo_is_unpickled(tmp_path):
     assert (answer.source, answer.value) == ("solved", value) and not (tmp_path / "ran").exists()
 
 
-def test_long_work_is_not_started_unasked(tmp_path):
-    tablebase = gops.Tablebase(gops.Rules(14, "win"), tmp_path, jobs=2)
-    for ask in (tablebase.require, tablebase.opening, lambda: tablebase.strategy(first_position(tablebase.rules, 1))):
-        with pytest.raises(gops.NotSolved, match=r"`solve\(Rules\(cards=14, objective='win'\)\)`") as refusal:
-            ask()
-        assert "`gops solve --cards 14 --objective win`" in worded(refusal.value)
+def test_long_work_is_not_started_unasked(tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=10**12))
+    tablebase = gops.Tablebase(gops.Rules(12, "win"), tmp_path, jobs=2)
+    for ask in (tablebase.require, tablebase.opening, partial(tablebase.strategy, first_position(tablebase.rules, 1))):
+        with pytest.raises(gops.NotSolved, match=r"`solve\(Rules\(cards=12, objective='win'\)\)`") as refusal:
+            ask(max_seconds=1)
+        assert "`gops solve --cards 12 --objective win`" in worded(refusal.value)
     assert not list(tmp_path.iterdir())
 
 

@@ -154,7 +154,7 @@ def test_a_table_too_small_to_play_from_says_so_and_still_opens(tmp_path):
     tablebase = gops.Tablebase(rules, tmp_path)
     with pytest.raises(gops.NotSolved, match="keeps only positions with 7 or more") as refusal:
         tablebase.require(max_seconds=0)
-    assert "--keep 1` makes it whole" in worded(refusal.value)
+    assert "To make it whole, run `gops solve --cards 7 --objective win --keep 1`" in worded(refusal.value)
     with pytest.raises(gops.NotSolved, match="keeps only positions with 7 or more"):
         tablebase.probe(*as_columns(list(real_positions(rules, 1))), max_seconds=0)
     assert not tablebase.stored and tablebase.opening(max_seconds=0).source == "table"

@@ -102,5 +102,5 @@ def test_the_page_answers_from_a_trimmed_table_and_never_fills_it(client, tmp_pa
     assert client.get("/api/position?cards=6&showing=1").json()["source"] == "table"
     endgame = "/api/position?cards=6&mine=1,2,3&theirs=2,4,6&prizes=1,2,3&showing=1"
     assert client.get(endgame).json()["source"] == "solved"
-    assert "`gops solve --cards 6 --keep 1` makes it whole" in client.get("/api/solve?cards=6").json()["obstacle"]
+    assert "whole, run `gops solve --cards 6 --keep 1`" in client.get("/api/solve?cards=6").json()["obstacle"]
     assert client.post("/api/solve?cards=6").status_code == 400

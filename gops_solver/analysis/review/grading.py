@@ -20,10 +20,9 @@ from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.approximated import has_model, with_offer
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.endgames import first_quick_round
-from gops_solver.tablebase.estimate import command_for_whole_table, stored_keep
+from gops_solver.tablebase.estimate import command_for_whole_table, stored_keep, what_it_lacks
 from gops_solver.tablebase.manifest import WHOLE
 from gops_solver.tablebase.probe import Equilibria, Tablebase
-from gops_solver.tablebase.trimmed import what_it_lacks
 
 
 @dataclass(frozen=True)
@@ -123,7 +122,7 @@ def check_reviewable(record: Record, from_round: int) -> None:
 def needs_table(tablebase: Tablebase, games: int, from_round: int, approximate: bool, max_seconds: float) -> NotSolved:
     """The refusal of a review. It names only remedies that would not be refused in their turn."""
     rules, cache = tablebase.rules, tablebase.sources.cache
-    remedy = Phrase("Run {} first.", command_for_whole_table(rules, cache))
+    remedy = Phrase("Run {} first.", command_for_whole_table(rules, cache, may_trim=games == 1))
     for later_round in range(max(first_quick_round(rules), from_round + 1), rules.cards):
         if tablebase.sources.seconds_for_endings(games, rules.cards - later_round + 1) <= max_seconds:
             remedy = Phrase("{} Or review only the end, with {}.", remedy, Option("from_round", later_round))

@@ -1,28 +1,44 @@
 """The checks that make up an audit. Stored values come from the second reader, and games are solved by HiGHS."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from gops_solver.analysis.published import FIGURES, Figure
-from gops_solver.analysis.verify.on_demand import value_on_demand
-from gops_solver.analysis.verify.result import Check
 from gops_solver.analysis.verify.stored_values import stored_value
+from gops_solver.game.arrays import Positions
 from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position, after_bids, turn_up
-from gops_solver.game.rules import can_show
+from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.scoring import banked
+from gops_solver.hidden.response import best_reply
+from gops_solver.hidden.stored import read_checkpoint, strategy_from
 from gops_solver.matrix.certificate import MAX_GAP
 from gops_solver.matrix.fallback import Floats, solve_carefully
-from gops_solver.support.errors import DamagedTable
+from gops_solver.support.errors import DamagedTable, NotSolved
 from gops_solver.support.progress import Progress, part_of
+from gops_solver.support.remedies import Command, Phrase
 from gops_solver.tablebase.answers import Strategy
+from gops_solver.tablebase.lookup import Lookup
 from gops_solver.tablebase.probe import Tablebase
+from gops_solver.tablebase.subgame import solve_subgame
 from gops_solver.tablebase.table import Table
 
 _TOLERANCE = 2 * MAX_GAP  # for one step of the recursion: the kernel's half gap, that of HiGHS, and rounding
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    count: int
+    worst_difference: float
+    problems: tuple[str, ...]
+    sampled: str = ""
+    """What was sampled, where `samples` alone does not say."""
 
 
 class _Difference(NamedTuple):
@@ -109,11 +125,20 @@ def _stored_bound(table: Table, position: Position) -> float:
     return error_bound
 
 
+def _value_on_demand(position: Position, rules: Rules, progress: Progress) -> tuple[float, float]:
+    """The value of a position between rounds and its error bound, from a solve that reads nothing stored."""
+    with_each_prize, _ = Positions.of(position).turned_up(rules)
+    lookup = Lookup(with_each_prize, rules)
+    solve_subgame(position, rules, jobs=None, progress=progress).read(lookup)
+    values = [solve_carefully(matrix)[0] for matrix in lookup.matrices]
+    return sum(values) / len(values), float(lookup.errors.max())
+
+
 def check_lowest_layer(table: Table, positions: Sequence[Position], drawn: int, progress: Progress) -> Check:
     """Solve positions of a trimmed table's lowest layer on demand. They are those of `drawn` that there is time for."""
     differences = []
     for done, position in enumerate(positions):
-        value, bound = value_on_demand(position, table.rules, part_of(progress, done, len(positions)))
+        value, bound = _value_on_demand(position, table.rules, part_of(progress, done, len(positions)))
         allowed = _stored_bound(table, position) + bound + _TOLERANCE
         differences.append(_Difference(abs(stored_value(table, position) - value), allowed, position))
     sampled = f"The table's lowest layer has {table.keep - 1} cards a hand. "
@@ -138,3 +163,23 @@ def check_published(table: Table) -> Check:
             size = float(abs(my_mix - figure.mix).max())
             differences.append(_Difference(size, figure.tolerance, figure.position))
     return _check_of("published", differences)
+
+
+def check_strategy(folder: Path, rules: Rules, progress: Progress) -> Iterator[Check]:
+    """For hidden bids: the checksums, and the certificate by a fresh best reply."""
+    stored = read_checkpoint(folder, rules)
+    if stored is None or not stored.header.finished:
+        raise NotSolved(f"There is no finished strategy at {folder}.", Phrase("Run {} first.", Command("solve", rules)))
+    yield Check("arrays", count=len(stored.state), worst_difference=0.0, problems=())
+
+    strategy = strategy_from(rules, stored.header, stored.state.total)
+    stated = stored.header.exploitability
+    found = best_reply(strategy, rules, progress=progress).value
+    difference = abs(found - stated)
+    problems = []
+    if not (stored.state.total >= 0).all():
+        problems.append("The strategy has weights that are no probabilities.")
+    if not difference <= _ROUNDING:  # written so that NaN fails too
+        problems.append(f"Its exploitability is stated as {stated:.6g}, but the best reply gains {found:.6g}.")
+    summary = f"The best reply gains {found:.3g}."
+    yield Check("certificate", strategy.information_set_count, difference, tuple(problems), summary)
