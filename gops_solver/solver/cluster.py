@@ -1,5 +1,6 @@
 """Run a layer's shards on a Dask cluster. Only paths and numbers travel; values go through the shared folder."""
 
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from typing import Any
 
 from gops_solver.solver.threads import Report, Task, TaskDone
 from gops_solver.support.errors import GopsError, InputError, quoted
+from gops_solver.support.quantities import counted
 from gops_solver.support.remedies import Option, Phrase
 
 CONNECT_SECONDS = 10
@@ -54,11 +56,41 @@ def _states_of(future: Any) -> int:
         raise GopsError(f"A shard failed on the cluster ({error!r}). {remedy}") from error
 
 
-def _has_workers(client: Any) -> bool:
+def _workers(client: Any) -> list[dict[str, Any]]:
     try:
-        return bool(client.nthreads())
+        client.nthreads()  # `scheduler_info` would hide that nobody answers
+        return list(client.scheduler_info(n_workers=-1)["workers"].values())
     except Exception as error:
         raise GopsError("The scheduler went away. Start it again, and run the same command to go on.") from error
+
+
+class _StallWatch:
+    """Dask pauses a worker at 80% of its memory limit. It then starts no shard, and keeps those that it was given."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._told = False
+        self.work_seen = time.monotonic()
+
+    def check(self) -> None:
+        workers = _workers(self._client)
+        paused = sum(worker["status"] == "paused" for worker in workers)
+        if paused and not self._told:
+            self._told = True
+            logging.getLogger(__name__).warning("Dask has paused a worker that is near its memory limit.")
+        if any(worker["metrics"]["task_counts"].get("executing") for worker in workers):
+            self.work_seen = time.monotonic()
+        if time.monotonic() - self.work_seen <= NO_WORKER_SECONDS:
+            return
+        if paused:
+            raise GopsError(
+                f"No shard has run for {NO_WORKER_SECONDS} seconds, and Dask has paused {counted(paused, 'worker')} "
+                "for lack of memory. Start the workers with `--memory-limit 0`, and run the same command to go on."
+            )
+        raise GopsError(
+            f"The cluster has had no worker for {NO_WORKER_SECONDS} seconds. "
+            "Start one with `dask worker`, and run the same command to go on."
+        )
 
 
 def run_on_cluster(client: Any, tasks: Sequence[Task], report: Report, task_done: TaskDone) -> None:
@@ -69,18 +101,13 @@ def run_on_cluster(client: Any, tasks: Sequence[Task], report: Report, task_done
         for place, task in enumerate(tasks)
     }
     states_done = 0
-    worker_seen = time.monotonic()
+    stalls = _StallWatch(client)
     while pending:
         time.sleep(_POLL_SECONDS)
         finished = [place for place, future in pending.items() if future.done()]
         for place in finished:
             states_done += _states_of(pending.pop(place))
             task_done(place)
+            stalls.work_seen = time.monotonic()
         report(states_done)
-        if _has_workers(client):
-            worker_seen = time.monotonic()
-        if time.monotonic() - worker_seen > NO_WORKER_SECONDS:
-            raise GopsError(
-                f"The cluster has had no worker for {NO_WORKER_SECONDS} seconds. "
-                "Start one with `dask worker`, and run the same command to go on."
-            )
+        stalls.check()

@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+import time
 from functools import partial
 
 import pytest
@@ -14,10 +15,10 @@ distributed = pytest.importorskip("distributed")
 RULES = gops.Rules(8, "win")
 
 
-def local_cluster(workers):
+def local_cluster(workers, **limits):
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": logging.CRITICAL}
     return distributed.LocalCluster(
-        n_workers=workers, threads_per_worker=1, scheduler_kwargs={"allowed_failures": 1}, **options
+        n_workers=workers, threads_per_worker=1, scheduler_kwargs={"allowed_failures": 1}, **options, **limits
     )
 
 
@@ -99,6 +100,25 @@ def test_a_cluster_without_workers_is_an_error(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 0.2)
     with local_cluster(0) as empty, pytest.raises(gops.GopsError, match="no worker"):
         gops.solve(RULES, tmp_path, scheduler=empty.scheduler_address)
+
+
+def test_a_paused_worker_is_an_error_and_not_a_stall(tmp_path, monkeypatch, caplog):
+    """A worker in this process counts all of its memory, and has no nanny to kill it."""
+    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 0.5)
+    with local_cluster(1, processes=False, protocol="tcp", memory_limit="10MB") as starved:
+        while not any(worker.status.name == "paused" for worker in starved.scheduler.workers.values()):
+            time.sleep(0.05)
+        with pytest.raises(gops.GopsError, match="paused 1 worker for lack of memory"):
+            gops.solve(RULES, tmp_path, scheduler=starved.scheduler_address)
+    assert "Dask has paused a worker" in caplog.text
+
+
+def test_a_shard_may_outlast_the_wait_for_a_worker(client, monkeypatch):
+    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 2)
+    client.wait_for_workers(2)
+    done = []
+    cluster.run_on_cluster(client, [lambda tick: time.sleep(3)], lambda states: None, done.append)
+    assert done == [0]
 
 
 def test_an_address_where_nothing_listens_is_an_error(tmp_path, monkeypatch):
