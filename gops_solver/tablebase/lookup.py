@@ -129,6 +129,11 @@ class Lookup:
         self._missing = self._missing[is_missing]
         return self._missing
 
+    def forget(self, row: int) -> None:
+        """Have a row missing again, when no other is."""
+        self.errors[row] = np.nan
+        self._missing = np.array([row])
+
     def read(self, rows: Ints, blocks: Blocks, root_length: int, numbers: Ints = EVERY_MATCHUP) -> int:
         """Fill those of these rows whose cells are all in `blocks`, and count them.
 

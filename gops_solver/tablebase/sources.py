@@ -52,6 +52,8 @@ _SETUP_SECONDS = 0.01  # for any solve on demand
 _WORTH_A_NOTE_SECONDS = 1.0
 _WORTH_OF_A_WHOLE_GAME = 2  # times the work that it saves now, since it serves later questions too
 _TIME_MARGIN = 1.1
+_NEARLY_SURE = 0.999  # in a sample of 9-card positions, the models put each win by force above 0.9999
+_MOST_SECONDS_TO_MAKE_SURE = 20.0
 
 Read = Callable[[Lookup], None]
 
@@ -107,6 +109,9 @@ class Sources:
         lookups = [Lookup(positions, self.rules) for positions in parts]
         if lacking := self._read(lookups, use_memo):
             self._solve(lacking, max_seconds, may_solve_whole_game=not use_memo and not self._has_model)
+        if self._has_model and scoring.lead_counts(self.rules):
+            for lookup in lookups:
+                self._solve_the_nearly_sure(lookup, max_seconds)
         if use_memo:
             for lookup in lookups:
                 self._write_memo(lookup)
@@ -232,6 +237,21 @@ class Sources:
             lookup.sources[lookup.missing()] = "solved"
         way.solve()
         self._solve_one_by_one(lacking)  # nothing is left, unless a subgame outgrew its memory
+
+    def _solve_the_nearly_sure(self, lookup: Lookup, max_seconds: float) -> None:
+        """A model cannot tell a win by force from one that is nearly sure, and its mix might throw the first away.
+
+        So lopsided a position is quick to solve. That is judged for one core, so as to be alike on every machine.
+        """
+        i_can_force = lookup.matrices.min(axis=2).max(axis=1) >= _NEARLY_SURE
+        they_can_force = lookup.matrices.max(axis=1).min(axis=1) <= -_NEARLY_SURE
+        for row in np.flatnonzero((i_can_force | they_can_force) & (lookup.sources == "approximate")).tolist():
+            plan = plan_for(self._solved_as, lookup.positions.at(row))
+            if seconds_to_solve(plan, jobs=1) <= min(max_seconds, _MOST_SECONDS_TO_MAKE_SURE):
+                lookup.forget(row)
+                lookup.sources[row] = "solved"
+                self._subgames.read(lookup)
+                self._solve_one_by_one([lookup])
 
     def _seconds_one_by_one(self, roots: Sequence[Positions]) -> float:
         """The first root of each hand size stands for all of that size."""

@@ -163,6 +163,16 @@ def test_a_decided_position_is_exact_and_needs_no_solve():
         assert isinstance(answer, gops.Strategy) and answer.value == value and answer.error_bound < 1e-9
 
 
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_win_by_force_is_exact_if_there_is_time_to_solve_it(side):
+    rules = gops.Rules(objective="win")
+    hands = parse_cards("A,2,5,7-J,K"), parse_cards("3-7,10-K")
+    position = gops.Position(*hands[::side], parse_cards("A-5,7-10"), showing=4, lead=30 * side)
+    assert gops.approximate_strategy(position, rules, max_seconds=0).source == "approximate"
+    answer = gops.approximate_strategy(position, rules)
+    assert (answer.source, answer.value) == ("solved", side)
+
+
 def test_many_games_are_reviewed_as_each_alone(tmp_path):
     deck = CARRY.deck
     records = [gops.Record(CARRY, ("a", "b"), deck, (deck[turn:] + deck[:turn], deck[::-1])) for turn in (1, 5)]
