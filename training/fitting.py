@@ -8,8 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from gops_solver.approximate.model import inputs_of
-from gops_solver.approximate.network import Dense, Inputs, Network, predicted_values
+from gops_solver.approximate.model import Dense, Inputs, Network, inputs_of, predicted_values
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import lead_counts
 from training.recipes import Recipe

@@ -9,9 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gops_solver.approximate.model import ValueModel
-from gops_solver.approximate.model_file import read_model, shipped_path, write_model
-from gops_solver.approximate.network import Dense, Network
+from gops_solver.approximate.model import Dense, Network, ValueModel, read_model, shipped_path, write_model
 from gops_solver.game.rules import Rules
 from gops_solver.tablebase.approximated import APPROXIMATED, HAND_SIZES
 from gops_solver.tablebase.cache import cache_folder

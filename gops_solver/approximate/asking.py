@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from gops_solver.approximate.answers import Answer, ApproximateStrategy
-from gops_solver.approximate.model_file import shipped_model
+from gops_solver.approximate.model import shipped_model
 from gops_solver.game.arrays import Positions
 from gops_solver.game.position import Position, check_position, require_showing
 from gops_solver.game.rules import Rules, solved_as

@@ -10,7 +10,7 @@ import pytest
 from real_games import real_positions
 
 import gops_solver as gops
-from gops_solver.approximate.model_file import read_model, shipped_model, shipped_path, write_model
+from gops_solver.approximate.model import read_model, shipped_model, shipped_path, write_model
 from gops_solver.game.arrays import Positions
 from gops_solver.game.cards import parse_cards
 from gops_solver.game.position import first_position, swap_seats, with_counted_lead
@@ -125,7 +125,7 @@ def test_a_model_is_read_as_it_was_written_unless_its_version_differs(tmp_path, 
     assert again.typical_errors == model.typical_errors
     np.testing.assert_equal(again.networks, model.networks)
 
-    monkeypatch.setattr("gops_solver.approximate.model_file.FORMAT_VERSION", 2)
+    monkeypatch.setattr("gops_solver.approximate.model.FORMAT_VERSION", 2)
     with pytest.raises(gops.GopsError, match="another release"):
         read_model(path, model.rules)
 
