@@ -7,14 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gops_solver import review
+from gops_solver import Game, InputError, NotSolved, Record, Rules, Tablebase, review
 from gops_solver.game.chance import deal
-from gops_solver.game.record import Record
-from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules
 from gops_solver.players.player import draw
-from gops_solver.support.errors import InputError, NotSolved
-from gops_solver.tablebase.probe import Tablebase
 
 CARRY = Record(Rules(6, ties="carry"), ("a", "b"), (4, 2, 3, 6, 1, 5), ((5, 2, 1, 6, 3, 4), (4, 2, 5, 1, 3, 6)))
 DECK = tuple(range(1, 14))
@@ -115,3 +110,10 @@ def test_json_and_plot(tmp_path):
 def test_a_list_of_records_is_refused():
     with pytest.raises(InputError, match="one Record"):
         review([FULL])
+
+
+def test_throwing_a_sure_win_away_is_a_mistake_and_not_luck():
+    record = Record(Rules(4, "win"), ("me", "them"), (3, 4, 1, 2), ((1, 2, 3, 4), (4, 3, 1, 2)))
+    second = review(record).rounds[1]
+    assert (second.value_before + second.deal_luck, second.value_after) == pytest.approx((1, -1))
+    assert (second.my_cost, second.bid_luck, second.bid_costs[4]) == pytest.approx((2, 0, 0))
