@@ -17,8 +17,8 @@ from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position
 from gops_solver.game.rules import FIRST_FIELDS, Rules, written_rules
 from gops_solver.game.scoring import counted_lead
-from gops_solver.tablebase.answers import PayoffMatrix
 from gops_solver.tablebase.cache import MEMO, MEMO_DATABASE, delete_memo, is_foreign_database
+from gops_solver.tablebase.lookup import Lookup, need_no_values
 
 _VERSION = 1
 _MAX_BYTES = 200_000_000
@@ -73,28 +73,29 @@ def _checksum(key: str, data: bytes) -> bytes:
     return xxh3_64_digest(key.encode() + data)
 
 
-def _stored_bytes(cache: Path, key: str) -> bytes:
-    """Empty on a miss. Asking makes no memo where there is none."""
-    with suppress(Exception):
-        if (cache / MEMO).is_dir():
-            with _opened(cache) as memo:
-                return memo.get(key) or b""
-    return b""
-
-
-def recall(cache: Path, position: Position, rules: Rules) -> PayoffMatrix | None:
-    key = _key(position, rules)
-    stored = _stored_bytes(cache, key)
-    checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-    k = len(position.prizes)
-    if len(data) != (1 + k * k) * _DOUBLE.itemsize or checksum != _checksum(key, data):
-        return None
-    numbers = np.frombuffer(data, _DOUBLE).astype(float)
-    return PayoffMatrix(cells=numbers[1:].reshape(k, k), error_bound=float(numbers[0]))
-
-
-def remember(cache: Path, position: Position, rules: Rules, payoffs: PayoffMatrix) -> None:
-    key = _key(position, rules)
-    data = np.append(payoffs.error_bound, payoffs.cells).astype(_DOUBLE).tobytes()
+def recall(cache: Path, rules: Rules, lookup: Lookup) -> None:
+    """Asking makes no memo where there is none."""
+    if not (cache / MEMO).is_dir():
+        return
     with suppress(Exception), _opened(cache) as memo:
-        memo.set(key, _checksum(key, data) + data)
+        for row in lookup.missing().tolist():
+            key = _key(lookup.positions.at(row), rules)
+            stored = memo.get(key) or b""
+            checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+            if checksum == _checksum(key, data):
+                numbers = np.frombuffer(data, _DOUBLE)
+                lookup.matrices[row] = numbers[1:].reshape(lookup.hand_size, lookup.hand_size)
+                lookup.errors[row] = numbers[0]
+
+
+def remember(cache: Path, rules: Rules, lookup: Lookup) -> None:
+    """The rows that took a solve."""
+    solved = [row for row, source in enumerate(lookup.sources) if source == "solved"]
+    rows = [row for row in solved if not need_no_values(lookup, rules)[row]]
+    if not rows:
+        return
+    with suppress(Exception), _opened(cache) as memo:
+        for row in rows:
+            key = _key(lookup.positions.at(row), rules)
+            data = np.append(lookup.errors[row], lookup.matrices[row]).astype(_DOUBLE).tobytes()
+            memo.set(key, _checksum(key, data) + data)

@@ -29,7 +29,7 @@ from gops_solver.tablebase.answers import PayoffMatrix
 from gops_solver.tablebase.approximated import HAND_SIZES, is_modelled, why_unreal, with_offer
 from gops_solver.tablebase.cache import is_stored
 from gops_solver.tablebase.estimate import command_for_whole_table, estimate, how_to_fill, stored_keep, what_it_lacks
-from gops_solver.tablebase.lookup import Lookup, need_no_values, read_rule_book
+from gops_solver.tablebase.lookup import Lookup, read_rule_book
 from gops_solver.tablebase.manifest import WHOLE, solve_command, table_name
 from gops_solver.tablebase.memo import recall, remember
 from gops_solver.tablebase.solve import solve
@@ -90,7 +90,7 @@ class Sources:
             Source("table", self._tables.read),
             Source("precomputed", partial(_read_opening, self._solved_as)),
             Source("solved", partial(read_rule_book, rules)),
-            Source("memo", self._read_memo),
+            Source("memo", partial(recall, cache, self._solved_as)),
             Source("solved", self._subgames.read),
         ]
 
@@ -114,7 +114,7 @@ class Sources:
                 self._solve_the_nearly_sure(lookup, max_seconds)
         if use_memo:
             for lookup in lookups:
-                self._write_memo(lookup)
+                remember(self.cache, self._solved_as, lookup)
         return lookups
 
     @property
@@ -204,17 +204,6 @@ class Sources:
             else:
                 lacking.append(lookup)
         return lacking
-
-    def _read_memo(self, lookup: Lookup) -> None:
-        for row in lookup.missing().tolist():
-            if payoffs := recall(self.cache, lookup.positions.at(row), self._solved_as):
-                lookup.matrices[row], lookup.errors[row] = payoffs
-
-    def _write_memo(self, lookup: Lookup) -> None:
-        for row, source in enumerate(lookup.sources):
-            if source == "solved" and not need_no_values(lookup, self.rules)[row]:
-                payoffs = PayoffMatrix(lookup.matrices[row], lookup.errors[row])
-                remember(self.cache, lookup.positions.at(row), self._solved_as, payoffs)
 
     def _solve(self, lacking: Sequence[Lookup], max_seconds: float, may_solve_whole_game: bool) -> None:
         roots = [_roots(lookup) for lookup in lacking]

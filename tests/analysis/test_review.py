@@ -2,10 +2,12 @@ import json
 from dataclasses import replace
 from random import Random
 
+import numpy as np
 import plain_solver
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import linprog
 
 from gops_solver import Game, InputError, NotSolved, Record, Rules, Tablebase, review
 from gops_solver.game.chance import deal
@@ -117,3 +119,19 @@ def test_throwing_a_sure_win_away_is_a_mistake_and_not_luck():
     second = review(record).rounds[1]
     assert (second.value_before + second.deal_luck, second.value_after) == pytest.approx((1, -1))
     assert (second.my_cost, second.bid_luck, second.bid_costs[4]) == pytest.approx((2, 0, 0))
+
+
+@pytest.mark.parametrize("rules", [Rules(5, "win", "carry"), Rules(5)], ids=str)
+def test_a_bid_is_free_exactly_when_some_equilibrium_plays_it(rules):
+    chance, tablebase, free_but_unplayed = Random(0), Tablebase(rules), 0
+    for _ in range(10):
+        prizes, *bids = (chance.sample(rules.deck, rules.cards) for _ in range(3))
+        for played in review(Record(rules, ("a", "b"), prizes, bids)).rounds[:-1]:
+            exact = tablebase.strategy(played.position)
+            k = len(exact.matrix)
+            for card, wanted in zip(played.position.mine, np.eye(k), strict=True):
+                floor = np.full(k, 1e-8 - exact.value)
+                most_often = -linprog(-wanted, -exact.matrix.T, floor, np.ones((1, k)), 1).fun
+                assert (played.bid_costs[card] == 0) == (most_often > 1e-4)
+                free_but_unplayed += played.bid_costs[card] == played.my_mix[card] == 0
+    assert free_but_unplayed
