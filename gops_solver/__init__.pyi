@@ -41,6 +41,11 @@ from .analysis.verify.audit import verify as verify
 from .analysis.verify.checks import Check as Check
 from .approximate.answers import ApproximateStrategy as ApproximateStrategy
 from .approximate.asking import approximate_strategy as approximate_strategy
+from .formats.records.appending import RecordFile as RecordFile
+from .formats.records.entries import FaultyGame as FaultyGame
+from .formats.records.entries import UnclearLog as UnclearLog
+from .formats.records.entries import record_of_cards as record_of_cards
+from .formats.records.files import GameFile as GameFile
 from .formats.records.files import read_records as read_records
 from .formats.records.files import write_records as write_records
 from .game.following import FollowedGame as FollowedGame

@@ -17,14 +17,13 @@ from gops_solver.cli.games import (
     with_interval,
 )
 from gops_solver.cli.output import console, grid, note, progress_bar, show, show_json
-from gops_solver.formats.records.files import record_writer
 from gops_solver.game.cards import card_name
 from gops_solver.game.record import Record
 from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules
 from gops_solver.game.units import units_of
 from gops_solver.support.errors import InputError, printable
-from gops_solver.support.outputs import check_not_input, check_writable
+from gops_solver.support.outputs import check_not_input
 from gops_solver.support.progress import Progress
 from gops_solver.support.quantities import counted
 
@@ -38,7 +37,7 @@ def match(
     time_limit: TimeLimitOption = None,
     forfeit: ForfeitOption = False,
     transcript: Annotated[bool, typer.Option("--transcript", help="Show every game round by round.")] = False,
-    records: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the games as JSON Lines.")] = None,
+    records: Annotated[Path | None, typer.Option(metavar="FILE", help="Add the games to this file.")] = None,
     seed: options.SeedOption = None,
     jobs: options.JobsOption = None,
     cache: options.CacheOption = None,
@@ -57,7 +56,6 @@ def match(
             "Leave it out, or drop the third player, --luck, --transcript, --records, --forfeit and --time-limit."
         )
     if records:
-        check_writable(records)
         check_not_input(records, player_files(players))
     if exact:
         with progress_bar("Working out") as progress:
@@ -101,13 +99,13 @@ def _following(
     screen = console(stderr=as_json)
     marks = faces.suit_marks()
     transcribed = 0
-    with record_writer(records) if records else nullcontext() as write, ExitStack() as bar:
+    with gops.RecordFile(records) if records else nullcontext() as file, ExitStack() as bar:
         report = bar.enter_context(progress_bar("Playing"))
 
         def on_game(record: Record) -> None:
             nonlocal transcribed
-            if write:
-                write(record)
+            if file:
+                file.add(record)
             if transcript:
                 bar.close()
                 transcribed += 1
@@ -119,7 +117,7 @@ def _following(
 
         yield on_game if records or transcript else None, progress
     if records:
-        note(f"Wrote {records}.")
+        note(f"Added the games to {records}.")
 
 
 def _show_totals(result: "gops.MatchResult") -> None:

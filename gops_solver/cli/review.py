@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -12,20 +12,17 @@ from gops_solver.cli.approximation import approximate_text, note_if_not_approxim
 from gops_solver.cli.faces import mix_text
 from gops_solver.cli.options import ApproximateOption, CacheOption, JobsOption, JsonOption
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
-from gops_solver.cli.review_all import review_all
-from gops_solver.formats.records.entries import Entry, StatedRules, check_as_stated, record_of_cards, stated_rules
-from gops_solver.formats.records.streaming import file_entries
+from gops_solver.cli.review_all import note_columns, review_all
 from gops_solver.game.cards import card_name, parse_cards
 from gops_solver.game.position import Position, require_showing
-from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Order, Ties
 from gops_solver.game.units import units_of
-from gops_solver.support.errors import InputError, printable
+from gops_solver.support.errors import printable
 from gops_solver.support.outputs import check_not_input
 from gops_solver.support.remedies import Option
 
 _TYPED = "A game typed in"
-_UNSTATED = "The rules of a typed game or a CSV file"
+_UNSTATED = "What a typed game or a log does not say"
 _APPROXIMATE_MARK = "~"
 _ALL = "Every game of a file"
 
@@ -43,7 +40,9 @@ def _for_all(*names: str, text: str) -> Any:
 
 
 def review(
-    file: Annotated[Path | None, typer.Argument(metavar="[RECORD]", help="A file of games: JSON Lines or CSV.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[RECORD]", help="A file of games: JSON Lines, or a log.")
+    ] = None,
     game: Annotated[int | None, typer.Option(help="Which game of the file, from 1. Default: the last.")] = None,
     seat: Annotated[int | None, typer.Option(min=1, max=2, help="Whose side to take. Default: player 1.")] = None,
     objective: Annotated[Objective | None, typer.Option(help="Judge for this aim. Default: the record's.")] = None,
@@ -58,28 +57,34 @@ def review(
     mine: Annotated[str | None, _typed("--mine", "My bids in the order made.")] = None,
     theirs: Annotated[str | None, _typed("--theirs", "Their bids in the order made.")] = None,
     cards: Annotated[int | None, _rule("--cards", "Cards in each suit. Default: as many as rounds.")] = None,
-    ties: Annotated[Ties | None, _rule("--ties", "What became of a tied prize. Default: split.")] = None,
+    ties: Annotated[Ties | None, _rule("--ties", "What became of a tied prize. A typed game: split.")] = None,
     order: Annotated[Order | None, _rule("--order", "The order of the prizes. Default: random.")] = None,
+    column: Annotated[list[str] | None, _rule("--column", "ROLE=HEADING, as in bid1=North. Repeatable.")] = None,
+    from_zero: Annotated[Literal["all", "bids"] | None, _rule("--from-zero", "Which cards count from 0.")] = None,
     cache: CacheOption = None,
     jobs: JobsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Split a game's result into mistakes and luck, or grade every game of a file."""
-    stated = stated_rules(cards=cards, ties=ties, order=order)
+    rules: dict[str, Any] = {"cards": cards, "ties": ties, "order": order}
+    of_a_log: dict[str, Any] = {"columns": _columns(column or []), "from_zero": from_zero}
     if every_game:
         of_one_game = {"game": game, "seat": seat, "plot": plot, "prizes": prizes, "mine": mine, "theirs": theirs}
-        of_one_game["approximate"] = approximate or None
         _refuse_given(of_one_game, "is for a single game. Leave it out, or --all.")
-        settings = dict(stated, objective=objective, from_round=from_round, skip_illegal=skip_illegal)
-        review_all(file, output, per_game, as_json, cache=cache, jobs=jobs, **settings)
+        settings = dict(rules | of_a_log, objective=objective, from_round=from_round, skip_illegal=skip_illegal)
+        review_all(file, output, per_game, as_json, approximate=approximate, cache=cache, jobs=jobs, **settings)
         return
     _refuse_given({"output": output, "per_game": per_game}, "is for every game of a file. Add --all.")
     if file is not None and (prizes, mine, theirs) == (None, None, None):
-        record = _saved_game(file, game, stated, skip_illegal)
+        record = _saved_game(gops.GameFile(file, **rules, **of_a_log), game, skip_illegal)
     elif file is None and game is None and prizes and mine and theirs:
-        record = _typed_game(prizes, mine, theirs, stated)
+        _refuse_given({"column": column, "from_zero": from_zero}, "is for a log. Leave it out.")
+        bids = parse_cards(mine), parse_cards(theirs)
+        record = gops.record_of_cards(("me", "them"), parse_cards(prizes), bids, **rules)
     else:
-        raise InputError("Give either a record file, or a game typed in with all of --prizes, --mine and --theirs.")
+        raise gops.InputError(
+            "Give either a record file, or a game typed in with all of --prizes, --mine and --theirs."
+        )
 
     _say_who_forfeited(record, note if as_json else show)
 
@@ -111,7 +116,7 @@ def review(
         show_review(found)
 
 
-def _say_who_forfeited(record: Record, say: Callable[[str], None]) -> None:
+def _say_who_forfeited(record: "gops.Record", say: Callable[[str], None]) -> None:
     """It comes before the review, since a game that was forfeited in round 1 has nothing else to show."""
     for seat, reason in enumerate(record.forfeits):
         if reason:
@@ -121,32 +126,39 @@ def _say_who_forfeited(record: Record, say: Callable[[str], None]) -> None:
 def _refuse_given(options: dict[str, Any], reason: str) -> None:
     for name, value in options.items():
         if value is not None:
-            raise InputError(f"{Option(name).as_typed} {reason}")
+            raise gops.InputError(f"{Option(name).as_typed} {reason}")
 
 
-def _saved_game(file: Path, game: int | None, stated: StatedRules, skip_illegal: bool) -> Record:
-    games = file_entries(file, stated) if skip_illegal else (Entry(0, one) for one in gops.read_records(file, **stated))
+def _columns(typed: list[str]) -> dict[str, str]:
+    columns: dict[str, str] = {}
+    for text in typed:
+        role, has_heading, heading = text.partition("=")
+        if not has_heading or columns.setdefault(role, heading) != heading:
+            raise gops.InputError(f"--column needs one heading for a role, as in --column bid1=North, not {text!r}.")
+    return columns
+
+
+def _saved_game(file: "gops.GameFile", game: int | None, skip_illegal: bool) -> "gops.Record":
     count = 0
     chosen = None
-    for count, (_, found) in enumerate(games, 1):
-        is_the_latest_legal = game is None and isinstance(found, Record)
-        if count == game or is_the_latest_legal:
+    for count, (_, found) in enumerate(file, 1):
+        is_legal = isinstance(found, gops.Record)
+        if isinstance(found, gops.FaultyGame) and not skip_illegal:
+            raise found
+        if count == game or (game is None and is_legal):
             chosen = found
     if chosen is None and game is not None and count:
-        raise InputError(f"{file} has no game {game}. Choose from 1 to {count}.")
+        raise gops.InputError(f"{file.name} has no game {game}. Choose from 1 to {count}.")
     if chosen is None:
-        raise InputError(f"{file} holds no legal game. Leave --skip-illegal out to see why.")
-    if isinstance(chosen, InputError):
-        raise chosen
+        file.records()  # its refusal says why there is none
+    if not isinstance(chosen, gops.Record):
+        raise chosen or gops.InputError(f"{file.name} was changed while it was read. Try again.")
+    note_columns(file.columns)
     if game is None and count > 1:
         legal = " legal one" if skip_illegal else ""
         note(f"Reviewing the last{legal} of {count} games. Choose another with --game, or all with --all.")
-    check_as_stated(chosen, stated)
+    file.check_rules(chosen)
     return chosen
-
-
-def _typed_game(prizes: str, mine: str, theirs: str, stated: StatedRules) -> Record:
-    return record_of_cards(stated, ("me", "them"), parse_cards(prizes), (parse_cards(mine), parse_cards(theirs)))
 
 
 def _figure(value: float, review: "gops.Review") -> str:

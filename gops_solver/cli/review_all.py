@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import gops_solver as gops
+from gops_solver.cli.approximation import approximate_text
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.game.cards import card_name
 from gops_solver.game.units import units_of
@@ -31,6 +32,7 @@ def review_all(file: Path | None, output: Path | None, per_game: Path | None, as
         raise InputError("--output and --per-game name the same file. Give each its own.")
     with progress_bar("Reviewing") as progress:
         review = gops.review_all(file, per_game=per_game, progress=progress, **settings)
+    note_columns(review.columns)
     _note_skipped(review)
     if output:
         review.write_csv(output)
@@ -40,6 +42,12 @@ def review_all(file: Path | None, output: Path | None, per_game: Path | None, as
         show_json(review.as_dict())
     else:
         _show_summary(review)
+
+
+def note_columns(columns: dict[str, str]) -> None:
+    if columns:
+        used = (role if role == heading else f"{role}={heading}" for role, heading in columns.items())
+        note(f"Columns used: {printable(', '.join(used))}.")
 
 
 def _note_skipped(review: "gops.BulkReview") -> None:
@@ -62,6 +70,14 @@ def _show_summary(review: "gops.BulkReview") -> None:
         _show_means(players, lambda player: player.by_round, str)
         show("\nMean cost of a bid, by prize\n")
         _show_means(players, lambda player: player.by_prize, card_name)
+    if review.skipped_by_player:
+        show("\nSkipped games, which the figures above leave out\n")
+        table = grid("Player", "Games", "With an illegal bid of their own")
+        for player in review.skipped_by_player:
+            table.add_row(printable(player.name), f"{player.games:,}", f"{player.illegal:,}")
+        show(table)
+    if review.typical_error is not None:
+        show(f"\n{approximate_text(review.typical_error)}")
 
 
 def _show_players(players: Sequence["gops.PlayerReview"]) -> None:

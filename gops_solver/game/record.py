@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gops_solver.game.cards import Cards, as_distinct_cards, parse_card
+from gops_solver.game.cards import Cards, as_distinct_cards, card_name, parse_card
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
+from gops_solver.game.scoring import settle
 from gops_solver.support.errors import InputError, quoted
 
 MAX_NAME = 200
@@ -37,7 +38,8 @@ class Record:
             bids=tuple(_as_cards(bids, "A player's list of bids") for bids in all_bids),
         )
         self._check_lengths()
-        vars(self).update(scores=self._replay().scores, forfeits=_as_forfeits(self.forfeits, len(self.players)))
+        self._check_deck()
+        vars(self).update(scores=self._final_scores(), forfeits=_as_forfeits(self.forfeits, len(self.players)))
 
     @property
     def finished(self) -> bool:
@@ -54,11 +56,23 @@ class Record:
             counts = " and ".join(str(len(bids)) for bids in self.bids)
             raise InputError(f"There are {len(self.prizes)} prizes but {counts} bids. Give a bid for every prize.")
 
-    def _replay(self) -> Game:
-        game = Game(self.rules, self.prizes, len(self.players))
-        for bids in zip(*self.bids, strict=True):
-            game.play(bids)
-        return game
+    def _check_deck(self) -> None:
+        Game(self.rules, self.prizes, len(self.players))  # it checks the seats, and the prizes against their order
+        for seat, bids in enumerate(self.bids, 1):
+            if (highest := max(bids, default=0)) > self.rules.cards:
+                raise InputError(
+                    f"In round {bids.index(highest) + 1}, player {seat} bids {card_name(highest)}, which is not in "
+                    f"their hand. Use the cards up to {card_name(self.rules.cards)}, or check the deck size."
+                )
+
+    def _final_scores(self) -> tuple[float, ...]:
+        """Playing the rounds in a `Game` would take several times as long, and records are made by the million."""
+        gains: list[tuple[float, ...]] = [(0,) * len(self.players)]
+        pot = 0
+        for prize, bids in zip(self.prizes, zip(*self.bids, strict=True), strict=True):
+            gain, pot = settle(self.rules, bids, prize, pot)
+            gains.append(gain)
+        return tuple(map(sum, zip(*gains, strict=True)))
 
 
 def _as_list(items: Any, what: str) -> list[Any]:

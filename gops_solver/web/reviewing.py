@@ -11,11 +11,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 import gops_solver as gops
-from gops_solver.formats.records.files import parse_records
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, check_open_bids, written_rules
 from gops_solver.support.errors import InputError
-from gops_solver.support.inputs import decode_text
 from gops_solver.web import limits
 from gops_solver.web.engine import Engine
 from gops_solver.web.limits import Refusal
@@ -24,7 +22,7 @@ from gops_solver.web.queries import ChosenGameQuery, ReviewQuery, check_deck, up
 
 async def _uploaded_records(request: Request) -> list[Record]:
     data = await upload(request)
-    return await run_in_threadpool(lambda: parse_records(decode_text(data, "The record")))
+    return await run_in_threadpool(gops.GameFile(bytes(data)).records)
 
 
 def _chosen_number(records: Sequence[Record], query: ChosenGameQuery) -> int:

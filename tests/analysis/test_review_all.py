@@ -82,7 +82,7 @@ def test_memory_does_not_grow_with_the_games(suffix, tmp_path, monkeypatch):
     note = "x" * 20_000
     texts = {
         ".jsonl": f"{record_line(record)}# {note}\n" * 250,
-        ".csv": "prizes,bids1,bids2,note\n" + f"1 2 3 4,4 3 2 1,2 1 4 3,{note}\n" * 250,
+        ".csv": "prizes,bids1,bids2,note\n" + f"2 1 3 4,4 3 2 1,2 1 4 3,{note}\n" * 250,
     }
     (path := tmp_path / f"games{suffix}").write_text(texts[suffix])
     gops.review_all(path)  # imports and compiling are not to be counted

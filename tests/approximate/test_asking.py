@@ -196,7 +196,6 @@ def test_a_followed_game_has_advice_in_its_second_round():
     [
         ("strategy --showing K --approximate --exact", "Leave one of them out"),
         ("strategy --showing 3 --cards 3 --hidden-bids --approximate", "Leave --approximate out"),
-        ("review games.csv --all --approximate", "is for a single game"),
         ("match approximate random --order descending", "Use equilibrium"),
         ("match approximate matching --exact", "solves each endgame anew"),
         ("exploit approximate --exact --decisions 0", "solves each endgame anew"),

@@ -46,15 +46,20 @@ def test_play_adds_a_line_for_each_game_and_keeps_the_notes(run):
     assert [game.bids[0] for game in gops.read_records("club.jsonl")[2:]] == [(1, 2), (2, 1)]
 
 
+def test_a_match_adds_its_games_and_refuses_any_other_file(run):
+    Path("club.jsonl").write_text(before := "# Tuesdays\n" + (FIXTURES / "record.jsonl").read_text())
+    for _ in range(2):
+        run("match random matching --cards 3 --games 4 --records club.jsonl")
+    assert Path("club.jsonl").read_text().startswith(before) and len(gops.read_records("club.jsonl")) == 2 + 8
+    Path("other.py").write_text("bot = 1")
+    with pytest.raises(gops.InputError, match="line 1 is not a game record"):
+        run("match random matching --cards 3 --records other.py")
+    assert Path("other.py").read_text() == "bot = 1"
+
+
 def test_a_name_cannot_forge_a_line_of_a_review(run):
     gops.write_records("game.jsonl", [gops.Record(gops.Rules(1), ("a\nResult +9", "\x1b[2J\r"), (1,), ((1,), (1,)))])
     assert run("review game.jsonl").startswith(r"a\nResult +9 against \x1b[2J\r: ")
-
-
-def test_a_tables_warning_is_printed_once(run_gops, tmp_path):
-    (table := tmp_path / "short.csv").write_text("prize,1,2\n1,1\n2,0,1\n")
-    done = run_gops("tournament", table, "random", "lowest", "--cards", 2, "--games", 5, "--jobs", 2)
-    assert done.stderr.count("row 2 ends 1 cell too early") == 1
 
 
 def test_an_export_rounds_its_error_bound_up(tmp_path):

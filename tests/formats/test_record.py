@@ -8,14 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gops_solver.formats.records.files import MAX_FILE_BYTES, parse_records, read_records, write_records
+from gops_solver import GameFile, InputError, Record, Rules, read_records, write_records
 from gops_solver.formats.records.jsonl import record_line
-from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import InputError
 
 FIXTURE = Path(__file__).parents[1] / "fixtures/v1/record.jsonl"
 DOCUMENTS = [json.loads(line) for line in FIXTURE.read_text().splitlines()]
+
+
+def parse_records(text):
+    return GameFile(text.encode()).records()
 
 
 def changed(**fields):
@@ -69,7 +70,7 @@ def test_a_file_as_other_programs_save_it(tmp_path, data):
     [
         ("", "holds no game"),
         (changed() + "\n" + changed()[:-5], "line 2: not a game record"),
-        ("[" * 100_000, "too deep"),
+        ('{"a":' * 100_000, "too deep"),
         ('{"a": 1}', "not a game record"),
         (changed()[:-1] + ', "version": 2}', "two values"),
         (changed()[:-1] + ', "Version": 2}', "two values"),
@@ -77,7 +78,7 @@ def test_a_file_as_other_programs_save_it(tmp_path, data):
         ('{"format": "gops-record", "version": 4}', "version 4.*Upgrade"),
         (changed(rules={"tie": "carry"}), '"rules" must be'),
         (changed(rules={"cards": 6}), "give the scores"),
-        (changed(rules={"cards": 5}), "not in"),
+        (changed(rules={"cards": 5}), "In round 4, you bids 6 but has only the cards 1 to 5"),
         (changed(rules={"cards": 6, "order": "ascending"}), "round 1 shows the A"),
         (changed(prizes=[4, 4, 3, 6, 1, 5]), "4 more than once"),
         (changed(prizes=[4, 2]), "2 prizes but 6 and 6 bids"),
@@ -109,7 +110,7 @@ def test_commands_start_without_the_models_of_json_files():
 
 def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "large").open("wb") as file:
-        file.truncate(MAX_FILE_BYTES + 1)
+        file.truncate(20_000_001)
     with pytest.raises(InputError, match="limit"):
         read_records(tmp_path / "large")
 
@@ -119,10 +120,10 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
         yield Record(Rules(1), ("a", "b"), (1,), ((1,), (1,)))
         raise InputError("stop")
 
-    (path := tmp_path / "games.jsonl").write_text("old")
-    with pytest.raises(InputError):
+    (path := tmp_path / "games.jsonl").write_text("# old")
+    with pytest.raises(InputError, match="stop"):
         write_records(path, failing())
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["# old"]
 
 
 ANY_JSON = st.recursive(

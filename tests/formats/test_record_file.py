@@ -4,12 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from gops_solver.formats.records.appending import RecordFile
-from gops_solver.formats.records.files import parse_records, read_records
+from gops_solver import GameFile, InputError, Record, RecordFile, Rules, read_records, write_records
 from gops_solver.formats.records.jsonl import record_line
-from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import InputError
 from gops_solver.support.inputs import decode_text
 
 OLDER = '{"format": "gops-record", "version": 1, "venue": "Café", "rules": {"cards": 1}, "players": ["a", "b"], '
@@ -39,6 +35,44 @@ def test_a_file_may_hold_only_notes_so_far(tmp_path):
     assert path.read_text() == "# New season\n" + record_line(game(1))
 
 
+@pytest.mark.parametrize("write", [RecordFile, lambda path: write_records(path, [game(1)])])
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"# A bot\ndef bot(view):\n    return view.mine[0]\n",
+        b"prize,bid1,bid2\n1,1,1\n",
+        b'{"version": 1}',
+        b"[1, 2]",
+        b"PK\3\4\0\x81",
+        f"{OLDER}\nA note that is no comment\n".encode(),
+        record_line(game(3))[:-9].encode(),
+    ],
+)
+def test_a_file_of_anything_else_is_refused_and_untouched(tmp_path, write, data):
+    (path := tmp_path / "games.jsonl").write_bytes(data)
+    with pytest.raises(InputError, match="left as it is"):
+        write(path)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [data]
+
+
+def test_a_run_that_is_interrupted_keeps_its_games(tmp_path):
+    with pytest.raises(KeyboardInterrupt), RecordFile(tmp_path / "games.jsonl") as file:
+        file.add(game(3))
+        raise KeyboardInterrupt
+    assert read_records(tmp_path / "games.jsonl") == [game(3)]
+
+
+def test_a_full_disk_leaves_no_half_line(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError("No space left on device")
+
+    (path := tmp_path / "games.jsonl").write_text(OLDER, encoding="utf-8")
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        RecordFile(path).save(game(1))
+    assert path.read_text(encoding="utf-8") == OLDER
+
+
 def test_two_runs_keep_both_games_even_while_they_are_alike(tmp_path):
     one, other = RecordFile(path := tmp_path / "games.jsonl"), RecordFile(path)
     for file, rounds in ((one, 1), (other, 1), (one, 2), (one, 3), (other, 2)):
@@ -53,23 +87,26 @@ def test_runs_that_save_at_the_same_moment_lose_nothing(tmp_path):
             file.start_game()
             for rounds in (1, 2, 3):
                 file.save(game(rounds, name))
+            with RecordFile(file.path) as match:
+                for _ in range(50):
+                    match.add(game(3, name))
 
     with ThreadPoolExecutor(4) as runs:
         list(runs.map(play, "abcd"))
     saved = sorted(read_records(tmp_path / "games.jsonl"), key=lambda record: record.players)
-    assert saved == [game(3, name) for name in "aaabbbcccddd"]
+    assert saved == [game(3, name) for name in "abcd" for _ in range(153)]
 
 
 @pytest.mark.parametrize("after", ["", "\n", "\n\n# note\n" + OLDER, f"\n{OLDER}\n{OLDER}\n"])
 def test_a_line_cut_off_anywhere_is_the_one_named(after):
     for cut in range(1, len(OLDER)):
         with pytest.raises(InputError, match="line 2: not a game record"):
-            parse_records(f"{OLDER}\n{OLDER[:cut]}{after}")
+            GameFile(f"{OLDER}\n{OLDER[:cut]}{after}".encode()).records()
 
 
 def test_a_fault_in_an_indented_record_is_named_on_its_own_line():
-    with pytest.raises(InputError, match="line 3:"):
-        parse_records('{\n "rules": {"cards": 1},\n "version": one\n}')
+    with pytest.raises(InputError, match="at line 3"):
+        GameFile(b'{\n "rules": {"cards": 1},\n "version": one\n}').records()
 
 
 @pytest.mark.parametrize(

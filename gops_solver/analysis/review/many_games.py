@@ -17,7 +17,8 @@ from gops_solver.analysis.review.grading import bid_costs, check_reviewable, jud
 from gops_solver.analysis.review.summary import BulkReview, PlayerReview, PlayerTotals, SkippedGames, check_csv_path
 from gops_solver.formats.csv_output import WriteRow, csv_writer, figure_cell, text_cell
 from gops_solver.formats.records.entries import StatedRules, check_as_stated, stated_rules
-from gops_solver.formats.records.streaming import file_entries
+from gops_solver.formats.records.files import GameFile
+from gops_solver.formats.records.logs import FromZero
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Order, Rules, Ties, written_rules
@@ -58,6 +59,8 @@ def review_all(
     cards: int | None = None,
     ties: Ties | None = None,
     order: Order | None = None,
+    columns: Mapping[str, str] | None = None,
+    from_zero: FromZero | None = None,
     skip_illegal: bool = False,
     per_game: str | Path | None = None,
     approximate: bool = False,
@@ -67,9 +70,9 @@ def review_all(
 ) -> BulkReview:
     """Grade both players of every game in a file of any size, or in a list of records.
 
-    `cards`, `ties` and `order` are the rules of a CSV file that does not state them. `per_game` is a CSV file to write
-    each game's figures to. With `approximate`, the shipped approximation takes the place of a missing 13-card table.
-    Nothing is graded until every game is checked and the solved values are within reach.
+    `cards`, `ties`, `order`, `columns` and `from_zero` say what a log does not, as for `GameFile`. `per_game` is a CSV
+    file to write each game's figures to. With `approximate`, the shipped approximation takes the place of a missing
+    13-card table. Nothing is graded until every game is checked and the solved values are within reach.
     """
     if not isinstance(games, str | os.PathLike | Iterable):
         raise InputError(f"Give a file of games or a list of records, not {quoted(games)}.")
@@ -81,7 +84,11 @@ def review_all(
     if per_game is not None:
         check_csv_path(Path(per_game))
         check_not_input(per_game, [path] if path else [])
-    entries = file_entries(Path(games), stated) if isinstance(games, str | os.PathLike) else enumerate(games, 1)
+    entries: Iterable[tuple[int, Any]]
+    if isinstance(games, str | os.PathLike):
+        entries = GameFile(Path(games), columns=columns, from_zero=from_zero, **stated)
+    else:
+        entries = enumerate(games, 1)
 
     def while_grading(done: float, total: float) -> None:
         """The end of a game may be solved on demand. That can be stopped, but is no work of its own to count."""
@@ -104,6 +111,7 @@ def review_all(
         players=grader.summaries(),
         from_round=from_round,
         error_bound=None if grader.typical_error else grader.error_bound,
+        columns=entries.columns if isinstance(entries, GameFile) else {},
         skipped=survey.skipped,
         skip_reasons=tuple(survey.skip_reasons),
         skipped_by_player=survey.skipped_by_player(),

@@ -1,31 +1,74 @@
-"""What every reader of games yields, so that its caller can choose between refusing a faulty game and skipping it."""
+"""What both readers of games share: the caller's rules, and the two ways in which a file can fail."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from gops_solver.game.cards import Cards, card_name
+from gops_solver.game.cards import MAX_CARDS, Cards, card_name
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
-from gops_solver.support.errors import InputError
+from gops_solver.support.errors import InputError, printable, quoted
 from gops_solver.support.quantities import counted
 from gops_solver.support.remedies import Option, Phrase
 
 StatedRules = Mapping[str, Any]
 """Some fields of `Rules`, for games that do not say how they were played."""
 
-_SCORE_TOLERANCE = 0.01  # a third of a prize may have been rounded
+WrittenCards = Sequence[int | str]
+"""What is no card stays text."""
+
+SCORE_TOLERANCE = 0.01  # a third of a prize may have been rounded
 
 
-class Entry(NamedTuple):
-    """A game of a file, or what is wrong with it. An error names its own place."""
+class FaultyGame(InputError):
+    """What is wrong with one game of a file. The others can still be read."""
 
-    line: int
-    game: Record | InputError
+    players: tuple[str, ...] = ()
+    """Empty if they could not be read."""
+    illegal_bidders: tuple[str, ...] = ()
 
 
-def faulty(name: str, line: int, error: InputError) -> Entry:
-    return Entry(line, error.within(f"{name}, line {line}: "))
+class UnclearLog(InputError):
+    """A question about a whole log. The argument named `option` answers it, with one of the `choices`.
+
+    For the option `columns`, each of the `roles` needs a heading from the choices.
+    """
+
+    def __init__(
+        self, cause: str, remedy: str = "", option: str = "", choices: Sequence[str] = (), roles: Sequence[str] = ()
+    ) -> None:
+        super().__init__(cause, remedy)
+        self.option = option
+        self.choices = tuple(choices)
+        self.roles = tuple(roles)
+
+
+Entry = tuple[int, Record | FaultyGame]
+"""A game of a file, after the number of its first line."""
+
+
+def faulty(place: str, error: InputError, players: Sequence[str] = ()) -> FaultyGame:
+    fault = FaultyGame(Phrase("{}: {}", place, error.cause), error.remedy)
+    fault.players = tuple(players)
+    fault.illegal_bidders = getattr(error, "illegal_bidders", ())
+    return fault
+
+
+def check_bids(players: Sequence[str], prizes: WrittenCards, bids: Sequence[WrittenCards], cards: int | None) -> None:
+    """Say whose bid is illegal. `Record` refuses it too, but knows nobody to blame for a text that is no card."""
+    if len(set(prizes)) < len(prizes):
+        return  # a row may stand twice, which is no player's fault
+    is_whole = set(prizes) == set(range(1, len(prizes) + 1))
+    hand = set(range(1, 1 + (cards or (len(prizes) if is_whole else MAX_CARDS))))
+    causes = {}
+    for player, made in zip(players, bids, strict=False):
+        if len(hand.intersection(made)) < len(made):
+            at = next(at for at, bid in enumerate(made) if bid not in hand or bid in made[:at])
+            why = "more than once" if made[at] in hand else f"but has only the cards 1 to {len(hand)}"
+            causes[player] = f"In round {at + 1}, {printable(player)} bids {quoted(made[at])} {why}."
+    if causes:
+        fault = FaultyGame(" ".join(causes.values()), "Correct the game.")
+        fault.illegal_bidders = tuple(causes)
+        raise fault
 
 
 def stated_rules(**given: Any) -> StatedRules:
@@ -35,9 +78,10 @@ def stated_rules(**given: Any) -> StatedRules:
     return stated
 
 
-def record_of_cards(stated: StatedRules, players: tuple[str, str], prizes: Cards, bids: tuple[Cards, Cards]) -> Record:
-    """Unless the deck is stated, the game must be whole, and has as many cards as rounds."""
-    highest = max(prizes + bids[0] + bids[1], default=1)
+def record_of_cards(players: Sequence[str], prizes: Cards, bids: Sequence[Cards], **rules: Any) -> Record:
+    """`rules` are fields of `Rules`. Unless they give `cards`, the game must be whole: as many cards as rounds."""
+    stated = stated_rules(**rules)
+    highest = max([1, *prizes, *bids[0], *bids[1]])
     if "cards" not in stated and 0 < len(prizes) == len(bids[0]) == len(bids[1]) < highest:
         remedy = Phrase(
             "Give every round, or the deck size with {} if the game was broken off.",
@@ -45,7 +89,7 @@ def record_of_cards(stated: StatedRules, players: tuple[str, str], prizes: Cards
             page="Give every round, or the deck size in a column named cards if the game was broken off.",
         )
         raise InputError(f"The game has {counted(len(prizes), 'round')} but holds the {card_name(highest)}.", remedy)
-    return Record(replace(Rules(cards=highest), **stated), players, prizes, bids)
+    return Record(Rules(**{"cards": highest, **stated}), tuple(players), prizes, tuple(bids))
 
 
 def check_as_stated(record: Record, stated: StatedRules) -> None:
@@ -53,9 +97,3 @@ def check_as_stated(record: Record, stated: StatedRules) -> None:
         if value != (played := getattr(record.rules, rule)):
             cause = Phrase("That game was played with {}, not {}.", Option(rule, played), value)
             raise InputError(cause, Phrase("Leave {} out.", Option(rule)))
-
-
-def has_scores(record: Record, scores: list[float]) -> bool:
-    if len(scores) != len(record.scores):
-        return False
-    return all(abs(one - other) < _SCORE_TOLERANCE for one, other in zip(scores, record.scores, strict=True))

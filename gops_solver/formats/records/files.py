@@ -1,64 +1,172 @@
-"""Reading and writing whole files of records."""
+"""Reading a file of games, whatever its kind and size, and writing one whole."""
 
+import codecs
 import io
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
-from gops_solver.formats.records.csv_games import csv_entries
-from gops_solver.formats.records.entries import StatedRules, stated_rules
-from gops_solver.formats.records.json_values import is_json
-from gops_solver.formats.records.jsonl import record_line, records_in
+from gops_solver.formats.records.columns import checked_columns
+from gops_solver.formats.records.entries import Entry, FaultyGame, check_as_stated, stated_rules
+from gops_solver.formats.records.jsonl import MAX_RECORD, first_foreign_line, is_json, json_entries, record_line
+from gops_solver.formats.records.logs import FROM_ZERO, FromZero, Log
+from gops_solver.formats.records.rows import csv_rows, workbook_rows
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Order, Ties
-from gops_solver.support.errors import InputError
-from gops_solver.support.inputs import read_text
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.inputs import BYTE_ORDER_MARK, DOS_END_OF_FILE, read_bytes, text_encoding, unreadable
 from gops_solver.support.outputs import check_writable, replacing
 from gops_solver.support.remedies import Command, Phrase
 
 MAX_FILE_BYTES = 20_000_000
+"""Of a file that is held in memory: a pipe, a workbook, or one that is read into a list."""
+
+_SAMPLE_BYTES = 2**16
+_ZIP_MARK = b"PK\3\4"
 
 
-@contextmanager
-def record_writer(path: str | Path) -> Iterator[Callable[[Record], object]]:
-    """A function that adds a record to a new file. The file takes the place of `path` if the block ends well."""
-    path = Path(path)
-    check_writable(path)
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
-        yield lambda record: file.write(record_line(record))
+class GameFile:
+    """The games of JSON Lines, or of a log in CSV or a workbook. `source` is a path, or a file's bytes.
 
+    Going through it gives each game's line with its `Record`, or with the `FaultyGame` that says what is wrong. What a
+    log leaves open is raised as `UnclearLog` before the first game. The keywords answer that: the rules that it does
+    not state, the heading for a role (or "" for none), and which of its cards count from 0.
+    """
 
-def write_records(path: str | Path, records: Iterable[Record]) -> None:
-    with record_writer(path) as write:
-        for record in records:
-            write(record)
+    def __init__(
+        self,
+        source: str | Path | bytes,
+        name: str = "",
+        *,
+        cards: int | None = None,
+        ties: Ties | None = None,
+        order: Order | None = None,
+        columns: Mapping[str, str] | None = None,
+        from_zero: FromZero | None = None,
+    ) -> None:
+        if from_zero not in (None, *FROM_ZERO):
+            raise InputError(f"{quoted(from_zero)} is no choice for from_zero. Use one of: {', '.join(FROM_ZERO)}.")
+        self.name = name or ("The record" if isinstance(source, bytes) else str(source))
+        self.columns: dict[str, str] = {}
+        """The heading that was used for each role, once a log is read."""
+        self._source = source if isinstance(source, bytes) else _path_or_bytes(Path(source))
+        self._stated = stated_rules(cards=cards, ties=ties, order=order)
+        self._given = checked_columns(columns or {})
+        self._from_zero = from_zero
+
+    def __iter__(self) -> Iterator[Entry]:
+        if isinstance(self._source, bytes) and self._source.startswith(_ZIP_MARK):
+            columns, rows = workbook_rows(self._source, self.name, self._given)
+        elif is_json(_lines(self._source, self.name)):
+            return json_entries(_lines(self._source, self.name), self.name)
+        else:
+            columns, rows = csv_rows(_lines(self._source, self.name), self.name, self._given)
+        self.columns = {role: columns.headings[place] for role, place in columns.places.items()}
+        return Log(self.name, columns, self._stated, self._from_zero).entries(rows)
+
+    def records(self) -> list[Record]:
+        """All the games, at least one. A faulty one is raised."""
+        records = []
+        for _, game in self:
+            if isinstance(game, FaultyGame):
+                raise game
+            records.append(game)
+        if not records:
+            remedy = Phrase(
+                "Save one with {} or {}.",
+                Command("play"),
+                Command("match", records="FILE"),
+                python="Save one with `write_records`.",
+                page="Save one at the end of a game.",
+            )
+            raise InputError(f"{self.name} holds no game.", remedy)
+        return records
+
+    def check_rules(self, record: Record) -> None:
+        """Refuse a game that states other rules than those that were given."""
+        check_as_stated(record, self._stated)
 
 
 def read_records(
-    path: str | Path, *, cards: int | None = None, ties: Ties | None = None, order: Order | None = None
+    path: str | Path,
+    *,
+    cards: int | None = None,
+    ties: Ties | None = None,
+    order: Order | None = None,
+    columns: Mapping[str, str] | None = None,
+    from_zero: FromZero | None = None,
 ) -> list[Record]:
-    """The games of a file of JSON Lines or CSV. `cards`, `ties` and `order` serve where a CSV file does not say."""
-    stated = stated_rules(cards=cards, ties=ties, order=order)
-    return parse_records(read_text(Path(path), MAX_FILE_BYTES), str(path), stated)
+    """The games of a file of up to 20 MB. The keywords say what a log does not, as for `GameFile`."""
+    data = read_bytes(Path(path), MAX_FILE_BYTES)
+    file = GameFile(data, str(path), cards=cards, ties=ties, order=order, columns=columns, from_zero=from_zero)
+    return file.records()
 
 
-def parse_records(text: str, name: str = "The record", stated: StatedRules | None = None) -> list[Record]:
-    """The games in a text, at least one. `name` stands for the text in an error."""
-    records = list(records_in(text, name) if is_json(io.StringIO(text)) else _csv_records(text, name, stated or {}))
-    if not records:
-        remedy = Phrase(
-            "Save one with {} or {}.",
-            Command("play"),
-            Command("match", records="FILE"),
-            python="Save one with `write_records`.",
-            page="Save one at the end of a game.",
-        )
-        raise InputError(f"{name} holds no game.", remedy)
-    return records
+def parse_records(text: str) -> list[Record]:
+    return GameFile(text.encode()).records()
 
 
-def _csv_records(text: str, name: str, stated: StatedRules) -> Iterator[Record]:
-    for _, game in csv_entries(io.StringIO(text), name, stated):
-        if isinstance(game, InputError):
-            raise game
-        yield game
+def write_records(path: str | Path, records: Iterable[Record]) -> None:
+    """Make these games the whole file. It may take the place of other records only; `RecordFile` adds to them."""
+    path = Path(path)
+    check_writable(path)
+    check_holds_records(path)
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(map(record_line, records))
+
+
+def check_holds_records(path: Path) -> None:
+    """Refuse an output that holds anything but records and comments."""
+    if not path.exists():
+        return
+    remedy = "It is left as it is. Name another file."
+    try:
+        with closing(_lines(path, str(path))) as lines:
+            line = first_foreign_line(lines, str(path))
+    except InputError as error:
+        raise InputError(f"{path} cannot be read as game records.", remedy) from error
+    if line:
+        raise InputError(f"Games are not saved to {path}: its line {line} is not a game record.", remedy)
+
+
+def _path_or_bytes(path: Path) -> Path | bytes:
+    """A pipe cannot be read twice, and a workbook cannot be read in order."""
+    try:
+        if path.is_file():
+            with path.open("rb") as raw:
+                if raw.read(len(_ZIP_MARK)) != _ZIP_MARK:
+                    return path
+    except OSError as error:
+        raise unreadable(path, error) from error
+    return read_bytes(path, MAX_FILE_BYTES)
+
+
+def _lines(source: Path | bytes, name: str) -> Generator[str, None, None]:
+    try:
+        with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as raw:
+            encoding = encoding_of(raw, name)
+            raw.seek(0)
+            with io.TextIOWrapper(raw, encoding) as text:
+                for number, line in enumerate(iter(partial(text.readline, MAX_RECORD + 1), ""), 1):
+                    if "\0" in line:
+                        raise InputError(f"{name} is damaged: line {number} holds a NUL byte. Take that out.")
+                    if len(line) > MAX_RECORD:
+                        raise InputError(f"{name} has a line of over {MAX_RECORD:,} characters. Save it a game a line.")
+                    yield line.strip(BYTE_ORDER_MARK + DOS_END_OF_FILE)
+    except OSError as error:
+        raise unreadable(Path(name), error) from error
+    except UnicodeError:
+        raise InputError(f"{name} is not all in one encoding. Save it again, in UTF-8.") from None
+
+
+def encoding_of(raw: BinaryIO, name: str) -> str:
+    """It goes by the first part that is not plain ASCII, since a name with an accent may come late in a long file."""
+    while sample := raw.read(_SAMPLE_BYTES):
+        if b"\0" in sample or not sample.isascii():
+            rest_of_line = b"" if b"\0" in sample else raw.readline(MAX_RECORD)  # so as not to end inside a character
+            encoding = text_encoding(sample + rest_of_line, name)
+            byte_order = "_le" if sample.startswith(codecs.BOM_UTF16_LE) else "_be"  # what is added has no mark
+            return encoding + byte_order if encoding in ("utf_16", "utf_32") else encoding
+    return "utf_8"

@@ -1,19 +1,25 @@
-"""Records as JSON Lines, a game a line."""
+"""Records as JSON Lines, a game a line. An array of records, or indented ones, are read too."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gops_solver.formats.records.entries import Entry, faulty
-from gops_solver.formats.records.json_values import json_values, line_at, pieces
 from gops_solver.game.record import Record
 from gops_solver.game.rules import written_rules
-from gops_solver.support.errors import InputError
+from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.remedies import Command, Phrase
 
 FORMAT = "gops-record"
-VERSION = 3
+MAX_RECORD = 20_000_000
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"))
+_OUR_LINE = re.compile(r'\{"format":"gops-record",.*\]\}\n')
+_COMMENT = r"(?:#|//|```).*"  # or the fence around pasted text
+_BETWEEN_RECORDS = re.compile(rf"(?:[\s\ufeff\[\],]+|{_COMMENT})*+")
+_TEXT_OR_COMMENT = re.compile(rf'"(?:[^"\\]+|\\.)*+"?|{_COMMENT}')
+_SAYS_SOMETHING = re.compile(rf"\s*+(?!{_COMMENT})(.)")
 
 
 def record_line(record: Record) -> str:
@@ -39,49 +45,92 @@ def _lowest_version(record: Record) -> int:
     return 2 if record.rules.hidden_bids else 1
 
 
-def records_in(text: str, name: str) -> Iterator[Record]:
-    """`name` stands for the text in an error."""
-    for start, value in json_values(text, name):
-        # An editor or a script may have gathered the lines into one array.
-        for document in value if isinstance(value, list) else [value]:
-            try:
-                yield _record(document)
-            except InputError as error:
-                raise error.within(f"{name}, line {line_at(text, start)}: ") from None
+def is_json(lines: Iterable[str]) -> bool:
+    """Whether the first line that says anything begins like JSON. A text that says nothing passes too."""
+    first = next(filter(None, map(_SAYS_SOMETHING.match, lines)), None)
+    return first is None or first[1] in "{["
 
 
 def json_entries(lines: Iterable[str], name: str) -> Iterator[Entry]:
-    """As `records_in`, but it holds one record's text at a time, and goes on after a faulty one."""
-    for first_line, text in pieces(lines, name):
-        values = 0
-        line = first_line
-        counted_to = 0
+    from gops_solver.formats.records.models import players_in, record_from_json
+
+    for line, document in _documents(lines, name):
         try:
-            for start, document in json_values(text, name, first_line):
-                values += 1
-                line += text.count("\n", counted_to, start)
-                counted_to = start
-                yield _entry(document, name, line)
+            _check_format(document)
+            yield line, record_from_json(document)
         except InputError as error:
-            lost_games = max(text.count(FORMAT) - values, 1)  # the rest of the piece cannot be read
-            yield from [Entry(first_line, error)] * lost_games
+            yield line, faulty(f"{name}, line {line}", error, players_in(document))
 
 
-def _entry(document: Any, name: str, line: int) -> Entry:
-    try:
-        return Entry(line, _record(document))
-    except InputError as error:
-        return faulty(name, line, error)
+def first_foreign_line(lines: Iterable[str], name: str) -> int | None:
+    """The first that is no record and no comment. Those that we wrote are not parsed, since there may be millions."""
+    for line, document in _documents(("\n" if _OUR_LINE.match(line) else line for line in lines), name):
+        try:
+            _check_format(document)
+        except InputError:
+            return line
+    return None
 
 
-def _record(document: Any) -> Record:
-    from gops_solver.formats.records.models import record_from_json
-
-    _check_format(document)
-    return record_from_json(document, VERSION)
-
-
-def _check_format(document: object) -> None:
+def _check_format(document: Any) -> None:
+    if isinstance(document, InputError):
+        raise document
     stated = document.get("format") if isinstance(document, dict) else None
     if not isinstance(stated, str) or stated.strip().lower() != FORMAT:
         raise InputError(f'This is not a game record: it lacks "format": "{FORMAT}". Check that it is the right file.')
+
+
+def _documents(lines: Iterable[str], name: str) -> Iterator[tuple[int, Any]]:
+    """Each JSON value after the line where it begins. An error stands for each game that broken JSON hides."""
+    decoder = json.JSONDecoder(object_pairs_hook=_with_plain_keys)
+    for line, text in _pieces(lines, name):
+        end = 0
+        while (gap := _BETWEEN_RECORDS.match(text, end)) and gap.end() < len(text):
+            try:
+                document, end = decoder.raw_decode(text, gap.end())
+            except (ValueError, RecursionError) as error:
+                yield from [(line, _broken(error, line))] * max(text.count(FORMAT, end), 1)
+                break
+            yield line, document
+
+
+def _pieces(lines: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
+    """The text, cut where all braces are closed, and before a record that follows one which was cut off."""
+    piece: list[str] = []
+    first_line = 1
+    open_braces = length = 0
+    for number, line in enumerate(lines, 1):
+        if open_braces <= 0 or (line.lstrip(" \t[,").startswith("{") and FORMAT in line):
+            yield first_line, "".join(piece)
+            piece = []
+            first_line = number
+            open_braces = length = 0
+        piece.append(line)
+        structure = _TEXT_OR_COMMENT.sub("", line)
+        open_braces += structure.count("{") - structure.count("}")
+        length += len(line)
+        if length > MAX_RECORD:
+            raise InputError(f"{name}, line {first_line}: no record is this long. Check that it is the right file.")
+    yield first_line, "".join(piece)
+
+
+def _with_plain_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Case and padding mean nothing in a key. It may stand twice if it says the same."""
+    document: dict[str, Any] = {}
+    for typed_key, value in pairs:
+        key = typed_key.strip().lower()
+        first = document.setdefault(key, value)
+        if first is not value and first != value:  # NaN is unequal even to itself
+            raise InputError(f"{quoted(key)} has two values")
+    return document
+
+
+def _broken(error: Exception, first_line: int) -> InputError:
+    if isinstance(error, json.JSONDecodeError):
+        cause = f"{error.msg.removesuffix(' at')} at line {first_line + error.lineno - 1}, column {error.colno}"
+    else:
+        cause = str(error) if isinstance(error, InputError) else "too long or too deep"
+    remedy = Phrase(
+        "Give JSON Lines as {} writes them.", Command("play"), python="Give JSON Lines as `write_records` writes them."
+    )
+    return InputError(f"not a game record ({cause}).", remedy)

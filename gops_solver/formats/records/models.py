@@ -4,11 +4,14 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from gops_solver.formats.cells import card_in
 from gops_solver.formats.json_models import StoredRules, WholeNumber, stored_rules, validated
-from gops_solver.formats.records.entries import has_scores
+from gops_solver.formats.records.entries import SCORE_TOLERANCE, check_bids
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, written_rules
 from gops_solver.support.errors import InputError, quoted
+
+VERSION = 3
 
 _SAVE_AGAIN = "save the game again"
 _USUAL_RULES = written_rules(Rules())
@@ -32,24 +35,39 @@ class _StoredRecord(BaseModel):
     forfeits: list[str | None] | None = Field(default=None, description="a list with a reason or null for each player")
 
 
-def record_from_json(document: dict[str, Any], known_version: int) -> Record:
+def record_from_json(document: dict[str, Any]) -> Record:
     version = validated(_Versioned, document, _SAVE_AGAIN).version
-    if not 1 <= version <= known_version:
+    if not 1 <= version <= VERSION:
         raise InputError(
-            f"The record has format version {version}, and this gops reads up to {known_version}. Upgrade gops-solver."
+            f"The record has format version {version}, and this gops reads up to {VERSION}. Upgrade gops-solver."
         )
     if version < 3:
-        document.pop("forfeits", None)  # any field of the user's own might have had that name
-    fields = dict(validated(_StoredRecord, document, _SAVE_AGAIN))
-    rules = _rules(fields["rules"])
-    forfeits = fields["forfeits"] or ()
-    record = Record(rules, fields["players"], fields["prizes"], fields["bids"], forfeits=forfeits)
-    if fields["scores"] is not None and not has_scores(record, fields["scores"]):
+        document.pop("forfeits", None)  # a field of the user's own may have had that name
+    stored = dict(validated(_StoredRecord, document, _SAVE_AGAIN))
+    rules = _rules(stored["rules"])
+    try:
+        record = Record(rules, stored["players"], stored["prizes"], stored["bids"], stored["forfeits"] or ())
+    except InputError:
+        bids = [[card_in(str(bid)) or bid for bid in made] for made in stored["bids"]]
+        check_bids(players_in(document), stored["prizes"], bids, rules.cards)
+        raise
+    if stored["scores"] is not None and not _has_scores(record, stored["scores"]):
         raise InputError(
             f"The bids give the scores {list(record.scores)}, not {quoted(document['scores'])}. "
             'Check the bids and the tie rule, or take "scores" out.'
         )
     return record
+
+
+def players_in(document: Any) -> list[str]:
+    """As far as a faulty record tells them."""
+    players = document.get("players") if isinstance(document, dict) else None
+    return players if isinstance(players, list) and all(isinstance(name, str) for name in players) else []
+
+
+def _has_scores(record: Record, scores: list[float]) -> bool:
+    pairs = zip(scores, record.scores, strict=False)
+    return len(scores) == len(record.scores) and all(abs(one - other) < SCORE_TOLERANCE for one, other in pairs)
 
 
 def _rules(stated: dict[str, Any]) -> Rules:
