@@ -101,6 +101,7 @@ def test_a_file_as_people_save_it(streamed, tmp_path, data):
         ("prize,North,Mean", ("North", "Mean")),
         ("prize,Me,Dad,Notes", ("Me", "Dad")),
         ("prize,North's bid,bid of South", ("North", "South")),
+        ("prize,human_bid,bot_bid", ("human", "bot")),
         ("prize,p1,p2", ("player 1", "player 2")),
         ("# prize,bid_a,bid_b", ("player 1", "player 2")),
     ],
@@ -216,10 +217,10 @@ DESCENDING = "prizes,mine,theirs\n" + "4 3 2 1,1 2 3 4,2 1 4 3\n" * 6
             {"players": ("Zoë", "South")},
         ),
         (
-            "prizes,mine,theirs,llm\n2 1,1 2,2 1,big\n2 1,1 2,2 1,small\n",
+            "prizes,llm_bid,fixed_bid,llm\n2 1,1 2,2 1,big\n2 1,1 2,2 1,small\n",
             ("player1", "player2"),
             {"columns": {"player1": "llm"}},
-            {"players": ("big", "player 2")},
+            {"players": ("big", "fixed")},
         ),
         (
             "prizes,mine,theirs,sid_a,sid_b\n2 1,1 2,2 1,17,18\n",
@@ -267,6 +268,9 @@ def test_a_faulty_game_says_whose_bid_was_illegal(streamed, text, blamed):
     assert (fault.players, fault.illegal_bidders, second) == (("Zoë", "South"), blamed, RECORDS[1])
 
 
+TABLE = "prize,bid 1,bid 2,bid 3\n1,1,0,0"
+
+
 def workbook(path, **sheets):
     with xlsxwriter.Workbook(path) as book:
         for name, text in sheets.items():
@@ -278,9 +282,9 @@ def workbook(path, **sheets):
 
 def test_a_log_in_a_workbook_reads_like_one_in_csv(tmp_path):
     path = tmp_path / "club.xlsx"
-    assert read_records(workbook(path, table="prize,1,2\n1,1,0", log=f"Week 3\n\n{ROUNDS}"), ties="split") == RECORDS
+    assert read_records(workbook(path, table=TABLE, log=f"Week 3\n\n{ROUNDS}"), ties="split") == RECORDS
     with pytest.raises(InputError, match="sheets 'May' and 'June'"):
-        read_records(workbook(path, May=ROUNDS, June=ROUNDS))
+        read_records(workbook(path, May=ROUNDS, June=GAMES.replace("score1", "winning bid")))
     with pytest.raises(FaultyGame, match="player1 is a formula with no result"):
         read_records(workbook(path, log=GAMES.replace("Zoë", "=A9")))
 

@@ -17,7 +17,7 @@ NAME_ROLES = "player1", "player2"
 RULE_ROLES = "cards", "objective", "ties", "order"
 POINT_ROLES = "score1", "score2", "pot"
 ROLES = ("game", "round", *NAME_ROLES, *CARD_ROLES, *POINT_ROLES, *RULE_ROLES)
-DEFAULT_NAMES = "player 1", "player 2"
+_DEFAULT_NAMES = "player 1", "player 2"
 
 _WORD = re.compile(r"[^\W\d_]+|\d{1,9}")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -57,6 +57,8 @@ class Heading(NamedTuple):
     whose: str
     """The rest of the heading: the `2` of `bid2`, or a name."""
     round: int | None
+    name: str
+    """What to call a player whose bids stand here."""
 
     @property
     def seat(self) -> int | str:
@@ -135,7 +137,7 @@ def read_header(cells: Sequence[str], given: Mapping[str, str], place: str) -> C
     is_guess = len(unknown) == 2 and "bid1" not in given and "bid2" not in given
     is_guess &= not any(heading.kind == "bid" for heading in headings)
     if is_guess:  # as in `prize,p1,p2` and `prize,Ann,Bob`
-        free = [heading._replace(kind="bid") if heading in unknown else heading for heading in free]
+        free = [heading._replace(kind="bid", name=heading.text) if heading in unknown else heading for heading in free]
 
     for role, candidates in _candidates(free, place, texts, given).items():
         plainest = [heading for heading in candidates if tidy(heading.text) == role] or candidates
@@ -146,14 +148,13 @@ def read_header(cells: Sequence[str], given: Mapping[str, str], place: str) -> C
 
     prizes, *bids = _card_columns(chosen, place, texts)
     first, second = (seat[0] for seat in bids)
-    names = (heading.whose if heading.kind == "bid" and not is_guess else heading.text for heading in (first, second))
     used = {heading.place for heading in chosen.values()}
     has_names = all(role in chosen for role in NAME_ROLES) or any(role in given for role in NAME_ROLES)
     return Columns(
         headings=texts,
         places={role: chosen[role].place for role in sorted(chosen, key=lambda role: chosen[role].place)},
         cards=tuple([heading.place for heading in by_round] for by_round in (prizes, *bids)),
-        players=DEFAULT_NAMES if first.stem == second.stem else tuple(names),
+        players=_DEFAULT_NAMES if first.stem == second.stem else (first.name, second.name),
         guessed_bids=is_guess and bool(first.stem or second.stem),
         may_be_names=[] if has_names else [heading for heading in unknown if heading.place not in used],
     )
@@ -185,7 +186,7 @@ def _candidates(
         role = heading.kind
         if role in ("bid", "score", "player") and seats[heading] in in_order:
             role += str(in_order.index(seats[heading]) + 1)
-        elif role == "player" and isinstance(heading.seat, int) and not given.keys() & set(NAME_ROLES):
+        elif role == "player" and bidders and isinstance(heading.seat, int) and not given.keys() & set(NAME_ROLES):
             raise which_columns(f"{place}: the header does not show which name goes with which bid.", NAME_ROLES, texts)
         if role in ROLES:
             candidates[role if heading.round is None else f"{role}_{heading.round}"].append(heading)
@@ -226,7 +227,8 @@ def _heading(place: int, text: str, by_round: bool) -> Heading:
         kind = "bid"
     else:
         kind = _KIND_OF_HEADING.get(" ".join(lowered), "player" if is_of_a_player and not kinds else "")
-    return Heading(place, text, kind, whose, number)
+    name = whose or " ".join(word for word in words if word.lower() in _PLAYER_WORDS)  # as in `bot bid`
+    return Heading(place, text, kind, whose, number, name if kind == "bid" and name else text)
 
 
 def _take_round(words: list[str]) -> int | None:

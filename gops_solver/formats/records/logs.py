@@ -17,7 +17,6 @@ from typing import Any, Literal, get_args
 
 from gops_solver.formats.cells import card_in, tidy
 from gops_solver.formats.records.columns import (
-    DEFAULT_NAMES,
     NAME_ROLES,
     POINT_ROLES,
     RULE_ROLES,
@@ -309,9 +308,9 @@ class _NamesSeen:
     def check(self, name: str) -> None:
         """Two columns of words may be names, or two that are headed alike, or one of words that change."""
         steady = [heading for heading in self._columns.may_be_names if self._values.get(heading.place)]
-        words = [one for one in steady if any(value[0].isalpha() for value in self._values[one.place])]
+        words = [one for one in steady if one.kind == "player" or max(self._values[one.place])[0].isalpha()]
         alike = [pair for pair in combinations(steady, 2) if pair[0].stem == pair[1].stem]
-        changing = [one for one in words if len(self._values[one.place]) > 1 and self._columns.players == DEFAULT_NAMES]
+        changing = [one for one in words if len(self._values[one.place]) > 1]
         if suspects := list(chain(*alike[:1])) or (words if len(words) > 1 else changing):
             listed = " and ".join(quoted(heading.text) for heading in suspects[:4])
             by_seat = Phrase(" If there are no names, use {}.", naming(NAME_ROLES[:1], ""))

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from gops_solver.formats.cells import MAX_CELL, SEPARATORS, card_in, is_number, tidy
-from gops_solver.formats.records.columns import NAME_ROLES, Columns, likeness_to_header, read_header
+from gops_solver.formats.records.columns import CARD_ROLES, NAME_ROLES, Columns, likeness_to_header, read_header
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.inputs import located
@@ -87,18 +87,29 @@ def workbook_rows(data: bytes, name: str, given: Mapping[str, str]) -> tuple[Col
     """The log is on the sheet with the clearest header. If two are as clear, the games of one would be lost."""
     from gops_solver.formats.workbooks import worksheets
 
-    headers = []
+    headers: dict[str, Row] = {}
     with located(name):
         for sheet in worksheets(data):
             head = [Row(line, list(cells)) for line, cells in enumerate(islice(sheet.rows, _TITLE_LINES), 1)]
-            header = max(head, key=lambda row: likeness_to_header(row.cells, given), default=Row(1, []))
-            headers.append((likeness_to_header(header.cells, given), sheet.name, header))
-    likeness, sheet_name, header = max(headers, key=lambda found: found[0], default=((0, 0), "", Row(1, [])))
+            headers[sheet.name] = max(head, key=lambda row: likeness_to_header(row.cells, given), default=Row(1, []))
+    if not headers:
+        raise InputError(f"{name} has no visible sheet. Show the one with the log.")
+
+    def clearness(sheet_name: str) -> tuple[bool, int]:
+        cells = headers[sheet_name].cells
+        named = min(likeness_to_header(cells, given)[0], len(CARD_ROLES))
+        try:
+            read_header(cells, given, name)
+        except InputError:
+            return False, named
+        return True, named
+
+    sheet_name, *others = sorted(headers, key=clearness, reverse=True)
+    header = headers[sheet_name]
     columns = read_header(header.cells, given, f"{name}, sheet {quoted(sheet_name)}, line {header.line}")
-    for other_likeness, other_name, _ in headers:
-        if other_name != sheet_name and other_likeness == likeness:
-            both = f"{quoted(sheet_name)} and {quoted(other_name)}"
-            raise InputError(f"{name} has a log on the sheets {both}. Put the games on one, or hide the other.")
+    if others and clearness(others[0]) == clearness(sheet_name):
+        both = f"{quoted(sheet_name)} and {quoted(others[0])}"
+        raise InputError(f"{name} has a log on the sheets {both}. Put the games on one, or hide the other.")
 
     def rows() -> Iterator[Row]:
         with located(name):
