@@ -121,6 +121,13 @@ def test_illegal_games_stop_the_run_or_are_counted(faulty_file, tmp_path):
         gops.review_all(faulty_file, skip_illegal=True, from_round=5)
 
 
+def test_a_game_that_was_forfeited_at_once_is_counted_and_stops_nothing():
+    forfeited = Record(Rules(4), ("a", "b"), (), ((), ()), forfeits=(None, "Too slow."))
+    found = gops.review_all([forfeited, *random_games(Rules(4), 2)])
+    assert (found.games, found.skipped) == (2, 1)
+    assert found.skipped_by_player == (gops.SkippedGames("a", 1, 0), gops.SkippedGames("b", 1, 0))
+
+
 def test_a_missing_table_is_named_before_any_work(tmp_path):
     records = [*random_games(Rules(4), 1), *random_games(Rules(13, "win"), 3)]
     with pytest.raises(NotSolved, match=r"needs the table for 13 cards to win.*from_round=\d"):

@@ -179,7 +179,8 @@ class _Survey:
         return True
 
     def _skip(self, game: Any, fault: InputError) -> None:
-        if not self._skip_illegal:
+        forfeited_early = isinstance(game, Record) and game.forfeits and len(game.prizes) < self._from_round
+        if not (self._skip_illegal or forfeited_early):
             raise InputError(fault.message, Phrase("Or pass over such games with {}.", Option("skip_illegal", True)))
         self.skipped += 1
         if self.skipped <= _REASONS_KEPT:
