@@ -1,7 +1,7 @@
 """Numba compilation, with a disk cache that cannot go stale.
 
-Numba has no public way to replace a function's cache, to turn off reference counts, or to ask what it compiles for.
-This module alone uses its private names for that (`FunctionCache`, `_cache`, `_nrt` and `codegen`), and
+Numba has no public way to replace a function's cache, to turn off reference counts, to compile a function only as
+part of another, or to ask what it compiles for. This module alone uses its private names for that, and
 `pyproject.toml` bounds Numba's version for them.
 """
 
@@ -18,6 +18,7 @@ import llvmlite.binding
 import numba
 from numba.core import codegen, event
 from numba.core.caching import FunctionCache
+from numba.core.compiler import Compiler
 
 from gops_solver.support.outputs import try_writing_in
 
@@ -28,7 +29,29 @@ _OWN_IMPORT = re.compile(r"^from gops_solver\.([\w.]+) import (\([^)]*|.*)", re.
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _NO_ALLOCATION = {"_nrt": False}  # without reference counts, passing arrays around is free
-_STEP = _OPTIONS | _NO_ALLOCATION | {"no_cpython_wrapper": True}
+
+
+class _StepLibrary(codegen.JITCodeLibrary):
+    """A step only ever runs as part of a kernel. Numba would optimise it and make machine code of it alone, too."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_specific(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()  # the copy that kernels get
+        for function in self.get_defined_functions():
+            function.linkage = "available_externally"  # so no machine code is made here
+        super()._finalize_specific()
+
+
+class _StepCompiler(Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _StepLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
+_STEP = _OPTIONS | _NO_ALLOCATION | {"no_cpython_wrapper": True, "pipeline_class": _StepCompiler}
 
 
 class _Announcer(event.Listener):
@@ -136,14 +159,22 @@ def lean_kernel(function: Function) -> Function:
     return _cached(function, _OPTIONS | _NO_ALLOCATION)
 
 
+def _as_step(function: Function, **options: Any) -> Function:
+    compiled = numba.njit(**_STEP, **options)(function)
+    # Numba would compile it anew for each constant that it is called with. LLVM puts the constants in by itself.
+    typed_call = compiled.get_call_template
+    compiled.get_call_template = lambda kinds, named: typed_call(tuple(map(numba.types.unliteral, kinds)), named)
+    return cast(Function, compiled)
+
+
 def step(function: Function) -> Function:
     """Compile a function that only kernels call. It must neither allocate nor return an array."""
-    return cast(Function, numba.njit(**_STEP)(function))
+    return _as_step(function)
 
 
 def inlined(function: Function) -> Function:
     """A `step` whose code is copied into each caller, so that a size which the caller fixes unrolls its loops."""
-    return cast(Function, numba.njit(forceinline=True, **_STEP)(function))
+    return _as_step(function, forceinline=True)
 
 
 def part_of_caller(function: Function) -> Function:
