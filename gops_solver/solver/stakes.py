@@ -122,7 +122,8 @@ def _number_purses(left: Ints, pots_by_outcome: list[Ints]) -> tuple[Ints, Ints,
     return np.flatnonzero(is_set)[purse_rows], purse_pots.copy(), [numbers[rows, pots] for pots in pots_by_outcome]
 
 
-def _after_round(rules: Rules, stakes: Stakes, only: int | None) -> Stakes:
+def after_round(rules: Rules, stakes: Stakes, only: int | None) -> Stakes:
+    """The next layer's stakes, with every prize that can show or `only` that one."""
     purses, showing = rounds_from(rules, stakes.prizes, only)
     left = stakes.prizes[purses] ^ card_masks(showing)
     settled = [settle_duel(rules, outcome, showing, stakes.pots[purses]) for outcome in OUTCOMES]
@@ -159,7 +160,7 @@ def stakes_layers(rules: Rules, root: Position) -> list[Stakes]:
     """The stakes that a root can reach, by the number of prizes left."""
     layers = [_at_root(rules, root)]
     for played in range(len(root.prizes)):
-        layers.append(_after_round(rules, layers[-1], None if played else root.showing))
+        layers.append(after_round(rules, layers[-1], None if played else root.showing))
         if sum(len(layer.leads) for layer in layers) > MAX_STAKES:
             raise InputError(f"The game of {rules} has too many states even to count. Use fewer cards.")
     return layers[::-1]

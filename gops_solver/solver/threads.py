@@ -7,7 +7,6 @@ from functools import partial
 
 from gops_solver.solver.shard import Tick
 from gops_solver.support.errors import Cancelled
-from gops_solver.support.forks import delays_forks, forks_allowed, let_forks_pass
 
 Task = Callable[[Tick], None]
 
@@ -49,7 +48,6 @@ class _TaskQueue:
     def states_done(self) -> int:
         return sum(self._states_by_task)
 
-    @delays_forks
     def work(self) -> None:
         """Run tasks until none is left, or until any thread has failed."""
         try:
@@ -67,7 +65,6 @@ class _TaskQueue:
             return None if self.stop.is_set() else next(self._waiting, None)
 
     def _tick(self, place: int, states: int) -> None:
-        let_forks_pass()
         if self.stop.is_set():
             raise Cancelled("The solve was stopped.")
         self._states_by_task[place] += states
@@ -77,15 +74,14 @@ def run_on_threads(jobs: int, tasks: Sequence[Task], report: Report, task_done: 
     """The first exception, from a task or from either callback, stops every task."""
     queue = _TaskQueue(tasks, task_done)
     workers = []
-    with forks_allowed():
-        try:
-            for _ in range(min(jobs, len(tasks))):
-                workers.append(_in_background(queue.work))
-            while wait(workers, REPORT_SECONDS).not_done:
-                report(queue.states_done)
-        finally:
-            queue.stop.set()
-            wait(workers, _PATIENCE_SECONDS)
-        if queue.errors:
-            raise queue.errors[0]
-        report(queue.states_done)
+    try:
+        for _ in range(min(jobs, len(tasks))):
+            workers.append(_in_background(queue.work))
+        while wait(workers, REPORT_SECONDS).not_done:
+            report(queue.states_done)
+    finally:
+        queue.stop.set()
+        wait(workers, _PATIENCE_SECONDS)
+    if queue.errors:
+        raise queue.errors[0]
+    report(queue.states_done)

@@ -17,7 +17,7 @@ from gops_solver.game.scoring import counted_lead
 from gops_solver.solver.cost import fit_in_memory, layer_cost, memory_needs
 from gops_solver.solver.layers import Cuts, solve_in_memory
 from gops_solver.solver.plan import Plan, cut_layer, plan_for
-from gops_solver.solver.stakes import MAX_STAKES, Stakes, _after_round, lead_limit, purse_key
+from gops_solver.solver.stakes import MAX_STAKES, Stakes, after_round, lead_limit, purse_key
 from gops_solver.support.machine import job_count, usable_memory
 from gops_solver.support.progress import Progress
 from gops_solver.tablebase.lookup import Blocks, Lookup
@@ -103,7 +103,7 @@ def plan_for_many(rules: Rules, roots: Sequence[Positions]) -> Plan | None:
     for k in range(max(by_size), 0, -1):
         if k in by_size:
             layers[-1] = _with_roots(rules, layers[-1], by_size[k])
-        layers.append(_after_round(rules, layers[-1], None))
+        layers.append(after_round(rules, layers[-1], None))
         if sum(len(layer.leads) for layer in layers) > MAX_STAKES:
             return None
     cards = max(int(np.bitwise_count(part.mine | part.theirs).max()) for part in roots)
