@@ -14,13 +14,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from gops_solver.matrix.jit import target_features
 
 # A vector of singles is one register. With more lanes than that, the lines of a tableau no longer fit the registers.
-_HAS_AVX512 = "+avx512f" in target_features()
-LANES = 16 if _HAS_AVX512 else 8
+LANES = 16 if "+avx512f" in target_features() else 8
 WIDTH = 17  # of a line and of a board: room for the rows or columns of any matrix, and one more
 
 # Inside a kernel these are Numba's types, for which Python has no annotations. An `Array` is a NumPy array there.
@@ -105,6 +105,11 @@ def like(_: Any, model: Any, value: Any) -> Any:
         return _converted(context, builder, args[1], value, model.dtype)
 
     return _Vector(model.dtype)(model, value), emit
+
+
+@_primitive
+def lane_numbers(_: Any) -> Any:
+    return _Vector(types.int32)(), lambda *_: _llvm(types.int32)(list(range(LANES)))
 
 
 # Lines and boards
@@ -215,36 +220,21 @@ def write(_: Any, array: Any, start: Any, vector: Any) -> Any:
     return types.void(array, types.intp, vector), emit
 
 
-def _call_llvm(builder: Any, name: str, result: Any, arguments: list[Any]) -> Any:
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(builder.module.globals.get(name) or ir.Function(builder.module, kind, name), arguments)
-
-
-def _gather_at_once(builder: Any, first: Any, offsets: Any, vector: Any) -> Any:
-    addresses = builder.gep(first, [offsets], source_etype=vector.element)
-    addresses.type = ir.VectorType(first.type, LANES)  # llvmlite does not know that LLVM gives a vector here
-    name = f"llvm.masked.gather.v{LANES}{vector.element.intrinsic_name}.v{LANES}p0"
-    every_lane = _llvm(types.boolean)([1] * LANES)
-    return _call_llvm(builder, name, vector, [addresses, _INT32(1), every_lane, vector(None)])
-
-
-def _gather_lane_by_lane(builder: Any, first: Any, offsets: Any, vector: Any) -> Any:
-    """In a loop with the same offsets, they stay in registers. LLVM's own stand-in takes them apart each time."""
-    gathered = vector(None)
-    for lane in map(_INT32, range(LANES)):
-        offset = builder.zext(builder.extract_element(offsets, lane), ir.IntType(64))
-        number = builder.load(builder.gep(first, [offset], inbounds=True), typ=vector.element)
-        gathered = builder.insert_element(gathered, number, lane)
-    return gathered
-
-
 @_primitive
 def gather(_: Any, array: Any, start: Any, offsets: Any) -> Any:
-    """`array.flat[start + offsets[lane]]` in each lane. No offset may be negative."""
-    method = _gather_at_once if _HAS_AVX512 else _gather_lane_by_lane
+    """`array.flat[start + offsets[lane]]` in each lane. No offset may be negative.
+
+    It loads one number at a time, which beats the gather instruction of AMD's processors.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return method(builder, _address(context, builder, signature, args), args[2], _llvm(array.dtype))
+        first = _address(context, builder, signature, args)
+        gathered = _llvm(array.dtype)(None)
+        for lane in map(_INT32, range(LANES)):
+            offset = builder.zext(builder.extract_element(args[2], lane), ir.IntType(64))
+            number = builder.load(builder.gep(first, [offset], inbounds=True), typ=_ELEMENTS[array.dtype])
+            gathered = builder.insert_element(gathered, number, lane)
+        return gathered
 
     return _Vector(array.dtype)(array, types.intp, offsets), emit
 
@@ -255,8 +245,9 @@ def prefetch(_: Any, array: Any, start: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = builder.bitcast(_address(context, builder, signature, args), ir.IntType(8).as_pointer())
-        flags = [_INT32(0), _INT32(3), _INT32(1)]  # for reading, into the nearest cache, as data
-        _call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *flags])
+        arguments = [address, _INT32(0), _INT32(3), _INT32(1)]  # for reading, into the nearest cache, as data
+        kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)
 
     return types.void(array, types.intp), emit
 
@@ -276,28 +267,11 @@ def where(_: Any, condition: Any, yes: Any, no: Any) -> Any:
 
 
 @_primitive
-def any_lane(_: Any, condition: Any) -> Any:
+def count_lanes(_: Any, condition: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = ir.IntType(LANES)
-        return builder.icmp_unsigned("!=", builder.bitcast(args[0], bits), bits(0))
+        return builder.ctpop(builder.zext(builder.bitcast(args[0], ir.IntType(LANES)), ir.IntType(64)))
 
-    return types.boolean(_MASK), emit
-
-
-@_primitive
-def rough_ratio(_: Any, x: Any, y: Any) -> Any:
-    """x / y to within 13%, for positive floats, at a fraction of a division's cost. For x = 0 it is not above 0.
-
-    A float's bits, read as an integer, are nearly its logarithm. It needs y >= 1.
-    """
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = ir.VectorType(ir.IntType(x.dtype.bitwidth), LANES)
-        top, bottom = (builder.bitcast(vector, bits) for vector in args)
-        one = builder.bitcast(_llvm(x.dtype)([1.0] * LANES), bits)
-        return builder.bitcast(builder.add(builder.sub(top, bottom), one), _llvm(x.dtype))
-
-    return x(x, y), emit
+    return types.int64(_MASK), emit
 
 
 def _define(symbol: Any, operation: Callable[..., Any], result: _Vector | None = None) -> None:

@@ -12,39 +12,40 @@ from gops_solver.matrix.lanes import WIDTH, Array, Board, Lanes, board, keep_loo
 from gops_solver.matrix.simplex import Simplex
 
 
-class Support(NamedTuple):
-    """Room for the rows and the columns that are played. There are as many of the one as of the other."""
+class _Played(NamedTuple):
+    """The rows and the columns of a support, listed. There are as many of the one as of the other."""
 
     rows: Array
     columns: Array
 
 
 @step
-def read_support(simplex: Simplex, m: int, n: int, lane: int, support: Support) -> int:
-    """List the rows and the columns of one lane's final basis, and count them."""
-    rows = 0
+def read_support(simplex: Simplex, n: int, lane: int) -> int:
+    """One lane's final support, with a bit for the label of each row and column that is played."""
+    support = ((1 << n) - 1) << WIDTH  # the labels that the tableau's columns began with
     for j in range(n):
-        row = simplex.column_labels[j][lane]
-        if 0 <= row < m:
-            support.rows[rows] = row
-            rows += 1
-    columns = 0
-    for i in range(m):
-        column = simplex.row_labels[i][lane] - WIDTH
-        if 0 <= column < n:
-            support.columns[columns] = column
-            columns += 1
-    return min(rows, columns)
+        support ^= 1 << int(simplex.column_labels[j][lane])
+    return support
 
 
 @inlined
-def _set_up(payoffs: Board, support: Support, last: int, system: Board) -> None:
+def _list_bits(bits: int, count: int, places: Array) -> int:
+    """List which of the lowest so many bits are set, and count those."""
+    listed = 0
+    for place in range(count):
+        places[listed] = place
+        listed += bits >> place & 1
+    return listed
+
+
+@inlined
+def _set_up(payoffs: Board, played: _Played, last: int, system: Board) -> None:
     """Every bid of the support must earn as much as its last one, whose weight is what the others leave of 1.
 
     So the system holds the payoffs less those of the last row and column. Its own last column and row are the
     right-hand sides, for the two players.
     """
-    rows, columns = support
+    rows, columns = played
     corner = payoffs[rows[last], columns[last]]
     for j in range(last):
         system[last, j] = corner - payoffs[rows[last], columns[j]]
@@ -57,11 +58,11 @@ def _set_up(payoffs: Board, support: Support, last: int, system: Board) -> None:
 
 
 @inlined
-def _weigh(payoffs: Board, support: Support, size: int, weights: PerBid) -> None:
+def _weigh(payoffs: Board, played: _Played, size: int, weights: PerBid) -> None:
     """One Gaussian elimination serves both players, since each one's system is the other's transposed."""
     last = size - 1
     system = board(payoffs)
-    _set_up(payoffs, support, last, system)
+    _set_up(payoffs, played, last, system)
 
     inverses = line(payoffs)
     for t in range(last):
@@ -87,15 +88,15 @@ def _weigh(payoffs: Board, support: Support, size: int, weights: PerBid) -> None
         y[last] -= y[t]
 
     for t in range(size):
-        weights.rows[support.rows[t]] = x[t]
-        weights.columns[support.columns[t]] = y[t]
+        weights.rows[played.rows[t]] = x[t]
+        weights.columns[played.columns[t]] = y[t]
 
 
 @step
-def _weigh_any_size(payoffs: Board, support: Support, size: int, weights: PerBid) -> None:
+def _weigh_any_size(payoffs: Board, played: _Played, size: int, weights: PerBid) -> None:
     keep_loops_rolled()
     if size:  # a simplex that failed at once leaves no support
-        _weigh(payoffs, support, size, weights)
+        _weigh(payoffs, played, size, weights)
 
 
 @step
@@ -105,20 +106,26 @@ def _certify_any_size(payoffs: Board, m: int, n: int, weights: PerBid) -> tuple[
 
 
 @step
-def try_support(payoffs: Board, m: int, n: int, support: Support, size: int) -> tuple[Lanes, Lanes]:
-    """Each lane's value and gap, if its equilibrium has this support. The common sizes have unrolled code."""
+def try_support(payoffs: Board, m: int, n: int, support: int, room: Array) -> tuple[Lanes, Lanes]:
+    """Each lane's value and gap, if its equilibrium has this support. `room` has two rows of WIDTH integers.
+
+    The common sizes have unrolled code.
+    """
+    played = _Played(room[0], room[1])
+    size = _list_bits(support, m, played.rows)
+    _list_bits(support >> WIDTH, n, played.columns)
     weights = PerBid(line(payoffs), line(payoffs))
     clear_weights(weights, m, n)
     if size == 3:
-        _weigh(payoffs, support, 3, weights)
+        _weigh(payoffs, played, 3, weights)
     elif size == 4:
-        _weigh(payoffs, support, 4, weights)
+        _weigh(payoffs, played, 4, weights)
     elif size == 5:
-        _weigh(payoffs, support, 5, weights)
+        _weigh(payoffs, played, 5, weights)
     elif size == 6:
-        _weigh(payoffs, support, 6, weights)
+        _weigh(payoffs, played, 6, weights)
     else:
-        _weigh_any_size(payoffs, support, size, weights)
+        _weigh_any_size(payoffs, played, size, weights)
 
     if n == 5:
         return certify(payoffs, m, 5, weights)

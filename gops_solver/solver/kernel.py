@@ -9,17 +9,32 @@ from typing import NamedTuple
 import numpy as np
 
 from gops_solver.matrix.certificate import PerBid
-from gops_solver.matrix.jit import lean_kernel, part_of_caller, step
-from gops_solver.matrix.lanes import LANES, WIDTH, Array, Board, board, line, read, write
+from gops_solver.matrix.jit import inlined, lean_kernel, step
+from gops_solver.matrix.lanes import (
+    LANES,
+    WIDTH,
+    Array,
+    Board,
+    board,
+    count_lanes,
+    lane_numbers,
+    like,
+    line,
+    most,
+    read,
+    where,
+    write,
+)
 from gops_solver.matrix.refine import solve_lanes_unrolled
 from gops_solver.matrix.simplex import SINGLE_NOISE, Simplex
-from gops_solver.matrix.support import Support, read_support, try_support
+from gops_solver.matrix.support import read_support, try_support
 from gops_solver.solver.below import Below, holds_chances
 from gops_solver.solver.decided import list_undecided
 from gops_solver.solver.payoffs import MatchupGames, Sources, find_sources, load_neighbours, load_payoffs, new_sources
 from gops_solver.solver.rounds import Rounds
 
 _FEWEST_FOR_SUPPORT = 3 * LANES  # with fewer games, finding supports costs more than it saves
+_FEWEST_FOR_SECOND_TRY = 3  # a try costs about as much as the simplex does for two games
 
 
 class MethodCounts(NamedTuple):
@@ -40,27 +55,31 @@ class Scratch(NamedTuple):
     """These two hold the answers for the pending games, in the same order."""
     missed: Array
     """The matchup and the number of each game that no method certified."""
-    samples: Array
+    scouts: Array
+    """The middle game of each batch."""
+    supports: Array
+    """Those of the scouts."""
+    played: Array
+    """Room for `try_support`."""
     sure_leads: Array
-    support: Support
     sources: Sources
-    upcoming: Sources
     max_gap: float
 
 
 def new_scratch(rounds: Rounds, matchups: int, max_gap: float) -> Scratch:
     """For up to so many matchups at a time."""
     games = len(rounds.owners)
+    middles = np.arange(LANES // 2, games + LANES * LANES, LANES, dtype=np.int32)
     return Scratch(
         pending=np.zeros(games + LANES, np.int32),
         values=np.zeros(games + LANES),
         gaps=np.zeros(games + LANES),
         missed=np.empty((matchups * games, 2), np.int64),
-        samples=np.zeros(LANES, np.int32),
+        scouts=middles.clip(max=games - 1),
+        supports=np.zeros(len(middles), np.int64),
+        played=np.zeros((2, WIDTH), np.uint32),
         sure_leads=np.zeros((2, rounds.swings.shape[1]), np.float32),
-        support=Support(rows=np.zeros(WIDTH, np.uint32), columns=np.zeros(WIDTH, np.uint32)),
         sources=new_sources(),
-        upcoming=new_sources(),
         max_gap=max_gap,
     )
 
@@ -68,51 +87,76 @@ def new_scratch(rounds: Rounds, matchups: int, max_gap: float) -> Scratch:
 @step
 def _accept(owners: Array, count: int, scratch: Scratch, sums: Array) -> tuple[int, float]:
     """Add the certified values to `sums`, and leave the other games pending. Returns their count, and the worst gap."""
+    worst_gaps = like(np.float64, 0)
+    for start in range(0, count, LANES):
+        gap = read(scratch.gaps, start)
+        certified = gap < scratch.max_gap  # false for NaN
+        write(scratch.values, start, where(certified, read(scratch.values, start), 0.0))
+        worst_gaps = most(worst_gaps, where(certified, gap, 0.0))
+
     missed = 0
-    worst_gap = 0.0
     for at in range(count):
         number = np.uint64(scratch.pending[at])
-        certified = scratch.gaps[at] <= scratch.max_gap  # false for NaN
-        sums[np.uint64(owners[number])] += scratch.values[at] if certified else 0.0
-        worst_gap = max(worst_gap, scratch.gaps[at] if certified else 0.0)
+        sums[np.uint64(owners[number])] += scratch.values[at]
         scratch.pending[np.uint64(missed)] = number
-        missed += not certified
+        missed += not scratch.gaps[at] < scratch.max_gap
+
+    worst_gap = 0.0
+    for lane in range(LANES):
+        worst_gap = max(worst_gap, worst_gaps[lane])
     return missed, worst_gap
 
 
-@part_of_caller
+@inlined
 def _fill_last_batch(pending: Array, count: int) -> None:
     """Spare lanes repeat the last game."""
     write(pending, count, pending[max(count - 1, 0)])
 
 
-@part_of_caller
-def _by_support(games: MatchupGames, count: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
-    """Solve the middle game of each batch by the simplex, and try its support on the whole batch.
-
-    Every game is pending, in order. The middle games of LANES batches are solved together.
-    """
+@step
+def _scout(games: MatchupGames, batches: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
+    """Find the support of each batch's middle game, by the simplex."""
     weights = PerBid(line(payoffs), line(payoffs))
-    _fill_last_batch(scratch.pending, count)
-    for start in range(0, count, LANES):
-        lane = start // LANES % LANES
-        if lane == 0:
-            for batch in range(LANES):
-                scratch.samples[batch] = min(start + batch * LANES + LANES // 2, count - 1)
-            load_payoffs(games, read(scratch.samples, 0), payoffs)
-            solve_lanes_unrolled(payoffs, games.m, games.n, simplex, weights)
-        size = read_support(simplex, games.m, games.n, lane, scratch.support)
+    for first in range(0, batches, LANES):
+        load_payoffs(games, read(scratch.scouts, first), payoffs)
+        solve_lanes_unrolled(payoffs, games.m, games.n, simplex, weights)
+        for lane in range(LANES):
+            scratch.supports[first + lane] = read_support(simplex, games.n, lane)
 
+
+@step
+def _by_support(games: MatchupGames, count: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
+    """Try the support of each batch's scout on the whole batch. Every game is pending, in order.
+
+    Where it fails in one half, the support tends to have changed to that of the batch on that side, which is tried too.
+    """
+    batches = (count + LANES - 1) // LANES
+    _scout(games, batches, scratch, simplex, payoffs)
+    _fill_last_batch(scratch.pending, count)
+    first_half = lane_numbers() < LANES // 2
+    second_half = lane_numbers() > LANES // 2
+    for batch in range(batches):
+        start = batch * LANES
         if games.rounds.own_columns and start + LANES <= count:
-            load_neighbours(games, start, scratch.upcoming, payoffs)
+            load_neighbours(games, start, payoffs)
         else:
             load_payoffs(games, read(scratch.pending, start), payoffs)
-        value, gap = try_support(payoffs, games.m, games.n, scratch.support, size)
+        support = scratch.supports[batch]
+        value, gap = try_support(payoffs, games.m, games.n, support, scratch.played)
+
+        before = scratch.supports[max(batch - 1, 0)]
+        after = scratch.supports[min(batch + 1, batches - 1)]
+        for other, half in (before, first_half), (after, second_half):
+            certified = gap < scratch.max_gap
+            if other != support and count_lanes(where(certified, False, half)) >= _FEWEST_FOR_SECOND_TRY:
+                other_value, other_gap = try_support(payoffs, games.m, games.n, other, scratch.played)
+                value = where(certified, value, other_value)
+                gap = where(certified, gap, other_gap)
         write(scratch.values, start, value)
         write(scratch.gaps, start, gap)
 
 
-@part_of_caller
+@step
 def _by_simplex(games: MatchupGames, count: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
     weights = PerBid(line(payoffs), line(payoffs))
     _fill_last_batch(scratch.pending, count)
@@ -145,8 +189,6 @@ def solve_matchups(
             for number in range(count):
                 scratch.pending[number] = number
             if count > _FEWEST_FOR_SUPPORT:
-                upcoming = min(matchup + 1, len(shapes) - 1)
-                find_sources(cells[upcoming], shapes[upcoming], below.row_starts, scratch.upcoming)
                 _by_support(games, count, scratch, simplex, payoffs)
                 count, gap = _accept(rounds.owners, count, scratch, sums[matchup])
                 by_support += len(rounds.owners) - count

@@ -19,20 +19,22 @@ from gops_solver.solver.rounds import Rounds
 _SIGN_BELOW = np.repeat([1.0, -1.0], SWAPPED)
 _SIGN_OF_REWARD = np.tile(np.array(OUTCOMES, float), 2)
 
-_COLUMNS_AHEAD = 24  # later games tend to read later columns, in more rows than the processor can follow by itself
-_MARGINS_A_CACHE_LINE = 8
+# Later games read later columns, in more rows than the processor can follow by itself. So each load asks for the
+# cache lines that come next in its row, which are so many columns on.
+_CHANCES_AHEAD = 16, 32, 48
+_MARGINS_AHEAD = 32, 40
 
 
 class Sources(NamedTuple):
-    """For each cell of a matchup's matrix: where its value comes from, and where it goes on the board.
+    """[move, cell]: where a cell's value comes from, and where it goes on the board.
 
     The cells of one move read the same columns of the layer below, so they are listed together.
     """
 
     row_starts: Array
     slots: Array
-    move_starts: Array
-    """Where each move's cells begin, and at the end their count."""
+    counts: Array
+    """Of each move's cells."""
 
 
 class MatchupGames(NamedTuple):
@@ -46,25 +48,22 @@ class MatchupGames(NamedTuple):
 
 
 def new_sources() -> Sources:
-    size = WIDTH * WIDTH
-    return Sources(
-        row_starts=np.zeros(size, np.int64),
-        slots=np.zeros(size, np.int64),
-        move_starts=np.zeros(MOVES + 1, np.uint64),
-    )
+    shape = MOVES, WIDTH * WIDTH
+    return Sources(np.zeros(shape, np.int64), np.zeros(shape, np.int64), np.zeros(MOVES, np.uint64))
 
 
 @step
 def find_sources(cells: Array, shape: Array, row_starts: Array, sources: Sources) -> None:
     """Fill `sources` from a matchup's cells."""
-    cell = 0
     for move in range(MOVES):
-        for i in range(shape[0]):
-            for j in range(shape[1]):
-                sources.row_starts[cell] = row_starts[cells[i, j] >> MOVE_BITS]
-                sources.slots[cell] = i * WIDTH + j
-                cell += cells[i, j] & MOVE_MASK == move  # a cell of another move is overwritten
-        sources.move_starts[move + 1] = cell
+        sources.counts[move] = 0
+    for i in range(shape[0]):
+        for j in range(shape[1]):
+            move = cells[i, j] & MOVE_MASK
+            cell = sources.counts[move]
+            sources.row_starts[move, cell] = row_starts[cells[i, j] >> MOVE_BITS]
+            sources.slots[move, cell] = i * WIDTH + j
+            sources.counts[move] += 1
 
 
 @inlined
@@ -75,38 +74,36 @@ def load_payoffs(games: MatchupGames, numbers: Lanes, payoffs: Board) -> None:
         for move in range(MOVES):
             columns = gather(rounds.columns, move * len(rounds.owners), numbers)
             unit = _SIGN_BELOW[move] / UNIT
-            for cell in range(sources.move_starts[move], sources.move_starts[move + 1]):
-                rest = like(payoffs, gather(below.chances, sources.row_starts[cell], columns))
-                payoffs[sources.slots[cell]] = rest * unit
-                prefetch(below.chances, sources.row_starts[cell] + columns[LANES - 1] + _COLUMNS_AHEAD)
+            for cell in range(sources.counts[move]):
+                row_start = sources.row_starts[move, cell]
+                rest = like(payoffs, gather(below.chances, row_start, columns))
+                payoffs[sources.slots[move, cell]] = rest * unit
+                for ahead in _CHANCES_AHEAD:
+                    prefetch(below.chances, row_start + columns[LANES - 1] + ahead)
     else:
         reward = gather(rounds.rewards, 0, numbers)
         for move in range(MOVES):
             columns = gather(rounds.columns, move * len(rounds.owners), numbers)
             sign = _SIGN_BELOW[move]
             won = reward * _SIGN_OF_REWARD[move]
-            for cell in range(sources.move_starts[move], sources.move_starts[move + 1]):
-                rest = gather(below.margins, sources.row_starts[cell], columns)
-                payoffs[sources.slots[cell]] = rest * sign + won
+            for cell in range(sources.counts[move]):
+                rest = gather(below.margins, sources.row_starts[move, cell], columns)
+                payoffs[sources.slots[move, cell]] = rest * sign + won
 
 
 @inlined
-def load_neighbours(games: MatchupGames, first: int, upcoming: Sources, payoffs: Board) -> None:
-    """Load the LANES games from `first` on, where each game has a column of its own, and nothing needs gathering.
-
-    Those columns do not fit the processor's cache, so the same part of the upcoming matchup is asked for meanwhile.
-    """
-    sources = games.sources
-    margins = games.below.margins
-    reward = read(games.rounds.rewards, first)
+def load_neighbours(games: MatchupGames, first: int, payoffs: Board) -> None:
+    """Load the LANES games from `first` on, where each game has a column of its own, and nothing needs gathering."""
+    _, _, sources, rounds, below = games
+    reward = read(rounds.rewards, first)
     for move in range(MOVES):
         sign = _SIGN_BELOW[move]
         won = reward * _SIGN_OF_REWARD[move]
-        for cell in range(sources.move_starts[move], sources.move_starts[move + 1]):
-            rest = read(margins, sources.row_starts[cell] + FIRST_COLUMN + first)
-            payoffs[sources.slots[cell]] = rest * sign + won
-            for part in range(0, LANES, _MARGINS_A_CACHE_LINE):
-                prefetch(margins, upcoming.row_starts[cell] + first + part)
+        for cell in range(sources.counts[move]):
+            start = sources.row_starts[move, cell] + FIRST_COLUMN + first
+            payoffs[sources.slots[move, cell]] = read(below.margins, start) * sign + won
+            for ahead in _MARGINS_AHEAD:
+                prefetch(below.margins, start + ahead)
 
 
 def matrices_of(cells: NDArray[np.uint32], rounds: Rounds, below: Below, numbers: Ints) -> Floats:

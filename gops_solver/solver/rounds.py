@@ -39,16 +39,18 @@ class Rounds(NamedTuple):
 def _in_solving_order(rules: Rules, here: Stakes, purses: range) -> tuple[Ints, Ints]:
     """Each round's purse and its prize showing.
 
-    Rounds that are alike go side by side, since they tend to need the same pivots and to share a support. Where leads
-    count, those that need few ties come first: most matchups meet no others.
+    For points, rounds that are alike go side by side, since they tend to share a support: the stake rises, and so
+    does its share of the points left. To win, those that leave the same prizes do, since they read the same values,
+    and those that need few ties come first: most matchups meet no others.
     """
     places, showing = rounds_from(rules, here.prizes[purses.start : purses.stop])
     purse = purses.start + places
-    points_left = points_in_masks(rules, here.prizes[purse] ^ card_masks(showing))
-    keys = [points_left, at_stake(rules, showing, here.pots[purse])]
+    left = here.prizes[purse] ^ card_masks(showing)
     if lead_counts(rules):
         fewest_ties = np.array([here.ties[here.of_purse(at)].min(initial=UNREACHABLE) for at in purses])
-        keys.append(fewest_ties[places])
+        keys = left, fewest_ties[places]
+    else:
+        keys = -points_in_masks(rules, left), at_stake(rules, showing, here.pots[purse])
     order = np.lexsort(keys)
     return purse[order], showing[order]
 

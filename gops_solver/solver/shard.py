@@ -10,7 +10,7 @@ import numpy as np
 from gops_solver.game.arrays import Ints
 from gops_solver.matrix.certificate import MAX_GAP, ROUNDING
 from gops_solver.matrix.fallback import Floats
-from gops_solver.matrix.games import solve_games
+from gops_solver.matrix.games import any_equilibria
 from gops_solver.solver.below import Below, unpack
 from gops_solver.solver.blocks import Block, BlockBuilder, final_block, storage_error
 from gops_solver.solver.kernel import new_scratch, solve_matchups
@@ -80,7 +80,7 @@ class _GameSolver:
         for m, n in sorted(set(map(tuple, shapes.tolist()))):
             alike = (shapes == (m, n)).all(axis=1)
             cells = self._matchups.cells[first_matchup + rows[alike], :m, :n]
-            solved = solve_games(matrices_of(cells, rounds, self._below, numbers[alike]))
+            solved = any_equilibria(matrices_of(cells, rounds, self._below, numbers[alike]))
             np.add.at(sums, (rows[alike], rounds.owners[numbers[alike]]), solved.values)
             self.worst_gap = max(self.worst_gap, solved.gaps.max())
 

@@ -9,7 +9,7 @@ import gops_solver as gops
 from gops_solver.game.position import first_position, swap_seats
 from gops_solver.game.rules import can_show
 from gops_solver.matrix.certificate import MAX_GAP
-from gops_solver.matrix.games import solve_games
+from gops_solver.matrix.games import any_equilibria
 from gops_solver.solver import shard
 from gops_solver.solver.matchups import COUNTS, matchup_layers
 from gops_solver.solver.plan import plan_for
@@ -67,10 +67,10 @@ def test_games_that_the_kernel_leaves_are_solved_by_the_chain(objective, tmp_pat
 
     def counting(matrices):
         retried.extend(matrices)
-        return solve_games(matrices)
+        return any_equilibria(matrices)
 
     monkeypatch.setattr(shard, "MAX_GAP", -1.0)  # a certificate that nothing in the kernel can pass
-    monkeypatch.setattr(shard, "solve_games", counting)
+    monkeypatch.setattr(shard, "any_equilibria", counting)
     forced = gops.solve(rules, tmp_path / "chain")
     assert len(retried) > 500
     assert abs(forced.opening.matrices - expected.opening.matrices).max() < MAX_GAP
