@@ -50,6 +50,7 @@ from .formats.records.files import read_records as read_records
 from .formats.records.files import write_records as write_records
 from .game.following import FollowedGame as FollowedGame
 from .game.position import Position as Position
+from .game.position import parse_position as parse_position
 from .game.record import Record as Record
 from .game.record import record_of as record_of
 from .game.referee import Game as Game

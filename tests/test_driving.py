@@ -101,5 +101,5 @@ def test_a_strategy_gives_the_json_of_its_command():
     assert (exact.as_dict()["value"], exact.as_dict()["matrix"][0][0]) == ("313/25", "25")
     assert gops.Tablebase().strategy(position).as_dict().keys() == exact.as_dict().keys()
 
-    huge = gops.ExactStrategy(position, Fraction(-1, 10**5000), {}, {}, {}, ())
+    huge = gops.ExactStrategy(position, gops.Rules(), Fraction(-1, 10**5000), {}, {}, {}, ())
     assert huge.as_dict()["value"] == "-1/1" + "0" * 5000

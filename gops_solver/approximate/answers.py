@@ -7,14 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gops_solver.game.position import Position
+from gops_solver.game.rules import Rules
+from gops_solver.game.verdict import Verdict
 from gops_solver.tablebase.answers import Strategy, written_answer
 
 
 @dataclass(frozen=True, eq=False)
-class ApproximateStrategy:
+class ApproximateStrategy(Verdict):
     """The exact equilibrium of an estimated matrix. The fields mean what those of `Strategy` do."""
 
     position: Position
+    rules: Rules
     value: float
     mine: dict[int, float]
     theirs: dict[int, float]
@@ -28,6 +31,10 @@ class ApproximateStrategy:
     def as_dict(self) -> dict[str, Any]:
         """The answer as `gops strategy --approximate --json` prints it."""
         return written_answer(self) | {"typical_error": self.typical_error}
+
+    def _is_sure(self, result: int) -> bool:
+        """An estimate proves nothing."""
+        return False
 
 
 Answer = Strategy | ApproximateStrategy

@@ -47,10 +47,11 @@ def approximate_strategy(
 
     [matrix], [error], [source] = lookup.matrices, lookup.errors.tolist(), lookup.sources
     if source != "approximate":
-        return solved_strategy(position, PayoffMatrix(matrix, error), source)
-    solved = solved_strategy(position, PayoffMatrix(matrix, error_bound=math.inf), "solved")  # only its mixes are used
+        return solved_strategy(position, rules, PayoffMatrix(matrix, error), source)
+    solved = solved_strategy(position, rules, PayoffMatrix(matrix, error_bound=math.inf), "solved")  # for its mixes
     return ApproximateStrategy(
         position,
+        rules,
         value=solved.value,
         mine=solved.mine,
         theirs=solved.theirs,

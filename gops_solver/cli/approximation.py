@@ -4,40 +4,24 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import gops_solver as gops
-from gops_solver.analysis.last_hope import last_hope
-from gops_solver.cli.output import note, progress_bar, show
-from gops_solver.game.cards import card_name
-from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules
+from gops_solver.cli.output import note, progress_bar
 
 
-def note_if_not_approximated(rules: Rules) -> None:
+def note_if_not_approximated(rules: "gops.Rules") -> None:
     from gops_solver.tablebase.approximated import has_model  # NumPy is slow to import
 
     if not has_model(rules):
         note(f"No approximation is shipped for {rules}, so the answers are exact, and may have to be solved first.")
 
 
-def note_if_unreal(position: Position, rules: Rules) -> None:
-    from gops_solver.tablebase.approximated import why_unreal
-
-    if reason := why_unreal(position, rules):
-        note(f"{reason} The answer is exact, and may have to be solved first.")
-
-
-def show_any_last_hope(answer: "gops.Strategy | gops.ApproximateStrategy", rules: Rules) -> None:
-    if card := last_hope(answer, rules):
-        show(f"Lost against best play. If they slip, the {card_name(card)} does best.")
-
-
 @dataclass(frozen=True)
 class Adviser:
-    rules: Rules
+    rules: "gops.Rules"
     cache: Path | None
     jobs: int | None
     may_approximate: bool
 
-    def strategy(self, position: Position, max_seconds: float) -> "gops.Strategy | gops.ApproximateStrategy":
+    def strategy(self, position: "gops.Position", max_seconds: float) -> "gops.Strategy | gops.ApproximateStrategy":
         with progress_bar("Solving") as progress:
             if self.may_approximate:
                 return gops.approximate_strategy(

@@ -1,11 +1,13 @@
 """`gops play --follow`: advice and score for a game at a real table."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
 import gops_solver as gops
-from gops_solver.cli.approximation import Adviser, show_any_last_hope
+from gops_solver.cli.approximation import Adviser
 from gops_solver.cli.faces import mix_text, points, suit_marks, transcript
 from gops_solver.cli.output import console, show
 from gops_solver.cli.person import ask, forgive_stray_bytes
@@ -16,33 +18,45 @@ from gops_solver.game.chance import chance_for_draws
 from gops_solver.game.following import PLAYERS
 from gops_solver.game.position import require_showing
 from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.rules import Rules, Ties, can_show
 from gops_solver.players.player import draw
 from gops_solver.support.errors import GopsError, InputError, NotSolved
 from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.endgames import first_quick_round
 
 _WAIT_SECONDS = 5  # the other player is waiting too
-_HELP = "Type a card (such as 7, A or Q), `undo` or `quit`. For your bid, `draw` takes a card from the mix."
+_HELP = (
+    "Type a card (such as 7, A or Q), `undo` or `quit`. For your bid, `draw` takes a card from the mix.\n"
+    "`ties carry`, `ties split` or `ties discard` corrects the tie rule."
+)
+_TIE_RULES: dict[str, Ties] = {f"TIES {ties.upper()}": ties for ties in get_args(Ties)}
 
 
 class _Undo(Exception):
     """The person wants to take back what they typed last."""
 
 
-def resumed_game(path: Path | None, rules: Rules) -> "gops.FollowedGame":
+class _NewTieRule(Exception):
+    """The person has corrected the tie rule, so the score and the advice must be shown again."""
+
+
+def resumed_game(path: Path | None, given: Rules) -> "tuple[gops.FollowedGame, Record]":
+    """The last game of a file, with its record as the file has it. A rule that is not the default corrects it."""
     if path is None:
         raise InputError("--resume goes on with the last game of a file. Name that file with --records.")
     record = gops.read_records(path)[-1]
-    if record.finished or record.players != PLAYERS:
+    corrections = {rule: value for rule, value in vars(given).items() if value != getattr(Rules, rule)}
+    rules = replace(record.rules, **corrections)
+    if record.players != PLAYERS or (record.finished and rules == record.rules):
         raise InputError(f"The last game of {path} is no followed game that was broken off. Leave out --resume.")
-    if rules not in (Rules(), record.rules):
-        raise InputError(f"The last game of {path} is one of {record.rules}. Leave out the options for the rules.")
+    if rules.cards != record.rules.cards:
+        raise InputError(f"The last game of {path} is one of {record.rules}. Leave out --cards.")
     game = gops.FollowedGame(record.rules)
     for prize, my_bid, their_bid in zip(record.prizes, *record.bids, strict=True):
         game.turn_up(prize)
         game.play(my_bid, their_bid)
-    return game
+    game.correct(rules)
+    return game, record
 
 
 class Follower:
@@ -68,6 +82,8 @@ class Follower:
                 self._step()
             except _Undo:
                 self._undo()
+            except _NewTieRule:
+                show(f"It is now a game of {game.rules}.")
             if game.record != before:
                 yield game.record
                 self._show_score()
@@ -144,8 +160,10 @@ class Follower:
             show(f"No advice. {worded(error)}")
             return None
         kind = "approximate mix" if strategy.source == "approximate" else "mix"
-        show(f"The {kind}, in percent: {mix_text(strategy.mine)}")
-        show_any_last_hope(strategy, rules)
+        if "mine" not in strategy.indifferent:
+            show(f"The {kind}, in percent: {mix_text(strategy.mine)}")
+        if strategy.verdict:
+            show(strategy.verdict)
         return strategy.mine
 
     def _card(self, prompt: str, choices: Cards, mix: dict[int, float] | None = None) -> int:
@@ -153,6 +171,10 @@ class Follower:
             answer = ask(prompt)
             if answer in ("UNDO", "U"):
                 raise _Undo
+            if ties := _TIE_RULES.get(" ".join(answer.lstrip("-").split())):
+                self._game.correct(replace(self._game.rules, ties=ties))
+                self.adviser = replace(self.adviser, rules=self._game.rules)
+                raise _NewTieRule
             if answer in ("DRAW", "D") and mix:
                 card = draw(mix, self._chance)
                 show(f"Bid the {card_name(card)}.")

@@ -6,7 +6,8 @@ import sys
 from rich.table import Table
 from rich.text import Text
 
-from gops_solver.cli.approximation import Adviser, approximate_text, show_any_last_hope
+import gops_solver as gops
+from gops_solver.cli.approximation import Adviser, approximate_text
 from gops_solver.cli.faces import (
     FACE_DOWN,
     PRIZE_SUIT,
@@ -136,6 +137,14 @@ class Person:
         except GopsError as error:
             show(f"No hint. {worded(error)}")
             return
+        if "mine" not in strategy.indifferent:
+            show(self._mix_table(strategy))
+        if strategy.verdict:
+            show(strategy.verdict)
+        if strategy.source == "approximate":
+            show(approximate_text(strategy.typical_error))
+
+    def _mix_table(self, strategy: "gops.Strategy | gops.ApproximateStrategy") -> Table:
         heading = "Approximately" if strategy.source == "approximate" else "Equilibrium"
         table = grid("Bid", heading, "", units_of(self._rules).value_heading)
         table.columns[2].justify = "left"
@@ -146,7 +155,4 @@ class Person:
                 "#" * round(_BAR_WIDTH * share),
                 f"{strategy.bid_values[card]:+z.3f}",
             )
-        show(table)
-        show_any_last_hope(strategy, self._rules)
-        if strategy.source == "approximate":
-            show(approximate_text(strategy.typical_error))
+        return table

@@ -33,7 +33,9 @@ def play(
     ] = None,
     games: Annotated[int, typer.Option(help="Games in a row. A learning opponent remembers them.")] = 1,
     follow: Annotated[bool, typer.Option("--follow", help="Follow a game at a real table: advice and score.")] = False,
-    resume: Annotated[bool, typer.Option("--resume", help="Go on following the last game of --records.")] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on following the last game of --records, or correct its rules.")
+    ] = False,
     approximate: Annotated[
         bool, typer.Option("--approximate", help="Need no 13-card table: approximate hints, and that default opponent.")
     ] = False,
@@ -64,8 +66,8 @@ def play(
     if follow or resume:
         if opponents or games != 1:
             raise InputError("A followed game is one game against a person. Leave out PLAYER and --games.")
-        game = resumed_game(records, rules) if resume else gops.FollowedGame(rules)
-        _follow(Follower(game, Adviser(game.rules, cache, jobs, approximate), seed), path, as_json)
+        game, resumed = resumed_game(records, rules) if resume else (gops.FollowedGame(rules), None)
+        _follow(Follower(game, Adviser(game.rules, cache, jobs, approximate), seed), path, resumed, as_json)
         return
     check_seats(seats)
     check_not_input(path, player_files(specs))
@@ -131,10 +133,11 @@ def _saved(rounds: "Iterator[gops.Record]", record_file: RecordFile) -> "Iterato
             record_file.save(held_back)
 
 
-def _follow(follower: Follower, path: Path, as_json: bool) -> None:
+def _follow(follower: Follower, path: Path, resumed: "gops.Record | None", as_json: bool) -> None:
     record_file = RecordFile(path)
-    if follower.record.prizes:
-        record_file.go_on_with(follower.record)
+    if resumed:
+        record_file.go_on_with(resumed)
+        record_file.save(follower.record)  # its rules may have been corrected
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         with suppress(EOFError, KeyboardInterrupt):
             for so_far in follower.records():

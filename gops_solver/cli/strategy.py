@@ -5,15 +5,10 @@ from fractions import Fraction
 from typing import Annotated, Any
 
 import typer
+from rich.table import Table
 
 import gops_solver as gops
-from gops_solver.cli.approximation import (
-    Adviser,
-    approximate_text,
-    note_if_not_approximated,
-    note_if_unreal,
-    show_any_last_hope,
-)
+from gops_solver.cli.approximation import Adviser, approximate_text, note_if_not_approximated
 from gops_solver.cli.hidden_bids import show_answer
 from gops_solver.cli.options import (
     ApproximateOption,
@@ -24,8 +19,9 @@ from gops_solver.cli.options import (
 from gops_solver.cli.output import grid, progress_bar, show, show_json
 from gops_solver.game.cards import card_name, parse_card
 from gops_solver.game.hidden_history import parse_history
-from gops_solver.game.position import Position, TypedPosition
-from gops_solver.game.rules import Rules, check_open_bids
+from gops_solver.game.position import Position
+from gops_solver.game.rules import Rules, check_open_bids, has_pot
+from gops_solver.game.scoring import lead_counts
 from gops_solver.game.units import units_of
 from gops_solver.support.errors import InputError
 from gops_solver.support.quantities import bound_text
@@ -48,19 +44,37 @@ def _signed(value: float | Fraction, digits: int) -> str:
     return f"{float(value):+z.{digits}f}"
 
 
-def _percent(mix: Mapping[int, float | Fraction], card: int) -> str:
-    return f"{float(mix[card]):.2%}" if card in mix else ""
+def _percentages(mix: Mapping[int, float | Fraction]) -> dict[int, str]:
+    return {card: f"{float(share):.2%}" for card, share in mix.items()}
 
 
-def _show(answer: "gops.Strategy | gops.ApproximateStrategy | gops.ExactStrategy", rules: Rules) -> None:
-    show(f"{rules}\n{answer.position}\n")
-    table = grid("card", "  I bid it", "  it is worth", "  they bid it")
-    for card in sorted({*answer.mine, *answer.theirs}):
-        worth = _signed(answer.bid_values[card], 4) if card in answer.mine else ""
-        table.add_row(card_name(card), _percent(answer.mine, card), worth, _percent(answer.theirs, card))
-    show(table)
+def _show(answer: "gops.Strategy | gops.ApproximateStrategy | gops.ExactStrategy") -> None:
+    rules = answer.rules
+    position = answer.position
+    show(f"{rules}\n{position.text(with_lead=lead_counts(rules) or position.lead != 0, with_pot=has_pot(rules))}\n")
+    if table := _mixes(answer):
+        show(table)
+        show()
+    if answer.verdict:
+        show(answer.verdict)
     digits = _APPROXIMATE_DIGITS if isinstance(answer, gops.ApproximateStrategy) else _EXACT_DIGITS
-    show(f"\nValue {_signed(answer.value, digits)}: {units_of(rules).value}.")
+    show(f"Value {_signed(answer.value, digits)}: {units_of(rules).value}.")
+
+
+def _mixes(answer: "gops.Strategy | gops.ApproximateStrategy | gops.ExactStrategy") -> Table | None:
+    """Without the figures of a hand in which every card is as good."""
+    columns = {}
+    if "mine" not in answer.indifferent:
+        columns["  I bid it"] = _percentages(answer.mine)
+        columns["  it is worth"] = {card: _signed(worth, 4) for card, worth in answer.bid_values.items()}
+    if "theirs" not in answer.indifferent:
+        columns["  they bid it"] = _percentages(answer.theirs)
+    if not columns:
+        return None
+    table = grid("card", *columns)
+    for card in sorted(set().union(*columns.values())):
+        table.add_row(card_name(card), *(column.get(card, "") for column in columns.values()))
+    return table
 
 
 def _provenance(answer: "gops.Strategy | gops.ApproximateStrategy") -> str:
@@ -76,16 +90,18 @@ def _exactly(position: Position, rules: Rules, as_json: bool) -> None:
     if as_json:
         show_json(document)
         return
-    _show(answer, rules)
+    _show(answer)
     show(f"\nExactly:\nvalue = {document['value']}")
-    for who, mix in (("I", document["mine"]), ("they", document["theirs"])):
-        show("\n".join(f"{who} bid {card_name(card)} = {share}" for card, share in mix.items() if share != "0"))
+    for who, hand in ("I", "mine"), ("they", "theirs"):
+        if hand not in answer.indifferent:
+            played = {card: share for card, share in document[hand].items() if share != "0"}
+            show("\n".join(f"{who} bid {card_name(card)} = {share}" for card, share in played.items()))
 
 
-def _check_hidden_question(typed: TypedPosition, exact: bool, rules: Rules) -> None:
+def _check_hidden_question(names_position: bool, exact: bool, rules: Rules) -> None:
     if exact:
         check_open_bids(rules, "An answer in fractions", "Leave --exact out.")
-    if typed != TypedPosition(showing=typed.showing):
+    if names_position:
         remedy = "In the place of --mine, --theirs, --prizes, --lead and --pot, give a --history like 5:4:won,4:1:lost."
         check_open_bids(rules, "A position", remedy)
 
@@ -95,8 +111,12 @@ def strategy(
     theirs: Annotated[str | None, _cards("--theirs", "Their hand")] = None,
     prizes: Annotated[str | None, _cards("--prizes", "The prizes left, with the one showing")] = None,
     showing: Annotated[str | None, typer.Option(metavar="CARD", help="The prize to bid for now.")] = None,
-    lead: Annotated[int, typer.Option(help="My score less theirs. It matters when playing to win.")] = 0,
-    pot: Annotated[int, typer.Option(help="Points carried over from ties.")] = 0,
+    lead: Annotated[
+        int | None, typer.Option(help="My score less theirs. Playing to win needs it once two rounds are over.")
+    ] = None,
+    pot: Annotated[
+        int | None, typer.Option(help="Points carried over from ties. Default: what the cards tell, or else none.")
+    ] = None,
     history: Annotated[
         str | None,
         typer.Option(metavar="ROUNDS", help="With --hidden-bids: prize:my bid:outcome, as in 5:4:won,4:1:lost."),
@@ -110,13 +130,12 @@ def strategy(
     as_json: JsonOption = False,
 ) -> None:
     """What to bid in a position: both mixes, the value, and what each bid is worth."""
-    typed = TypedPosition(mine, theirs, prizes, showing, lead, pot)
     if approximate:
         check_open_bids(rules, "The approximation", "Leave --approximate out.")
     if approximate and exact:
         raise InputError("--exact and --approximate contradict each other. Leave one of them out.")
     if rules.hidden_bids or history is not None:
-        _check_hidden_question(typed, exact, rules)
+        _check_hidden_question(any(part is not None for part in (mine, theirs, prizes, lead, pot)), exact, rules)
         seen = parse_history(history or "")
         prize = parse_card(showing) if showing else None
         with progress_bar("Solving") as progress:
@@ -127,7 +146,7 @@ def strategy(
             show_answer(mix)
         return
 
-    position = typed.parse(rules)
+    position = gops.parse_position(rules, mine=mine, theirs=theirs, prizes=prizes, showing=showing, lead=lead, pot=pot)
     if position.showing is None:
         raise InputError("Say which of the prizes is showing, such as --showing K.")
     if exact:
@@ -136,11 +155,9 @@ def strategy(
 
     if approximate:
         note_if_not_approximated(rules)
-        note_if_unreal(position, rules)
     answer = Adviser(rules, cache, jobs, approximate).strategy(position, max_seconds)
     if as_json:
         show_json(answer.as_dict())
     else:
-        _show(answer, rules)
-        show_any_last_hope(answer, rules)
+        _show(answer)
         show(_provenance(answer))

@@ -38,7 +38,8 @@ def parse_cards(text: str) -> Cards:
     """Cards typed as `1,5,13`, `A,5,K`, `a 5 k` or `2-7`, in the order given and with any repeats."""
     if len(text) > _MAX_TEXT:
         raise InputError(f"A list of cards can be {_MAX_TEXT} characters long at most. Type it like 1,5,13 or 2-7.")
-    plain = re.sub(r"\s*[-–−]\s*", "-", unicodedata.normalize("NFKC", text))
+    plain = re.sub("[–−]", "-", unicodedata.normalize("NFKC", text))
+    plain = re.sub(r"\s*-\s+", "-", plain)  # "3 - 4" is a range, but the dash in "3 -4" is a minus
     cards: list[int] = []
     for word in re.findall(r"[^\s,;]+", plain):
         cards += _card_or_range(word)
@@ -47,7 +48,9 @@ def parse_cards(text: str) -> Cards:
 
 def _card_or_range(word: str) -> Iterable[int]:
     first, _, last = word.partition("-")
-    if not (first and last):
+    if last and not first:
+        raise InputError(f"{quoted(word)} is not a card: none is negative. Write a range without spaces, as in 3-4.")
+    if not last:
         return [parse_card(word)]
     start = parse_card(first)
     end = parse_card(last)

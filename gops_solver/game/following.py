@@ -1,5 +1,6 @@
 """A game at a real table, whose prizes nobody knows ahead."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from gops_solver.game.cards import card_name, card_names
@@ -61,6 +62,19 @@ class FollowedGame:
         if len(self._moments) == 1:
             raise InputError("There is nothing to undo: the game is at its start.")
         self._moments.pop()
+
+    def correct(self, rules: Rules) -> None:
+        """Count the same steps again under other rules, such as a tie rule that was forgotten."""
+        game = FollowedGame(rules)
+        for before, after in pairwise(self._moments):
+            if after.record == before.record:
+                game.turn_up(require_showing(after.position))
+            else:
+                my_bids, their_bids = after.record.bids
+                game.turn_up(after.record.prizes[-1])
+                game.play(my_bids[-1], their_bids[-1])
+        self.rules = rules
+        self._moments = game._moments
 
     def _check_not_over(self) -> None:
         if self.record.finished:

@@ -8,7 +8,7 @@ from gops_solver.game.cards import MAX_CARDS, Cards, as_hand, card_name, card_na
 from gops_solver.game.rules import Rules, can_show, check_rules, has_pot
 from gops_solver.support.errors import InputError
 from gops_solver.support.quantities import whole_number
-from gops_solver.support.remedies import Phrase, RuleOption
+from gops_solver.support.remedies import Option, Phrase, RuleOption
 
 MAX_LEAD = 10_000
 MAX_POT = scoring.points_in(Rules(MAX_CARDS), Rules(MAX_CARDS).deck)
@@ -57,13 +57,16 @@ class Position:
             )
 
     def __str__(self) -> str:
+        return self.text(with_lead=self.lead != 0, with_pot=self.pot != 0)
+
+    def text(self, *, with_lead: bool, with_pot: bool) -> str:
         parts = [f"mine {card_names(self.mine)}", f"theirs {card_names(self.theirs)}"]
         parts.append(f"prizes {card_names(self.prizes)}")
         if self.showing:
             parts.append(f"{card_name(self.showing)} showing")
-        if self.lead:
+        if with_lead:
             parts.append(f"lead {self.lead}")
-        if self.pot:
+        if with_pot:
             parts.append(f"pot {self.pot}")
         return ", ".join(parts)
 
@@ -156,31 +159,58 @@ def check_position(position: Position, rules: Rules) -> None:
         )
 
 
-@dataclass(frozen=True)
-class TypedPosition:
-    """A position as people type it. A set that is left out is the full deck, and a prize that must show does."""
+class LeadNeeded(InputError):
+    """The best play depends on a lead that was not given, and that the cards do not tell."""
 
-    mine: str | None = None
-    theirs: str | None = None
-    prizes: str | None = None
-    showing: str | None = None
-    lead: int = 0
-    pot: int = 0
 
-    def parse(self, rules: Rules) -> Position:
-        def cards(text: str | None) -> Cards:
-            return rules.deck if text is None else parse_cards(text)
+def cards_tell_the_score(position: Position, rules: Rules) -> bool:
+    """They do until the second round is over. After that, the same cards can be left by many games."""
+    return rules.cards - len(position.prizes) <= 1
 
-        position = Position(
-            mine=cards(self.mine),
-            theirs=cards(self.theirs),
-            prizes=cards(self.prizes),
-            showing=parse_card(self.showing) if self.showing else None,
-            lead=self.lead,
-            pot=self.pot,
+
+def with_score(position: Position, rules: Rules, lead: int | None = None, pot: int | None = None) -> Position:
+    """These cards, checked, with the lead and pot that are given, or else with those that the cards tell.
+
+    Where the cards do not tell, no pot means that there is none, and playing to win needs a lead.
+    """
+    check_position(replace(position, lead=lead or 0, pot=pot or 0), rules)
+    told = first_position(rules)
+    rounds_played = rules.cards - len(position.prizes)
+    if rounds_played == 1:
+        [my_bid] = set(rules.deck) - set(position.mine)
+        [their_bid] = set(rules.deck) - set(position.theirs)
+        [prize] = set(rules.deck) - set(position.prizes)
+        told = after_bids(turn_up(told, prize), rules, my_bid, their_bid)
+    if lead is None and scoring.lead_counts(rules) and not cards_tell_the_score(position, rules):
+        raise LeadNeeded(
+            f"Playing to win depends on the score, and after {rounds_played} rounds the cards do not tell it.",
+            Phrase("Give {}: my score less theirs.", Option("lead"), page="Enter your lead: your score less theirs."),
         )
-        check_position(position, rules)
-        return with_sure_prize(position, rules)
+    return replace(position, lead=told.lead if lead is None else lead, pot=told.pot if pot is None else pot)
+
+
+def parse_position(
+    rules: Rules = Rules(),
+    *,
+    mine: str | None = None,
+    theirs: str | None = None,
+    prizes: str | None = None,
+    showing: str | None = None,
+    lead: int | None = None,
+    pot: int | None = None,
+) -> Position:
+    """A position as `gops strategy` takes it, with cards typed like "A,5,K" or "2-7".
+
+    A set that is left out is the full deck, and a prize that must show does. After one round the cards tell the lead
+    and the pot. Later, playing to win needs a `lead`.
+    """
+    check_rules(rules)
+
+    def cards(text: str | None) -> Cards:
+        return rules.deck if text is None else parse_cards(text)
+
+    position = Position(cards(mine), cards(theirs), cards(prizes), parse_card(showing) if showing else None)
+    return with_sure_prize(with_score(position, rules, lead, pot), rules)
 
 
 def require_showing(position: Position) -> int:

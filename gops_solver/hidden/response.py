@@ -13,7 +13,6 @@ from gops_solver.hidden.sweep import best_against, mean_against
 from gops_solver.hidden.tree import Tree
 from gops_solver.hidden.workers import Workers
 from gops_solver.support.errors import InputError
-from gops_solver.support.forks import delays_forks
 from gops_solver.support.progress import Progress, part_of, silent
 
 
@@ -45,7 +44,6 @@ def best_bids(tree: Tree, losses: Floats) -> Floats:
     return mixes
 
 
-@delays_forks
 def best_reply(
     policy: Policy | HiddenStrategy, rules: Rules, jobs: int | None = None, progress: Progress = silent
 ) -> Reply:
@@ -55,7 +53,6 @@ def best_reply(
     return Reply(value, HiddenStrategy(rules, tree, best_bids(tree, losses)), theirs.asked)
 
 
-@delays_forks
 def expected_payoff(
     first: Policy | HiddenStrategy,
     second: Policy | HiddenStrategy,
@@ -69,7 +66,6 @@ def expected_payoff(
     return mean_against(mine.tree, mine.probabilities, theirs.probabilities, _workers(rules, jobs, progress))
 
 
-@delays_forks
 def result_chances(
     first: Policy | HiddenStrategy,
     second: Policy | HiddenStrategy,

@@ -16,7 +16,6 @@ from gops_solver.hidden.tree import tree_of
 from gops_solver.hidden.workers import Workers
 from gops_solver.solver.threads import REPORT_SECONDS
 from gops_solver.support.errors import DamagedTable, GopsError, InputError, NotSolved
-from gops_solver.support.forks import delays_forks, let_forks_pass
 from gops_solver.support.outputs import clear_leftovers, try_writing_in
 from gops_solver.support.progress import Progress, silent
 from gops_solver.support.quantities import bound_text, duration_text
@@ -53,7 +52,6 @@ class _Solve:
 
     def _count_iteration(self) -> None:
         self._done += 1
-        let_forks_pass()
         self._report()
 
     def run(self, start: Checkpoint | None, jobs: int) -> Checkpoint:
@@ -130,7 +128,6 @@ def _solution(rules: Rules, checkpoint: Checkpoint, began: float) -> Solution:
     )
 
 
-@delays_forks
 def solve_hidden(
     rules: Rules,
     cache: CachePath = None,

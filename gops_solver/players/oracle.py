@@ -30,7 +30,8 @@ class Oracle:
             return answer
         position = Position(view.mine, view.theirs, view.prizes, view.showing, lead, view.pot)
         [found] = self.tablebase.sources.look_up([Positions.of(position)], UNASKED_SECONDS, use_memo=False)
-        answer = solved_strategy(position, PayoffMatrix(found.matrices[0], found.errors.item()), found.sources[0])
+        payoffs = PayoffMatrix(found.matrices[0], found.errors.item())
+        answer = solved_strategy(position, self.rules, payoffs, found.sources[0])
         if answer.source != "solved":  # such an answer is for its own game alone
             if len(self._remembered) >= _REMEMBERED:
                 self._remembered.clear()

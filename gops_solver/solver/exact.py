@@ -9,6 +9,7 @@ from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position, after_bids, check_position, decided_value, require_showing, turn_up
 from gops_solver.game.rules import Rules, can_show, check_open_bids
 from gops_solver.game.scoring import banked, counted_lead
+from gops_solver.game.verdict import Verdict
 from gops_solver.matrix.proper import proper_fractions
 from gops_solver.matrix.rational import solve_rational
 from gops_solver.support.errors import InputError
@@ -21,10 +22,11 @@ _Matrix = list[list[Fraction]]
 
 
 @dataclass(frozen=True)
-class ExactStrategy:
+class ExactStrategy(Verdict):
     """A `Strategy` in fractions, with no error at all."""
 
     position: Position
+    rules: Rules
     value: Fraction
     mine: dict[int, Fraction]
     theirs: dict[int, Fraction]
@@ -41,6 +43,7 @@ class ExactStrategy:
             "matrix": [[_as_text(cell) for cell in row] for row in self.matrix],
             "error_bound": 0,
             "source": "solved",
+            **self.written_verdict(),
         }
 
 
@@ -124,6 +127,7 @@ def exact_strategy(position: Position, rules: Rules = Rules(), *, progress: Prog
     bid_values = {bid: _expected(row, their_mix) for bid, row in zip(position.mine, matrix, strict=True)}
     return ExactStrategy(
         position,
+        rules,
         value=max(bid_values.values()),
         mine=dict(zip(position.mine, my_mix, strict=True)),
         theirs=dict(zip(position.theirs, their_mix, strict=True)),

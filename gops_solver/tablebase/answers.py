@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
+from gops_solver.game.verdict import Verdict
 
 Source = Literal["table", "memo", "solved", "precomputed"]
 
@@ -25,10 +26,11 @@ class PayoffMatrix(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Strategy:
-    """The equilibrium of one position. Each mix maps every card in that hand to its probability."""
+class Strategy(Verdict):
+    """The proper equilibrium of one position. Each mix maps every card in that hand to its probability."""
 
     position: Position
+    rules: Rules
     value: float
     error_bound: float
     mine: dict[int, float]
@@ -60,6 +62,7 @@ def written_answer(answer: Any) -> dict[str, Any]:
         "matrix": answer.matrix.tolist(),
         "error_bound": answer.error_bound,
         "source": answer.source,
+        **answer.written_verdict(),
     }
 
 

@@ -17,12 +17,13 @@ def _by_card(hand: Cards, figures: Floats) -> dict[int, float]:
     return dict(zip(hand, figures.tolist(), strict=True))
 
 
-def solved_strategy(position: Position, payoffs: PayoffMatrix, source: Source) -> Strategy:
+def solved_strategy(position: Position, rules: Rules, payoffs: PayoffMatrix, source: Source) -> Strategy:
     matrix, cell_error = payoffs
     solved = solve_games(matrix[np.newaxis])
     their_mix = solved.column_mixes[0]
     return Strategy(
         position,
+        rules,
         value=solved.values.item() + 0.0,  # never -0.0
         error_bound=cell_error + solved.gaps.item() + ROUNDING,
         mine=_by_card(position.mine, solved.row_mixes[0]),

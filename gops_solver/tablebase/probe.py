@@ -97,7 +97,9 @@ class Tablebase:
         check_position(position, self.rules)
         require_showing(position)
         [lookup] = self.sources.look_up([Positions.of(position)], max_seconds, use_memo=True)
-        return solved_strategy(position, PayoffMatrix(lookup.matrices[0], lookup.errors.item()), lookup.sources[0])
+        return solved_strategy(
+            position, self.rules, PayoffMatrix(lookup.matrices[0], lookup.errors.item()), lookup.sources[0]
+        )
 
     def value(self, position: Position, *, max_seconds: float = UNASKED_SECONDS) -> float:
         """The value of any position: also between rounds, and when the game is over."""

@@ -62,7 +62,8 @@ def _opening(table: Table, rules: Rules) -> Opening:
     if lookup.missing().size:
         raise damage(table.folder, rules, f"Layer {rules.cards - 1}", "a shard is missing", table.keep)
     payoffs = map(PayoffMatrix, lookup.matrices, lookup.errors.tolist())
-    return opening_of(rules, [solved_strategy(*found, "table") for found in zip(positions, payoffs, strict=True)])
+    pairs = zip(positions, payoffs, strict=True)
+    return opening_of(rules, [solved_strategy(position, rules, matrix, "table") for position, matrix in pairs])
 
 
 def _refuse_a_foreign_folder(folder: Path) -> None:

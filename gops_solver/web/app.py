@@ -15,6 +15,7 @@ from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from gops_solver.game.position import LeadNeeded
 from gops_solver.game.rules import written_rules
 from gops_solver.support.errors import DamagedTable, GopsError, InputError, quoted
 from gops_solver.support.remedies import Command
@@ -48,6 +49,8 @@ def _how_to_mend(error: DamagedTable) -> dict[str, Any]:
 
 def _refusal(request: Request, error: Exception) -> Refusal:
     match error:
+        case LeadNeeded():
+            return Refusal(400, "bad-input", error.message, needs="lead")
         case InputError():
             return Refusal.of(error)
         case RequestValidationError():

@@ -14,7 +14,6 @@ from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, written_rules
 from gops_solver.game.view import Bot
 from gops_solver.players.player import Player, draw, mix_of
-from gops_solver.players.tables import PrizeTableBot
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 
@@ -30,11 +29,6 @@ class Opponent:
     player: Player
     bot: Bot
     lock: threading.Lock = field(default_factory=threading.Lock)
-
-    @property
-    def warnings(self) -> Sequence[str]:
-        """What was odd about an uploaded table."""
-        return self.bot.table.warnings if isinstance(self.bot, PrizeTableBot) else ()
 
 
 def play_round(game: Game, bids: Sequence[int]) -> dict[str, Any]:
@@ -77,7 +71,6 @@ class OpenGame:
             "series": self.series,
             "rules": written_rules(self.rules),
             "opponent": record.players[_OPPONENT],
-            "warnings": self.opponent.warnings,
             "position": None if game.over else vars(game.view(_PERSON).position),
             "scores": game.scores,
             "history": list(self._history),

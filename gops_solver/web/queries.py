@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.requests import Request
 
-from gops_solver.game.position import Position, TypedPosition
+import gops_solver as gops
 from gops_solver.game.record import MAX_NAME
 from gops_solver.game.rules import Objective, Order, Rules, Ties
 from gops_solver.support.errors import InputError
@@ -32,11 +32,12 @@ class PositionQuery(RulesQuery):
     theirs: str | None = None
     prizes: str | None = None
     showing: str | None = None
-    lead: int = 0
-    pot: int = 0
+    lead: int | None = None
+    pot: int | None = None
 
-    def position(self, rules: Rules) -> Position:
-        return TypedPosition(self.mine, self.theirs, self.prizes, self.showing, self.lead, self.pot).parse(rules)
+    def position(self, rules: Rules) -> "gops.Position":
+        typed = self.model_dump(include={"mine", "theirs", "prizes", "showing", "lead", "pot"})
+        return gops.parse_position(rules, **typed)
 
 
 class AdviceQuery(PositionQuery):

@@ -1,8 +1,8 @@
 """The routes for studying the game: positions and the opening table."""
 
 import math
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from statistics import fmean
 from typing import Annotated, Any
 
@@ -10,10 +10,9 @@ from fastapi import FastAPI, Query, Request, Response
 from pydantic_core import to_json
 
 import gops_solver as gops
-from gops_solver.analysis.last_hope import last_hope
 from gops_solver.formats.table_formats import PRIZE_SUFFIXES
 from gops_solver.game.cards import parse_card
-from gops_solver.game.position import Position, with_sure_prize
+from gops_solver.game.position import Position, cards_tell_the_score, with_sure_prize
 from gops_solver.game.rules import Rules, can_show, written_rules
 from gops_solver.game.scoring import banked
 from gops_solver.support.errors import InputError
@@ -36,49 +35,41 @@ _MEDIA_TYPES = {
 
 
 def _position_json(
-    engine: Engine, position: Position, may_approximate: bool, tablebase: "gops.Tablebase", seconds: float
+    engine: Engine, position: Position, query: AdviceQuery, tablebase: "gops.Tablebase", seconds: float
 ) -> bytes:
     rules = tablebase.rules
-    if may_approximate and is_modelled(position, rules) and not tablebase.stored:
-        answer = _approximated(position, rules, engine.cache)
+    if query.approximate and is_modelled(position, rules) and not tablebase.stored:
+        ask = partial(gops.approximate_strategy, rules=rules, cache=engine.cache)
+        answer = ask(position).as_dict() if position.showing else _between_rounds(position, rules, ask)
     elif position.showing:
-        strategy = tablebase.strategy(position, max_seconds=seconds)
-        answer = strategy.as_dict() | {"last_hope": last_hope(strategy, rules)}
+        answer = tablebase.strategy(position, max_seconds=seconds).as_dict()
     else:
-        answer = _between_rounds(position, tablebase, seconds)
+        value = tablebase.value(position, max_seconds=seconds)  # one solve for all the prizes that can show
+        answer = _between_rounds(position, rules, partial(tablebase.strategy, max_seconds=seconds)) | {"value": value}
     context = {
         "value_with_lead": banked(rules, position.lead) + answer["value"],
         "rules": written_rules(rules),
         "position": vars(position),
+        "lead_known": query.lead is not None or cards_tell_the_score(position, rules),
         "can_show": can_show(rules, position.prizes),
     }
     return to_json(answer | context)
 
 
-def _between_rounds(position: Position, tablebase: "gops.Tablebase", seconds: float) -> dict[str, Any]:
+def _between_rounds(
+    position: Position, rules: Rules, ask: Callable[[Position], "gops.Strategy | gops.ApproximateStrategy"]
+) -> dict[str, Any]:
     """There are no mixes yet. In their place stands the value with each prize that can show."""
-    value = tablebase.value(position, max_seconds=seconds)
-    prizes = can_show(tablebase.rules, position.prizes)
-    strategies = [tablebase.strategy(position.turn_up(prize), max_seconds=seconds / len(prizes)) for prize in prizes]
+    answers = {prize: ask(position.turn_up(prize)) for prize in can_show(rules, position.prizes)}
+    if not answers:
+        return {"error_bound": 0, "source": "solved", "prize_values": {}}
+    least_sure = max(answers.values(), key=lambda one: math.inf if one.error_bound is None else one.error_bound)
     return {
-        "value": value,
-        "error_bound": max((strategy.error_bound for strategy in strategies), default=0),
-        "source": strategies[0].source if strategies else "solved",
-        "prize_values": {strategy.position.showing: strategy.value for strategy in strategies},
-    }
-
-
-def _approximated(position: Position, rules: Rules, cache: Path) -> dict[str, Any]:
-    if position.showing:
-        return gops.approximate_strategy(position, rules, cache).as_dict()
-    prizes = can_show(rules, position.prizes)
-    answers = [gops.approximate_strategy(position.turn_up(prize), rules, cache) for prize in prizes]
-    least_sure = max(answers, key=lambda answer: math.inf if answer.error_bound is None else answer.error_bound)
-    accuracy = {name: field for name, field in least_sure.as_dict().items() if name in _ACCURACY_FIELDS}
-    return {
-        "value": fmean(answer.value for answer in answers),
-        **accuracy,
-        "prize_values": {answer.position.showing: answer.value for answer in answers},
+        "value": fmean(answer.value for answer in answers.values()),
+        **{name: field for name, field in least_sure.as_dict().items() if name in _ACCURACY_FIELDS},
+        "decided": least_sure.decided,
+        "verdict": least_sure.verdict if least_sure.decided else None,
+        "prize_values": {prize: answer.value for prize, answer in answers.items()},
     }
 
 
@@ -101,7 +92,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
         rules = query.rules()
         asked = query.position(rules)
         try:
-            answer = await engine.read(request, rules, partial(_position_json, engine, asked, query.approximate))
+            answer = await engine.read(request, rules, partial(_position_json, engine, asked, query))
         except Refusal as refusal:
             if refusal.code == "not-solved" and query.approximate:
                 _refuse_if_unreal(asked, rules)

@@ -17,7 +17,9 @@ def play(tmp_path, monkeypatch):
 
     def run(options, typed=""):
         command = ["play", "--records", "game.jsonl", "--cache", "cache", *options.split()]
-        done = CliRunner().invoke(app, command, input="\n".join(typed.split()), catch_exceptions=False)
+        done = CliRunner().invoke(
+            app, command, input="\n".join(typed.split()).replace("_", " "), catch_exceptions=False
+        )
         assert done.exit_code == 0, done.output
         return done.stdout
 
@@ -48,12 +50,27 @@ def test_undo_says_what_it_took_back_and_gives_the_score_again(play):
 
 def test_a_game_that_was_left_goes_on_in_the_same_line(play):
     assert "gops play --resume --records game.jsonl" in play("--follow --cards 3 --order ascending", "1 2 quit")
-    with pytest.raises(InputError, match="Leave out the options"):
+    with pytest.raises(InputError, match="Leave out --cards"):
         play("--resume --cards 4")
     assert json.loads(play("--resume --json", "3 1 2 3"))["games"] == [{"scores": [2, 4], "finished": True}]
     assert len(read_records("game.jsonl")) == 1
     with pytest.raises(InputError, match="Leave out --resume"):
         play("--resume")
+
+
+def test_a_forgotten_tie_rule_is_corrected_during_the_game(play):
+    shown = play("--follow --cards 3", "ties_discard 3 2 2 1 ties_carry 3 1 1 3")
+    assert "you 0, they 0, pot 3" in shown
+    [record] = read_records("game.jsonl")
+    assert (record.rules.ties, record.scores) == ("carry", (4, 2))
+
+
+@pytest.mark.parametrize(("before", "after"), [("3 2 2 quit", "1 3 1 1 3"), ("3 2 2 1 3 1 1 3", "")])
+def test_a_forgotten_tie_rule_is_corrected_afterwards(play, before, after):
+    play("--follow --cards 3 --objective win", before)
+    play("--resume --ties carry", after)
+    [record] = read_records("game.jsonl")
+    assert (record.rules.objective, record.rules.ties, record.scores) == ("win", "carry", (4, 2))
 
 
 def test_without_a_table_the_score_is_kept_and_the_advice_announced(play, monkeypatch):

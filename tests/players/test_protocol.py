@@ -53,7 +53,6 @@ def test_a_question_is_read_as_the_view_that_it_was_written_from(rules):
     "line",
     [
         f"\ufeff {LINE.upper()}\t\r\n",
-        f"{LINE} clock=3 clock=4 note=a=b",
         "bid showing=5 history=4:5:4,3:3:3",
         "bid lead=+4.0 mine=4,A,2 showing=5 history=4:5:4,3:3:3",
     ],

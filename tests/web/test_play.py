@@ -70,13 +70,6 @@ def test_an_uploaded_table_plays_and_stays_for_the_rematch(client):
     assert [played["bids"][1] for played in play_out(client, again)["history"]] == [3, 2, 1]
 
 
-def test_an_uploaded_tables_warnings_come_with_every_state_of_the_game(client):
-    game = start(client, b"prize,1,2,3\n1,1,0,0\n2,1,0\n3,0,0,0\n", cards=3, table="mine.csv")
-    short_row, zeros = game["warnings"]
-    assert "row 3 ends 1 cell too early" in short_row and "row 4 (prize 3) has no weight" in zeros
-    assert bid(client, game, 1).json()["warnings"] == game["warnings"]
-
-
 def test_no_path_is_opened_and_no_code_is_run(client, tmp_path):
     (table := tmp_path / "table.csv").write_bytes(BACKWARDS)
     (bot := tmp_path / "bot.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')\nbot = lambda view: view.mine[0]")

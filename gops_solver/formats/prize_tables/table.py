@@ -34,7 +34,6 @@ class PrizeTable:
     title: str = ""
     notes: tuple[str, ...] = ()
     facts: Mapping[str, Any] = field(default_factory=dict)
-    warnings: tuple[str, ...] = ()  # always empty, but the page still reads it
 
     @property
     def bids(self) -> range:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from gops_solver.game.cards import Cards, parse_card, parse_cards
-from gops_solver.game.position import Position, check_position, with_sure_prize
+from gops_solver.game.position import LeadNeeded, Position, with_score, with_sure_prize
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Round, View, view_of
@@ -18,7 +18,7 @@ MAX_QUESTION = 10_000  # characters
 
 _RULE_KEYS = "cards", "objective", "ties", "order"
 _POSITION_KEYS = "mine", "theirs", "prizes", "showing", "lead", "pot"
-_KEYS = {*_RULE_KEYS, *_POSITION_KEYS, "history"}
+_KEYS = *_RULE_KEYS, *_POSITION_KEYS, "history"
 _WHOLE_NUMBER = re.compile(r"([-+]?[0-9]{1,9})(\.0*)?")
 
 _cards_in = lru_cache(maxsize=2**14)(parse_cards)
@@ -46,9 +46,7 @@ def read_question(line: str, own_rules: Rules) -> View:
     given = _keys_in(line)
     rules = _rules(given, own_rules)
     game = _replayed(given.get("history", ""), rules)
-    position = _position(given, game)
-    check_position(position, rules)
-    position = with_sure_prize(position, rules)
+    position = with_sure_prize(_position(given, game), rules)
     if position.showing is None:
         raise InputError("No prize is showing. Say which of the prizes left is, as in showing=5.")
     view = view_of(position, rules)
@@ -71,12 +69,14 @@ def _keys_in(line: str) -> dict[str, str]:
         key, equals, value = word.partition("=")
         if not (key and equals):
             raise InputError(f"{quoted(word)} is not key=value. Write it without spaces, as in mine=1,2,4.")
-        if key.replace("-", "_") == "hidden_bids" and value not in ("0", "false", "no"):
-            raise InputError("The protocol is for open bids only. Leave hidden_bids out.")
+        if key.replace("-", "_") == "hidden_bids":
+            if value not in ("0", "false", "no"):
+                raise InputError("The protocol is for open bids only. Leave hidden_bids out.")
+        elif key not in _KEYS:  # passing over it would answer another question
+            raise InputError(f"{quoted(key)} is no key. The keys are {', '.join(_KEYS)}.")
         if key in given:
             raise InputError(f"{key} is given twice. Give it once.")
-        if key in _KEYS:
-            given[key] = value
+        given[key] = value
     return given
 
 
@@ -122,13 +122,14 @@ def _lead_in(game: Game) -> int:
 
 
 def _position(given: Mapping[str, str], game: Game) -> Position:
-    cards = {key: _cards_in(given[key]) if key in given else left for key, left in _cards_left(game).items()}
-    return Position(
-        **cards,
-        showing=_card_in(given["showing"]) if given.get("showing") else None,
-        lead=_number(given, "lead") if "lead" in given else _lead_in(game),
-        pot=_number(given, "pot") if "pot" in given else game.pot,
-    )
+    mine, theirs, prizes = (_cards_in(given[key]) if key in given else left for key, left in _cards_left(game).items())
+    position = Position(mine, theirs, prizes, showing=_card_in(given["showing"]) if given.get("showing") else None)
+    score = {"lead": _lead_in(game), "pot": game.pot} if game.history else {}
+    score |= {key: _number(given, key) for key in ("lead", "pot") if key in given}
+    try:
+        return with_score(position, game.rules, **score)
+    except LeadNeeded as error:
+        raise InputError(error.cause, "Give my score less theirs, as in lead=-3, or the history.") from None
 
 
 def _check_cards_against_history(position: Position, game: Game) -> None:

@@ -57,7 +57,7 @@ def test_a_whole_review_and_its_rounds_in_the_explorer(page):
 
 
 def test_a_lead_that_no_game_has_is_told_the_nearest_and_offered_no_table(page):
-    page.goto("/#/explore?cards=13&ties=carry&mine=1-12&theirs=1,3-13&prizes=1-6,8-13&showing=9")
+    page.goto("/#/explore?cards=13&ties=carry&mine=1-12&theirs=1,3-13&prizes=1-6,8-13&showing=9&lead=0")
     expect(page.locator("#win")).to_contain_text("The nearest has a lead of 7.")
     expect(page.locator(".solve")).to_have_count(0)
 

@@ -110,8 +110,20 @@ def test_a_new_tab_resumes_the_game_and_an_old_address_does_not_rewind_it(phone)
         expect(new_tab.locator("#score")).to_have_text("You 3 They 0")
 
 
-def test_a_lost_game_gets_its_last_hope_in_the_place_of_a_draw(phone):
+def test_a_sure_result_is_said_in_words_and_equal_cards_get_no_percentages(phone):
     start(phone, 3, "To win")
     tap(phone, prizes="2", mine="ace", theirs="2")
     tap(phone, prizes="3")
-    expect(phone.locator("#step")).to_have_text("Lost against best play. If they slip, the 2 does best.")
+    expect(phone.locator(".verdict")).to_contain_text("The game is lost against best play.")
+    expect(phone.locator("#share-2")).to_have_text("100%")
+    tap(phone, mine="2", theirs="3")
+    expect(phone.locator("#step")).to_have_text("The game is lost, whatever is bid.")
+
+
+def test_a_forgotten_tie_rule_is_corrected(phone):
+    start(phone, 3)
+    tap(phone, prizes="3", mine="2", theirs="2")
+    expect(phone.locator("#score")).to_have_text("You 1.5 They 1.5")
+    phone.get_by_text("Correct the rules").tap()
+    phone.get_by_role("radio", name="Carry", exact=True).check()
+    expect(phone.locator("#score")).to_have_text("You 0 They 0 Pot 3")

@@ -55,7 +55,7 @@ def test_quick_clicks_all_count_and_the_rows_stay_put(page):
     assert [centre(card) for card in cards] == places
     for place in places[1:]:
         page.mouse.click(*place)
-    expect(page.locator("#win .heat-map button")).to_have_count(9)
+    expect(page.locator("#points .heat-map button")).to_have_count(9)
     assert page.url.endswith("mine=1,4,5&theirs=1,4,5&prizes=1,4,5")
     assert [centre(card) for card in cards] == places
 

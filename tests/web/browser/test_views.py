@@ -136,7 +136,15 @@ def test_the_explorer_by_clicking_cards_and_cells(page):
     expect(points.locator(".value b")).to_have_text("+12.520")  # Rhoads and Bartholdi
     expect(points.locator(".mixes tbody tr").last).to_have_text("452.0%+12.52")
     expect(points).to_contain_text("Error at most")
+    expect(win).to_contain_text("Enter your lead")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    points.get_by_role("button", name="Your 2 against their 3").click()
+    expect(points.locator(".value b")).to_have_text("+12.000")
+    assert "lead=" not in page.url  # a step from an unknown lead leaves it unknown
+    page.go_back()
+    page.get_by_label("Your lead").fill("0")
     expect(win.locator(".value b")).to_have_text("+1.0000")
+    expect(win).to_contain_text("The game is won with best play.")
     assert "mine=2,4&theirs=1,3&prizes=12,13&showing=13" in page.url
 
     points.get_by_role("button", name="Your 2 against their 3").click()
@@ -182,13 +190,12 @@ def test_names_in_uploads_stay_text(page):
     expect(page.locator(".name").first).to_have_text(f"{MARKUP}.csv")
 
 
-def test_an_uploaded_spreadsheet_plays_and_a_doubtful_row_is_named(page):
+def test_an_uploaded_spreadsheet_plays_and_a_bad_row_is_named(page):
     deal(page, 3, "Your table…")
-    upload(page, "#table", "short.csv", "prize,1,2,3\n1,1,0,0\n2,1,1\n3,0,0,1\n")
+    upload(page, "#table", "bad.csv", "prize,1,2,3\n1,1,0,0\n2,1,-1,1\n3,0,0,1\n")
     button(page, "Deal").click()
-    expect(page.get_by_role("alert")).to_contain_text("row 3 ends 1 cell too early")
+    expect(page.get_by_role("alert")).to_contain_text("row 3")
 
-    page.get_by_role("link", name="New game").click()
     page.locator("#table").set_input_files(Path(__file__).parents[2] / "fixtures/libreoffice/table.ods")
     button(page, "Deal").click()
     expect(page.locator(".name").first).to_have_text("table.ods")

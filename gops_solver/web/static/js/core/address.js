@@ -29,7 +29,11 @@ export function amend(view, parameters) {
 
 /** The address of a position in the explorer, which shows both aims. */
 export function explorerParameters({ cards, ties, order }, position) {
-  return { cards, ties, order, ...position, lead: position.lead || null, pot: position.pot || null };
+  // At the start a lead and pot of 0 are left out, so that they follow the first cards that are clicked away.
+  const atStart = !position.prizes || position.prizes.length === Number(cards);
+  const lead = atStart ? position.lead || null : position.lead;
+  const pot = atStart || ties !== "carry" ? position.pot || null : position.pot;
+  return { cards, ties, order, ...position, lead, pot };
 }
 
 export const explorerLink = (rules, position) => link("explore", explorerParameters(rules, position));

@@ -4,23 +4,29 @@ import { html } from "../core/view.js";
 import { digitsFor, rank, signed, spoken } from "../core/words.js";
 import { smallCard, SUITS } from "../parts/cards.js";
 import { ArrowGroup, Table } from "../parts/controls.js";
-import { heat, HeatMap, lastHope, outlook, provenance, scale, shareBar } from "../parts/figures.js";
+import { heat, HeatMap, outlook, provenance, scale, shareBar, shownMix, verdictOf } from "../parts/figures.js";
 
 const UNITS = { points: "your margin from the prizes still to be won", win: "P(win) − P(loss)" };
 const LARGEST_ROOMY_MATRIX = 7;
 
-function mixes({ mine, theirs, bid_values }, digits) {
-  const most = Math.max(...Object.values(mine), ...Object.values(theirs));
+function mixes(answer, digits) {
+  const mine = shownMix(answer, "mine");
+  const theirs = shownMix(answer, "theirs");
+  if (!mine && !theirs) return null;
+  const most = Math.max(...Object.values(mine ?? {}), ...Object.values(theirs ?? {}));
+  const share = (mix, card) => card in mix && shareBar(mix[card], most);
+  const worth = (card) => card in mine && signed(answer.bid_values[card], digits);
+  const headings = ["Card", ...(mine ? ["You bid it", "It is worth"] : []), ...(theirs ? ["They bid it"] : [])];
   const rows = Object.keys({ ...mine, ...theirs }).map((card) => [
     rank(card),
-    card in mine && shareBar(mine[card], most),
-    card in mine && signed(bid_values[card], digits),
-    card in theirs && shareBar(theirs[card], most),
+    ...(mine ? [share(mine, card), worth(card)] : []),
+    ...(theirs ? [share(theirs, card)] : []),
   ]);
-  return html`<${Table} kind="mixes" headings=${["Card", "You bid it", "It is worth", "They bid it"]} rows=${rows} />`;
+  return html`<${Table} kind="mixes" headings=${headings} rows=${rows} />`;
 }
 
-function payoffs({ position, matrix, mine, theirs, value: usual }, digits, play) {
+function payoffs(answer, digits, play) {
+  const { position, matrix, value: usual } = answer;
   // Colours are centred on the position's value. The floor keeps rounding errors pale.
   const most = Math.max(...matrix.flat().map((value) => Math.abs(value - usual)), 10 ** -digits);
   // A large matrix has room for fewer digits; the cell's label has them all.
@@ -43,15 +49,15 @@ function payoffs({ position, matrix, mine, theirs, value: usual }, digits, play)
   const edge = (title, cards, mix) => ({
     title,
     cards,
-    heading: (card) => html`<span class=${mix[card] > 0 && "marked"}>${rank(card)}</span>`,
+    heading: (card) => html`<span class=${mix?.[card] > 0 && "marked"}>${rank(card)}</span>`,
   });
   return html`
     <h3>Payoff matrix</h3>
     <p class="note">Click a cell to play those two bids. The circled cards are those in the mixes.</p>
     <${HeatMap}
       label="Payoff matrix"
-      down=${edge("Your bid", position.mine, mine)}
-      across=${edge("Their bid", position.theirs, theirs)}
+      down=${edge("Your bid", position.mine, shownMix(answer, "mine"))}
+      across=${edge("Their bid", position.theirs, shownMix(answer, "theirs"))}
       cell=${cell}
       pressable
     />
@@ -88,7 +94,7 @@ export function Answer({ answer, play, turnUp }) {
   return html`
     <p class="value"><b>${figure}</b>${UNITS[objective]}</p>
     ${!over && answer.value_with_lead !== answer.value && outlook(answer)}
-    ${answer.last_hope && lastHope(answer)}
+    ${verdictOf(answer)}
     ${!over && provenance(answer)}
     ${answer.matrix && mixes(answer, digits)}
     <div class="next" tabindex="-1">${next()}</div>

@@ -29,8 +29,11 @@ function Toggles({ id, label, suit, deck, on, press, counted, allowed = deck }) 
   `;
 }
 
-/** `edit` takes changed parameters, `type` those of a keystroke, and `reset` new rules. The children are a remark. */
-export function Editor({ rules, position, canShow, edit, type, reset, children }) {
+/**
+ * `taken` has the lead and pot that stand for empty fields. `edit` takes changed parameters, `type` those of a
+ * keystroke, and `reset` new rules. The children are a remark.
+ */
+export function Editor({ rules, position, taken, canShow, edit, type, reset, children }) {
   const deck = deckOf(rules);
 
   function row([side, label]) {
@@ -55,7 +58,7 @@ export function Editor({ rules, position, canShow, edit, type, reset, children }
     <${NumberField}
       label=${label}
       value=${position[name] ?? ""}
-      placeholder="0"
+      placeholder=${taken[name]}
       min=${min}
       type=${(text) => type({ [name]: text || null })}
     />

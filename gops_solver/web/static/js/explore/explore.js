@@ -24,6 +24,7 @@ function positionIn(parameters, deck) {
 function column(aim, { pending, last, retry }, halfSet, moves) {
   function content() {
     if (last.answer) return html`<${Answer} answer=${last.answer} ...${moves} />`;
+    if (last.error?.needs) return html`<p class="note">${last.error.message}</p>`;
     if (last.error) return last.error.code !== "bad-input" && html`<${Failure} error=${last.error} retry=${retry} />`;
     return !halfSet && html`<${Waiting}>Working it out…<//>`;
   }
@@ -58,14 +59,16 @@ export function Explore({ parameters }) {
   const question = (aim) => (halfSet ? null : { ...rules, ...parameters, objective: aim, approximate: true });
   const columns = { points: useAnswer("position", question("points")), win: useAnswer("position", question("win")) };
   const found = columns.points.answer ?? columns.win.answer;
-  const refused = [columns.points.error, columns.win.error].find((error) => error?.code === "bad-input");
+  const refused = [columns.points.error, columns.win.error].find((error) => error?.code === "bad-input" && !error.needs);
+  // The answer for points takes an unknown lead as 0. That must not become the lead of the positions that follow.
+  const addressOf = (next) => explorerParameters(rules, found.lead_known ? next : { ...next, lead: null });
   const stepping = useAction();
   const steppingIn = useStepping(columns);
 
   useLayoutEffect(() => {
     // A link that is copied from here says its rules.
     if (!("cards" in parameters)) amend("explore", { ...rules, ...parameters });
-    else if (found && !legible) amend("explore", explorerParameters(rules, found.position));
+    else if (found && !legible) amend("explore", addressOf(found.position));
   });
 
   function change(navigate, changed) {
@@ -76,7 +79,7 @@ export function Explore({ parameters }) {
 
   function stepTo(aim, next) {
     steppingIn.current = aim;
-    go("explore", explorerParameters(rules, next));
+    go("explore", addressOf(next));
   }
 
   const movesIn = (aim) => ({
@@ -95,6 +98,7 @@ export function Explore({ parameters }) {
     <${Editor}
       rules=${rules}
       position=${{ ...position, showing: position.showing ?? found?.position.showing }}
+      taken=${{ lead: found?.lead_known ? found.position.lead : "?", pot: found?.position.pot }}
       canShow=${found?.can_show ?? position.prizes}
       edit=${(changed) => change(go, changed)}
       type=${(changed) => change(amend, changed)}

@@ -8,7 +8,7 @@ import { useAnswer } from "../core/requests.js";
 import { announce, html, useLayoutEffect, useState } from "../core/view.js";
 import { Heading, SaveLink } from "../parts/controls.js";
 import { Failure } from "../parts/failure.js";
-import { outlook, provenance } from "../parts/figures.js";
+import { outlook, provenance, shownMix, verdictOf } from "../parts/figures.js";
 import { FULL_GAME, RulesForm, rulesIn } from "../parts/rules.js";
 import { narration, resumeOffers, scoreSheet } from "../parts/score.js";
 import { asParameters, entriesIn, roundsOver, withoutLoneBid } from "./entries.js";
@@ -44,7 +44,8 @@ const worthShowing = (error) => error && error.code !== "unreachable";
 
 function adviceDetails({ answer, last, retry }) {
   if (worthShowing(last.error)) return html`<${Failure} error=${last.error} retry=${retry} />`;
-  return answer && html`<div>${outlook(answer)}${provenance(answer)}</div>`;
+  // Without a mix, the verdict stands among the cards.
+  return answer && html`<div>${shownMix(answer, "mine") && verdictOf(answer)}${outlook(answer)}${provenance(answer)}</div>`;
 }
 
 function FollowedGame({ parameters }) {
@@ -67,7 +68,9 @@ function FollowedGame({ parameters }) {
     if (game?.history.length) announce(narration(game));
   }, [game?.record]);
 
-  const enter = (changed) => amend("follow", { game: id, ...rules, ...asParameters(changed), taps: taps + 1 });
+  const change = (changed) =>
+    amend("follow", { game: id, ...rules, ...asParameters(entries), ...changed, taps: taps + 1 });
+  const enter = (changed) => change(asParameters(changed));
   const lastKnown = state.last.answer;
   return html`
     <div class="game following">
@@ -75,6 +78,10 @@ function FollowedGame({ parameters }) {
       <aside class="panel">
         ${worthShowing(state.error) && html`<${Failure} error=${state.error} retry=${state.retry} />`}
         ${adviceDetails(advice)}${lastKnown && scoreSheet(lastKnown)}
+        <details>
+          <summary>Correct the rules</summary>
+          <${RulesForm} rules=${{ objective: rules.objective, ties: rules.ties }} change=${change} />
+        </details>
         <div class="links">
           <a class="button" href=${link("follow")}>New game</a>
           ${position && html`<a href=${explorerLink(rules, position)}>Explore</a>`}

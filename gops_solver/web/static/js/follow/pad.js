@@ -7,7 +7,7 @@ import { html, useSettled } from "../core/view.js";
 import { rank, spoken } from "../core/words.js";
 import { SUITS } from "../parts/cards.js";
 import { ArrowGroup } from "../parts/controls.js";
-import { lastHope, shareLabel } from "../parts/figures.js";
+import { shareLabel, shownMix, verdictOf } from "../parts/figures.js";
 import { deckOf } from "../parts/rules.js";
 import { lastRoundText, verdict } from "../parts/score.js";
 import { roundsOver, spent, tapped, undone, withCard } from "./entries.js";
@@ -71,7 +71,7 @@ function adviceLine({ answer, error }, entries, draw) {
   const theirBid = tapped(entries, "theirs");
   if (myBid) return html`<p>You bid the <b>${spoken(myBid)}</b>. Now tap their bid.</p>`;
   if (theirBid) return html`<p>They bid the <b>${spoken(theirBid)}</b>. Now tap your bid.</p>`;
-  if (answer?.last_hope) return lastHope(answer);
+  if (answer && !shownMix(answer, "mine")) return verdictOf(answer);
   if (answer) {
     const mix = answer.source === "approximate" ? "approximate mix" : "mix";
     return html`<button class="button gold" onClick=${() => draw(answer.mine)}>Draw a card from the ${mix}</button>`;
@@ -131,7 +131,7 @@ export function Pad({ id, rules, entries, state, advice, enter }) {
       </div>
       <${Keys} side="prizes" ...${everyRow} ...${prizes} />
       <div class="step" id="step" aria-live="polite">${step()}</div>
-      <${Keys} side="mine" ...${everyRow} mix=${advice.answer?.mine} ...${bids("mine")} />
+      <${Keys} side="mine" ...${everyRow} mix=${shownMix(advice.answer, "mine")} ...${bids("mine")} />
       <${Keys} side="theirs" ...${everyRow} ...${bids("theirs")} />
     </section>
   `;

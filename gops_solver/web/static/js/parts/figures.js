@@ -30,10 +30,11 @@ export function provenance({ source, error_bound, typical_error }) {
 export const unitNote = (objective) =>
   objective === "win" && html`<p class="note">Figures are in your chance of winning less your chance of losing.</p>`;
 
-/** For an answer that has a `last_hope`. Every mix then loses to best play, so the one shown may throw that away. */
-export const lastHope = ({ last_hope }) => html`
-  <p>Lost against best play. If they slip, the <b>${spoken(last_hope)}</b> does best.</p>
-`;
+/** The server's words for a sure result, or for a hand in which every card is as good. */
+export const verdictOf = ({ verdict }) => verdict && html`<p class="verdict">${verdict}</p>`;
+
+/** The mix to show for "mine" or "theirs". There is none where every card is as good. */
+export const shownMix = (answer, hand) => (answer && !answer.indifferent.includes(hand) ? answer[hand] : undefined);
 
 /** What the whole game is worth from an answer's position, with the score so far. */
 export function outlook({ value_with_lead, rules: { objective } }) {

@@ -60,15 +60,13 @@ export function RulesForm({ rules, change, children }) {
     />
   `;
   const offered = Object.entries(allChoices).filter(([rule]) => rule in rules);
-  return html`
-    <div class="fields">
-      <label class="field">
-        <span>Deck</span>
-        <select value=${rules.cards} onChange=${({ target }) => change({ cards: Number(target.value) })}>
-          ${upTo(max_cards).map((size) => html`<option value=${size}>${counted(size, "card")}</option>`)}
-        </select>
-      </label>
-      ${offered.map(control)}${children}${meanings()}
-    </div>
+  const deck = html`
+    <label class="field">
+      <span>Deck</span>
+      <select value=${rules.cards} onChange=${({ target }) => change({ cards: Number(target.value) })}>
+        ${upTo(max_cards).map((size) => html`<option value=${size}>${counted(size, "card")}</option>`)}
+      </select>
+    </label>
   `;
+  return html`<div class="fields">${"cards" in rules && deck}${offered.map(control)}${children}${meanings()}</div>`;
 }

@@ -5,7 +5,7 @@ import { html, useLayoutEffect, useRef, useSettled, useWindowEvent } from "../co
 import { spoken, upTo } from "../core/words.js";
 import { card, emptyPlace, smallCard, SUITS, turning } from "../parts/cards.js";
 import { ArrowGroup } from "../parts/controls.js";
-import { shareLabel } from "../parts/figures.js";
+import { shareLabel, shownMix } from "../parts/figures.js";
 import { lastRoundText, verdict } from "../parts/score.js";
 
 const seat = (id, name, score) => html`
@@ -114,7 +114,7 @@ export function Board({ game, hint, bid, rematch }) {
         ${duel(game)}
       </div>
       <div class="side">${seat("my-score", "You", scores[0])}${position && prompt}</div>
-      ${position && html`<${Hand} game=${game} mix=${hint?.mine} shown=${shown} bid=${bid} />`}
+      ${position && html`<${Hand} game=${game} mix=${shownMix(hint, "mine")} shown=${shown} bid=${bid} />`}
     </section>
   `;
 }

@@ -9,7 +9,7 @@ import { server } from "../core/server.js";
 import { announce, html, redraw, useLayoutEffect, useState, useWindowEvent } from "../core/view.js";
 import { SaveLink } from "../parts/controls.js";
 import { Failure, Problem, Waiting } from "../parts/failure.js";
-import { lastHope, outlook, provenance } from "../parts/figures.js";
+import { outlook, provenance, shownMix, verdictOf } from "../parts/figures.js";
 import { rulesIn } from "../parts/rules.js";
 import { narration, scoreSheet } from "../parts/score.js";
 import { Board } from "./board.js";
@@ -44,8 +44,8 @@ function hintText({ answer, last, retry }) {
   if (last.error) return html`<${Failure} error=${last.error} retry=${retry} />`;
   if (!answer) return html`<${Waiting}>Working it out…<//>`;
   return html`
-    <p class="note">Under each card is how often to bid it.</p>
-    ${answer.last_hope ? lastHope(answer) : outlook(answer)}${provenance(answer)}
+    ${shownMix(answer, "mine") && html`<p class="note">Under each card is how often to bid it.</p>`}
+    ${verdictOf(answer)}${outlook(answer)}${provenance(answer)}
   `;
 }
 
@@ -106,7 +106,6 @@ function GameTable({ game, update, reload }) {
     });
 
   return html`
-    ${game.warnings.map((warning) => html`<${Problem} text="Warning about your table: ${warning}" />`)}
     <div class="game">
       <${Board} game=${game} hint=${hint.answer} bid=${bid} rematch=${rematch} />
       <aside class="panel">
