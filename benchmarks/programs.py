@@ -10,7 +10,7 @@ import psutil
 
 import gops_solver as gops
 from benchmarks.solving import GOPS
-from gops_solver.formats.protocol.questions import question_of
+from gops_solver.formats.protocol.asking import question_of
 
 _ENGINE_GAMES = 300
 _CLASS_GAMES = 100

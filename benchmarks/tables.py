@@ -4,9 +4,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from gops_solver.analysis.export.exporting import export
-from gops_solver.game.rules import Rules
-from gops_solver.players.tables import load_table
+from gops_solver import Rules, export
+from gops_solver.formats.table_files import read_table
 
 RULES = Rules(7)
 
@@ -19,7 +18,7 @@ def run(cache: Path) -> dict[str, float]:
             started = time.perf_counter()
             done = export(Path(folder, f"full{suffix}"), "full", RULES, cache)
             written = time.perf_counter()
-            load_table(done.path, RULES)
+            read_table(done.path, RULES)
             figures[f"full table of 7 cards, writing {suffix} (s)"] = written - started
             figures[f"full table of 7 cards, loading {suffix} (s)"] = time.perf_counter() - written
     return figures

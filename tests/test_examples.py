@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from asking import play_alike
 
 import gops_solver as gops
 
@@ -30,10 +31,6 @@ def records_of(player, rules, games=50):
     return records
 
 
-def bids_of(player, rules):
-    return [record.bids for record in records_of(player, rules)]
-
-
 @pytest.fixture
 def table(tmp_path):
     return gops.export(tmp_path / "opening.lisp", "opening").path
@@ -43,11 +40,11 @@ def test_the_perl_bot_plays_as_its_python_twin():
     def twin(view):
         return {card: 1 / (1 + abs(card - view.showing - 1)) ** 3 for card in view.mine}
 
-    assert bids_of(run("perl", EXAMPLES / "bot.pl"), gops.Rules()) == bids_of(twin, gops.Rules())
+    assert play_alike(run("perl", EXAMPLES / "bot.pl"), twin, gops.Rules())
 
 
 def test_the_lisp_engine_plays_a_table_as_gops_does(table):
-    assert bids_of(lisp("--mix", "table", table), gops.Rules()) == bids_of(table, gops.Rules())
+    assert play_alike(lisp("--mix", "table", table), table, gops.Rules())
 
 
 def test_the_lisp_engine_draws_in_proportion_and_evenly_when_the_cards_are_gone(tmp_path):
@@ -68,5 +65,5 @@ def test_the_lisp_engine_that_asks_plays_even_with_the_equilibrium():
 
 
 def test_the_lisp_engine_that_asks_cannot_be_exploited():
-    found = gops.exploit(lisp("--mix", *ASK), gops.Rules(4, "win", "carry"), decisions=0)
+    found = gops.exploit(lisp("--mix", *ASK), gops.Rules(4, "win", "carry"), decisions=0, positional=True)
     assert found.exact and found.exploitability == pytest.approx(0, abs=1e-8)

@@ -5,13 +5,10 @@ import sys
 from itertools import product
 
 import pytest
+from asking import play_alike
 from plain_response import everything_bot
 
-from gops_solver import match
-from gops_solver.analysis.exploit.exploitability import exploit
-from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import InputError
+from gops_solver import Game, InputError, Rules, exploit, match
 
 if not os.environ.get("CI"):  # there it must be installed
     pytest.importorskip("pyspiel", reason="the openspiel extra is not installed")
@@ -64,8 +61,7 @@ def test_the_second_player_does_not_see_the_pending_bid():
 def test_a_player_comes_back_the_same(turn_based, seat, order):
     game = goofspiel(6, turn_based, points_order=order)
     back = from_policy(to_policy(game, everything_bot), seat=seat)
-    one, other = (match("random", player, rules_of(game), games=30, seed=1) for player in (back, everything_bot))
-    assert (one.wins, one.mean_margin) == (other.wins, other.mean_margin)
+    assert play_alike(back, everything_bot, rules_of(game))
 
 
 def test_a_policy_is_graded_by_a_bound():
@@ -120,8 +116,7 @@ def test_policies_written_in_cpp_play_as_openspiel_says(seat):
 def test_a_cpp_policy_of_the_simultaneous_game_plays_too(seat):
     game = goofspiel(4)
     player = from_policy(pyspiel.PreferredActionPolicy([3, 2, 1, 0]), game, seat=seat)
-    ours, theirs = (match(one, "random", rules_of(game), games=20, seed=1) for one in ("highest", player))
-    assert theirs.mean_margin == ours.mean_margin
+    assert play_alike("highest", player, rules_of(game))
 
 
 def test_a_bot_can_tell_apart_what_openspiel_takes_for_one_state():

@@ -1,19 +1,18 @@
 """`engine`: any player as a program that answers the questions of the protocol."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from gops_solver.analysis.loading import load_player
 from gops_solver.formats.protocol.answers import answer_of, refusal_of
 from gops_solver.formats.protocol.questions import read_question
 from gops_solver.game.chance import chosen_seed
 from gops_solver.game.rules import Rules, check_open_bids
-from gops_solver.game.view import Bid, Bot, View
-from gops_solver.players.needs import prepare_players, require_tables
-from gops_solver.players.player import Mix, Player, mix_of
+from gops_solver.game.view import Mix, View
+from gops_solver.players.player import Bot, Player, ViewBot
 from gops_solver.players.registry import PlayerSpec, named_file
-from gops_solver.players.seating import seated
 from gops_solver.support.errors import Cancelled, GopsError, InputError, NotSolved
 from gops_solver.support.progress import Progress, silent
 from gops_solver.tablebase.cache import CachePath
@@ -57,13 +56,6 @@ def _answers(bots: "_Bots", questions: Iterable[str], rules: Rules) -> Iterator[
             yield answer
 
 
-@dataclass(frozen=True)
-class _Running:
-    name: str
-    bot: Bot
-    close: Callable[[], None]
-
-
 @dataclass
 class _Bots:
     """The player, started for each set of rules when a question first names it."""
@@ -73,12 +65,12 @@ class _Bots:
     seed: int
     jobs: int | None
     progress: Progress
-    _running: dict[Rules, _Running] = field(default_factory=dict)
+    _running: dict[Rules, Bot] = field(default_factory=dict)
 
     def mix(self, view: View) -> Mix:
-        running = self._running.get(view.rules) or self._start(view.rules)
+        bot = self._running.get(view.rules) or self._start(view.rules)
         try:
-            return mix_of(running.bot, view, running.name)
+            return bot(view)
         except GopsError:
             self._running.pop(view.rules).close()  # its process may have ended, so the next question starts another
             raise
@@ -87,38 +79,37 @@ class _Bots:
         while self._running:
             self._running.popitem()[1].close()
 
-    def _start(self, rules: Rules) -> _Running:
+    def _start(self, rules: Rules) -> Bot:
         if len(self._running) == _MAX_VARIANTS:
             oldest = next(iter(self._running))
             self._running.pop(oldest).close()
         player = load_player(self.spec, rules, self.cache)
-        seat = ExitStack()
-        if player.name.partition(":")[0] == "equilibrium" and player.oracle:
-            bot = self._equilibrium(player, player.oracle.rules)
+        if player.solved_for and not player.learns:
+            self._running[rules] = _PatientEquilibrium(player, player.solved_for, self)
         else:
-            require_tables([player], self.cache, None, self.jobs, self.progress)
-            prepare_players([player], self.progress)
-            (bot,) = seat.enter_context(seated([player], self.seed))
-        self._running[rules] = _Running(player.name, bot, seat.close)
+            player.prepare(self.jobs, self.progress)
+            self._running[rules] = player.start(f"engine {self.seed}")
         return self._running[rules]
 
-    def _equilibrium(self, player: Player, rules: Rules) -> Bot:
-        """Unlike the player of a match, it waits for a large table only when a question needs one."""
+
+class _PatientEquilibrium(ViewBot):
+    """Unlike the player of a match, it waits for a large table only when a question needs one."""
+
+    def __init__(self, player: Player, rules: Rules, engine: _Bots) -> None:
         from gops_solver.tablebase.probe import Tablebase  # Numba is slow to import
         from gops_solver.tablebase.sources import BRIEF_SECONDS
 
-        tablebase = Tablebase(rules, self.cache, jobs=self.jobs, progress=self.progress)
+        self._brief_seconds = BRIEF_SECONDS
+        self._solve_table = partial(player.prepare, engine.jobs, engine.progress)
+        self._tablebase = Tablebase(rules, engine.cache, jobs=engine.jobs, progress=engine.progress)
         with suppress(InputError):  # it takes long, or does not fit this machine
-            tablebase.require(max_seconds=BRIEF_SECONDS)
+            self._tablebase.require(max_seconds=BRIEF_SECONDS)
 
-        def bid(view: View) -> Bid:
-            if len(view.mine) == 1:
-                return view.mine[0]
-            try:
-                return tablebase.strategy(view.position, max_seconds=BRIEF_SECONDS).mine
-            except NotSolved:
-                with suppress(InputError):  # this position alone may still be within reach
-                    require_tables([player], self.cache, None, self.jobs, self.progress)
-                return tablebase.strategy(view.position).mine
-
-        return bid
+    def __call__(self, view: View) -> Mix:
+        try:
+            mix = self._tablebase.strategy(view.position, max_seconds=self._brief_seconds).mine
+        except NotSolved:
+            with suppress(InputError):  # this position alone may still be within reach
+                self._solve_table()
+            mix = self._tablebase.strategy(view.position).mine
+        return {card: chance for card, chance in mix.items() if chance}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gops_solver.game.chance import chosen_seed
 from gops_solver.game.rules import Rules, check_rules
-from gops_solver.players.oversight import LENIENT, Oversight
+from gops_solver.players.user.process import Limits
 from gops_solver.support.errors import InputError
 from gops_solver.support.quantities import whole_number
 from gops_solver.tablebase.cache import CachePath, cache_folder
@@ -21,14 +21,14 @@ class RunSettings:
     games: int
     seed: int
     cache: Path
-    oversight: Oversight = LENIENT
+    limits: Limits
 
 
 def checked_settings(
-    rules: Rules, games: int, seed: int | None, cache: CachePath, oversight: Oversight = LENIENT
+    rules: Rules, games: int, seed: int | None, cache: CachePath, time_limit: float | None = None, forfeit: bool = False
 ) -> RunSettings:
     check_rules(rules)
     games = whole_number(games, "The number of games")
     if not 1 <= games <= MAX_GAMES:
         raise InputError(f"The number of games must be from 1 to {MAX_GAMES:,}.")
-    return RunSettings(rules, games, chosen_seed(seed), cache_folder(cache), oversight)
+    return RunSettings(rules, games, chosen_seed(seed), cache_folder(cache), Limits(time_limit, forfeit))

@@ -39,7 +39,7 @@ def export(
 ) -> None:
     """Write the equilibrium as a probability table or a heat map, or convert a table."""
     from gops_solver.analysis.export import exporting as tables
-    from gops_solver.analysis.export.full_size import full_size
+    from gops_solver.analysis.export.full import full_size
 
     tables.check_request(output, table, rules, games)
     if table == "full" and not rules.hidden_bids:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import get_args
 
 import gops_solver as gops
@@ -14,12 +15,11 @@ from gops_solver.cli.person import ask, forgive_stray_bytes
 from gops_solver.cli.review import show_review
 from gops_solver.cli.wording import worded
 from gops_solver.game.cards import Cards, card_name, card_names, parse_card
-from gops_solver.game.chance import chance_for_draws
+from gops_solver.game.chance import draw
 from gops_solver.game.following import PLAYERS
 from gops_solver.game.position import require_showing
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, Ties, can_show
-from gops_solver.players.player import draw
 from gops_solver.support.errors import GopsError, InputError, NotSolved
 from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.endgames import first_quick_round
@@ -64,7 +64,7 @@ class Follower:
         self.seed = seed
         self._game = game
         self.adviser = adviser
-        self._chance = chance_for_draws(seed)
+        self._chance = Random(seed)
         forgive_stray_bytes()
 
     @property
@@ -176,7 +176,7 @@ class Follower:
                 self.adviser = replace(self.adviser, rules=self._game.rules)
                 raise _NewTieRule
             if answer in ("DRAW", "D") and mix:
-                card = draw(mix, self._chance)
+                card = draw(mix, self._chance.random())
                 show(f"Bid the {card_name(card)}.")
                 return card
             try:

@@ -1,4 +1,4 @@
-"""The options about faulty bots that `match` and `tournament` share, and the report on those bots."""
+"""The options about users' bots that several commands share, and the report on faulty ones."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -17,6 +17,9 @@ ForfeitOption = Annotated[
 ]
 TimeLimitOption = Annotated[
     float | None, typer.Option(metavar="SECONDS", help="The time that a bot's file or a program has for each bid.")
+]
+PositionalOption = Annotated[
+    bool, typer.Option("--positional", help="Your word that a run: program goes by the position alone.")
 ]
 
 

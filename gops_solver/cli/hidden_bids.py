@@ -7,9 +7,8 @@ from gops_solver.cli.output import grid, progress_bar, show
 from gops_solver.cli.wording import worded
 from gops_solver.game.cards import card_name
 from gops_solver.game.hidden_history import moment_text
-from gops_solver.game.hidden_view import seen_rounds
 from gops_solver.game.units import units_of
-from gops_solver.game.view import View
+from gops_solver.game.view import View, seen_rounds
 from gops_solver.support.errors import GopsError
 from gops_solver.support.quantities import bound_text
 

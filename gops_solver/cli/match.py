@@ -9,7 +9,7 @@ import typer
 
 import gops_solver as gops
 from gops_solver.cli import faces, options
-from gops_solver.cli.forfeits import ForfeitOption, TimeLimitOption, show_forfeits
+from gops_solver.cli.forfeits import ForfeitOption, PositionalOption, TimeLimitOption, show_forfeits
 from gops_solver.cli.games import (
     PLAYER_HELP,
     LuckOption,
@@ -33,6 +33,7 @@ def match(
     games: Annotated[int, typer.Option(help="How many games to play.")] = 1000,
     rules: Rules = Rules(),
     exact: Annotated[bool, typer.Option("--exact", help="Work out the expected result instead of playing.")] = False,
+    positional: PositionalOption = False,
     luck: LuckOption = None,
     time_limit: TimeLimitOption = None,
     forfeit: ForfeitOption = False,
@@ -59,7 +60,9 @@ def match(
         check_not_input(records, player_files(players))
     if exact:
         with progress_bar("Working out") as progress:
-            expected = gops.exact_match(players[0], players[1], rules, cache, jobs=jobs, progress=progress)
+            expected = gops.exact_match(
+                players[0], players[1], rules, cache, positional=positional, jobs=jobs, progress=progress
+            )
         if as_json:
             show_json(expected.as_dict())
         else:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, redirect_stdout, suppress
 from pathlib import Path
+from random import Random
 from typing import Annotated
 
 import typer
@@ -20,7 +21,6 @@ from gops_solver.cli.games import PLAYER_HELP
 from gops_solver.cli.output import progress_bar, show, show_json
 from gops_solver.cli.person import NAME, Person
 from gops_solver.formats.records.appending import RecordFile
-from gops_solver.game.chance import chance_for_deals
 from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, printable
@@ -82,7 +82,7 @@ def play(
             stack.enter_context(redirect_stdout(sys.stderr))
         person = Person([NAME, *(rival.name for rival in rivals)], Adviser(rules, cache, jobs, approximate))
         person.welcome(seed)
-        deals = chance_for_deals(seed)
+        deals = Random(seed)
         try:
             for number in range(games):
                 rounds = _rounds(gops.Game(rules, seats=seats, seed=deals), person, rivals)

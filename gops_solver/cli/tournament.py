@@ -46,8 +46,8 @@ def tournament(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play every player against every other on the same deals, and rank them."""
+    from gops_solver.analysis.matches.tournament_files import check_output
     from gops_solver.analysis.run_settings import checked_settings
-    from gops_solver.analysis.tournament.files import check_output
     from gops_solver.players.registry import player_files
 
     seed = checked_settings(rules, games, seed, cache).seed
@@ -91,7 +91,7 @@ def _show_ranking(result: "gops.TournamentResult") -> None:
         counts = [f"{count:,}" for count in (standing.wins, standing.losses, standing.draws)]
         if has_forfeits:
             counts.append(f"{standing.forfeits:,}")
-        payoff = with_interval(standing.payoff, units.digits)
+        payoff = "dropped" if standing.dropped else with_interval(standing.payoff, units.digits)
         table.add_row(f"{standing.rank:2}. {printable(standing.name)}", payoff, *counts)
     show()
     show(table)
@@ -100,13 +100,15 @@ def _show_ranking(result: "gops.TournamentResult") -> None:
 def _show_cross_table(result: "gops.TournamentResult") -> None:
     """Columns go by letter, and in as many parts as the terminal's width asks for."""
     units = units_of(result.rules)
-    names = [standing.name for standing in result.ranking]
+    names = [standing.name for standing in result.ranking if not standing.dropped]
+    if len(names) < 2:
+        return
+    rows = {name: result.cross_row(name) for name in names}
     letters = {name: _letters(place) for place, name in enumerate(names)}
 
     def cell(name: str, opponent: str) -> str:
-        if name == opponent:
-            return "."
-        return f"{result.result(name, opponent).payoff.mean:+z.{units.digits - 1}f}"
+        mean = rows[name][opponent]
+        return "." if mean is None else f"{mean:+z.{units.digits - 1}f}"
 
     room = console().width - _LETTER_WIDTH - max(map(len, names))
     columns = max(room // _CELL_WIDTH, 1)

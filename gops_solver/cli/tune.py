@@ -28,6 +28,7 @@ def tune(
     start: Annotated[str | None, typer.Option(metavar="TABLE", help=_START_HELP)] = None,
     steps: Annotated[int | None, typer.Option(help=_STEPS_HELP)] = None,
     games: Annotated[int, typer.Option(help="How many games each sampled figure, before and after, plays.")] = 5000,
+    max_seconds: Annotated[float, typer.Option(help="Refuse steps that would take longer than this.")] = 600,
     rules: Rules = Rules(),
     cache: options.CacheOption = None,
     seed: options.SeedOption = None,
@@ -45,6 +46,7 @@ def tune(
             steps=steps,
             games=games,
             seed=seed,
+            max_seconds=max_seconds,
             jobs=jobs,
             progress=progress,
         )

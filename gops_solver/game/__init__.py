@@ -1,1 +1,1 @@
-"""The rule book: cards, rules, positions, scoring and the course of a game. Only `arrays` imports NumPy."""
+"""The rule book: cards, rules, positions, scoring and the course of a game, singly and in arrays."""

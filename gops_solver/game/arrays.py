@@ -1,6 +1,6 @@
-"""Many positions at once, as NumPy arrays. No other module of the rule book imports this one, or NumPy."""
+"""Many positions at once, as NumPy arrays, and the sets of cards in them."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from gops_solver.support.errors import InputError
 
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Floats = NDArray[np.float64]
 
 _FIELD_BITS = MAX_CARDS  # room for a bit mask, a pot or a card, where several are packed into one number to sort by
 
@@ -25,7 +26,35 @@ def card_masks(cards: Ints) -> Ints:
 
 def held(masks: Ints, rules: Rules) -> Bools:
     """Bit masks as rows with a column for each card of the deck."""
-    return (masks[:, None] >> np.arange(rules.cards) & 1).astype(bool)
+    return _held_by_mask(rules.cards).take(masks, axis=0)
+
+
+@cache
+def _held_by_mask(deck_size: int) -> Bools:
+    return (np.arange(1 << deck_size)[:, None] >> np.arange(deck_size) & 1).astype(bool)
+
+
+def cards_in(masks: Ints, rules: Rules) -> NDArray[np.int8]:
+    """Equally large sets of cards, each as a row of its cards in rising order."""
+    return cards_by_mask(rules.cards).take(masks, axis=0)[:, : int(masks[0]).bit_count()]
+
+
+@cache
+def cards_by_mask(deck_size: int) -> NDArray[np.int8]:
+    """For each bit mask, its cards in rising order, and then the other cards."""
+    return 1 + np.argsort(~_held_by_mask(deck_size), axis=1, kind="stable").astype(np.int8)
+
+
+def by_card(by_place: Floats, hands: Ints, rules: Rules) -> Floats:
+    """From a column for each card of the hand to one for each card of the deck."""
+    figures = np.zeros((len(hands), rules.cards))
+    figures[held(hands, rules)] = by_place.ravel()
+    return figures
+
+
+def by_place(by_card: Floats, hands: Ints, rules: Rules) -> Floats:
+    """From a column for each card of the deck to one for each card of the hand."""
+    return by_card[held(hands, rules)].reshape(len(hands), -1)
 
 
 @lru_cache(maxsize=8)
@@ -43,6 +72,8 @@ def points_in_masks(rules: Rules, prizes: scoring.Numbers) -> scoring.Numbers:
 
 def can_show_masks(rules: Rules, prizes: Ints) -> Ints:
     """`can_show` from bit masks to bit masks."""
+    if rules.order == "random":
+        return prizes
     sets, set_of_row = np.unique(prizes, return_inverse=True)
     masks = [to_mask(can_show(rules, from_mask(mask))) for mask in sets.tolist()]
     return np.array(masks, np.int64)[set_of_row]
@@ -125,6 +156,8 @@ class Positions(NamedTuple):
 
     def distinct(self) -> tuple["Positions", Ints]:
         """The different positions, and for each row its place among them."""
+        if self.size == 1:
+            return self, np.zeros(1, np.int64)
         cards = self.mine << 2 * _FIELD_BITS | self.theirs << _FIELD_BITS | self.prizes
         numbers = self.lead << 2 * _FIELD_BITS | self.pot << _FIELD_BITS | self.showing
         order = np.lexsort((numbers, cards))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.quantities import whole_number
@@ -87,5 +88,6 @@ def to_mask(cards: Iterable[int]) -> int:
     return sum([1 << (card - 1) for card in cards])
 
 
+@cache
 def from_mask(mask: int) -> Cards:
     return tuple(card for card in range(1, mask.bit_length() + 1) if mask >> (card - 1) & 1)

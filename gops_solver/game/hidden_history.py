@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from gops_solver.game.cards import Cards, as_distinct_cards, card_name, card_names, parse_card
-from gops_solver.game.hidden_view import SeenRound
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.scoring import LOST, OUTCOMES, TIED, WON, outcome_of
-from gops_solver.game.view import View
+from gops_solver.game.view import SeenRound, View
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.quantities import whole_number
 from gops_solver.support.remedies import Option, Phrase, RuleOption

@@ -1,16 +1,15 @@
 """The course of one game: who holds what, who may see what, and the score."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from operator import add
-from random import Random, SystemRandom
+from random import SystemRandom
+from typing import Any
 
 from gops_solver.game.cards import Cards, as_distinct_cards, card_name, card_names, without
-from gops_solver.game.chance import chance_for_deals, chosen_seed, deal
-from gops_solver.game.hidden_view import concealed
+from gops_solver.game.chance import Chance, chosen_seed, deal, deals_of, stream_of
 from gops_solver.game.rules import Rules, can_show, check_open_bids, check_rules
 from gops_solver.game.scoring import settle
-from gops_solver.game.view import Round, View
+from gops_solver.game.view import Round, View, concealed, open_round
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.quantities import whole_number
 
@@ -28,7 +27,7 @@ class Game:
     """A game in progress. It knows the order of the prizes and all bids, so hand a player only its `view`.
 
     The prizes show in `order`, which may stop short for a game that was broken off. Without one they are dealt: by a
-    `seed` as in the first game of a match, by a `random.Random` in its place, or else unpredictably.
+    `seed` as in the first game of a match, by a generator of `random` or NumPy in its place, or else unpredictably.
     """
 
     def __init__(
@@ -37,7 +36,7 @@ class Game:
         order: Iterable[int] | None = None,
         seats: int = 2,
         *,
-        seed: int | Random | None = None,
+        seed: int | Chance | None = None,
     ) -> None:
         check_rules(rules)
         check_seats(seats, rules)
@@ -100,7 +99,7 @@ class Game:
         self.scores = tuple(map(add, self.scores, gains))
         self.prizes = without(self.prizes, showing)
         for seat, history in enumerate(self._histories):
-            self._histories[seat] = (*history, _round(showing, bids, seat))
+            self._histories[seat] = (*history, open_round(showing, bids[seat:] + bids[:seat]))
         return gains
 
     def _not_in_hand(self, bids: tuple[int, ...]) -> InputError:
@@ -112,10 +111,10 @@ class Game:
         )
 
 
-def _chance(seed: int | Random | None) -> Random:
+def _chance(seed: Any) -> Chance:
     if seed is None:
         return SystemRandom()
-    return seed if isinstance(seed, Random) else chance_for_deals(chosen_seed(seed))
+    return seed if hasattr(seed, "random") else stream_of(deals_of(chosen_seed(seed)))
 
 
 def _checked_order(rules: Rules, order: Iterable[int]) -> Cards:
@@ -134,9 +133,3 @@ def _checked_order(rules: Rules, order: Iterable[int]) -> Cards:
             )
         left = without(left, prize)
     return prizes
-
-
-@lru_cache(maxsize=2**14)  # finding a round is quicker than making one
-def _round(prize: int, bids: tuple[int, ...], seat: int) -> Round:
-    # All games share these rounds, so one game's NumPy integers must not be kept.
-    return Round(prize, tuple(map(int, bids[seat:] + bids[:seat])))

@@ -5,7 +5,7 @@ text serves both and NumPy need not be imported. A round reaches them as its out
 for a player who is told only who won. A prize card becomes points in `prize_points` and nowhere else.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from gops_solver.game.rules import Rules, has_pot
@@ -17,6 +17,7 @@ Numbers: TypeAlias = Any
 
 LOST, TIED, WON = -1, 0, 1
 OUTCOMES = (LOST, TIED, WON)
+SIXTHS = 6  # of a point, since a prize can be split in two or in three
 
 
 def _sign(number: Numbers) -> Numbers:
@@ -43,24 +44,26 @@ def outcome_of(my_bid: Numbers, their_bid: Numbers) -> Numbers:
     return _sign(my_bid - their_bid)
 
 
-def outcome_for(seat: int, bids: Sequence[int]) -> int:
+def outcome_for(seat: int, bids: Sequence[Numbers]) -> Numbers:
     """The outcome for one of any number of players. A round is tied only for those who share the highest bid."""
-    return int(outcome_of(bids[seat], _best_of_the_rest(seat, bids)))
+    return outcome_of(bids[seat], _best_of_the_rest(seat, bids))
 
 
-def lead_of(seat: int, scores: Sequence[int]) -> int:
+def lead_of(seat: int, scores: Sequence[Numbers]) -> Numbers:
     """That seat's score less the best of the others."""
     return scores[seat] - _best_of_the_rest(seat, scores)
 
 
-def _best_of_the_rest(seat: int, figures: Sequence[int]) -> int:
-    return max(figure for other, figure in enumerate(figures) if other != seat)
+def _best_of_the_rest(seat: int, figures: Sequence[Numbers]) -> Numbers:
+    best, *others = (figure for other, figure in enumerate(figures) if other != seat)
+    for figure in others:
+        best = best + (figure - best) * (figure > best)
+    return best
 
 
-def winners(bids: Sequence[int]) -> list[int]:
-    """The seats with the highest bid. The round is tied if there are several."""
-    highest = max(bids)
-    return [seat for seat, bid in enumerate(bids) if bid == highest]
+def in_sixths(scores: Sequence["NDArray[Any]"]) -> list["NDArray[Any]"]:
+    """Scores as whole numbers, which compare and add up exactly."""
+    return [(score * SIXTHS).round().astype("int64") for score in scores]
 
 
 def settle(rules: Rules, bids: Sequence[int], showing: int, pot: int) -> tuple[tuple[float, ...], int]:
@@ -74,23 +77,21 @@ def settle(rules: Rules, bids: Sequence[int], showing: int, pot: int) -> tuple[t
     return tuple([share if bid == highest else 0 for bid in bids]), 0
 
 
+def settle_many(rules: Rules, bids: Sequence[Numbers], showing: Numbers, pot: Numbers) -> tuple[list[Numbers], Numbers]:
+    """`settle` for arrays of games."""
+    stake = at_stake(rules, showing, pot)
+    is_highest = [bid >= _best_of_the_rest(seat, bids) for seat, bid in enumerate(bids)]
+    sharing: Numbers = sum(is_highest)
+    is_paid = (sharing == 1) | (rules.ties == "split")
+    share = stake * is_paid / sharing
+    return [share * highest for highest in is_highest], stake * (sharing > 1) * has_pot(rules)
+
+
 def settle_duel(rules: Rules, outcome: Numbers, showing: Numbers, pot: Numbers) -> tuple[Numbers, Numbers]:
     """`settle` for two players: the swing, which is the change in my lead, and the pot that the round leaves."""
     stake = at_stake(rules, showing, pot)
     carried = (outcome == TIED) & has_pot(rules)
     return outcome * stake, stake * carried
-
-
-def pot_winnings(rounds: Iterable[tuple[int, Sequence[int]]]) -> Iterator[tuple[int, int]]:
-    """From the prize and bids of each round of a game with a pot: each carried prize, after the seat that won it."""
-    pot = []
-    for prize, bids in rounds:
-        seats = winners(bids)
-        if len(seats) > 1:
-            pot.append(prize)
-        else:
-            yield from ((seats[0], carried) for carried in pot)
-            pot = []
 
 
 def forfeit_scores(rules: Rules, forfeits: Sequence[bool]) -> tuple[float, ...]:

@@ -1,16 +1,60 @@
-"""What a player is shown when it has to bid: everything public, and nothing else."""
+"""What a player is shown when it has to bid: everything public, and nothing else.
 
-from collections.abc import Callable, Mapping
+With hidden bids, the hands and the bids of a round are pairs of which only my half exists. So a bot that keeps to its
+own cards plays either game unchanged, and one that reaches for the other half is told why it cannot.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from gops_solver.game.cards import Cards, without
-from gops_solver.game.concealed import OwnBid
 from gops_solver.game.position import Position, require_showing
-from gops_solver.game.rules import Rules, can_show
-from gops_solver.game.scoring import outcome_for, points_in, settle
+from gops_solver.game.rules import Rules
+from gops_solver.game.scoring import TIED, outcome_for, points_in, settle
 from gops_solver.support.errors import InputError
+
+Bid = int | Mapping[int, float]
+"""A card, or cards with weights to draw among."""
+
+Mix = dict[int, float]
+"""The cards that a player may bid, in rising order, each with its probability above zero."""
+
+_Mine = TypeVar("_Mine")
+_SEATS = 2
+
+
+def cannot_know(what: str) -> InputError:
+    return InputError(
+        f"It needs {what}, which a player cannot know when bids are hidden. "
+        "Have it go by its own hand and bids, the prizes, the scores and the outcomes of the rounds."
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _HalfPair(Generic[_Mine]):
+    mine: _Mine
+    _theirs: ClassVar[str]
+
+    def __len__(self) -> int:
+        return _SEATS
+
+    def __getitem__(self, seat: Any) -> _Mine:
+        if seat in (0, -_SEATS):
+            return self.mine
+        raise cannot_know(self._theirs)
+
+
+@dataclass(frozen=True, slots=True)
+class OwnHand(_HalfPair[Cards]):
+    _theirs = "the other hand"
+
+
+@dataclass(frozen=True, slots=True)
+class OwnBid(_HalfPair[int]):
+    outcome: int
+    _theirs = "the other player's bids"
 
 
 class Round(NamedTuple):
@@ -23,7 +67,7 @@ class Round(NamedTuple):
     def outcome(self) -> int:
         """1 if the first bid won, 0 if it tied and -1 if it lost. This is known even when bids are hidden."""
         bids: object = self.bids
-        return bids.outcome if isinstance(bids, OwnBid) else outcome_for(0, self.bids)
+        return bids.outcome if isinstance(bids, OwnBid) else int(outcome_for(0, self.bids))
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +97,9 @@ class View:
 
     @property
     def lead(self) -> float:
-        """My score less the best of the others."""
-        return self.scores[0] - max(self.scores[1:])
+        """My score less the best of the others. Between two players it is a whole number."""
+        lead = self.scores[0] - max(self.scores[1:])
+        return round(lead) if len(self.scores) == _SEATS else lead
 
     @property
     def position(self) -> Position:
@@ -63,42 +108,62 @@ class View:
         return Position(self.mine, self.theirs, self.prizes, self.showing, round(self.lead), self.pot)
 
 
-Bid = int | Mapping[int, float]
-"""A card, or cards with weights to draw among."""
-
-Bot = Callable[[View], Bid]
-
-
-def bare_view(rules: Rules, mine: Cards, theirs: Cards, prizes: Cards, showing: int, lead: float, pot: int) -> View:
-    """A position as a view without history. The scores are the true ones unless tied prizes were discarded."""
-    scored = _points_gone(rules, prizes) - pot
-    scores = ((scored + lead) / 2, (scored - lead) / 2)
-    return View(rules, (mine, theirs), prizes, showing, scores, pot)
-
-
-@lru_cache(maxsize=1024)  # a walk makes many views in a row with the same prizes
-def _points_gone(rules: Rules, prizes: Cards) -> int:
-    return points_in(rules, rules.deck) - points_in(rules, prizes)
-
-
 def view_of(position: Position, rules: Rules) -> View:
-    """For a player whose bid depends on the position alone."""
-    showing = require_showing(position)
-    return bare_view(rules, position.mine, position.theirs, position.prizes, showing, position.lead, position.pot)
+    """A position as a view without history. The scores are the true ones unless tied prizes were discarded."""
+    scored = points_in(rules, rules.deck) - points_in(rules, position.prizes) - position.pot
+    scores = ((scored + position.lead) / 2, (scored - position.lead) / 2)
+    hands = (position.mine, position.theirs)
+    return View(rules, hands, position.prizes, require_showing(position), scores, position.pot)
 
 
-def their_view(view: View, showing: int) -> View:
-    """What the other of two players would see, if that prize were showing."""
-    history = tuple([Round(played.prize, played.bids[::-1]) for played in view.history])
-    return View(view.rules, view.hands[::-1], view.prizes, showing, view.scores[::-1], view.pot, history)
+@lru_cache(maxsize=2**14)  # finding a round is quicker than making one
+def open_round(prize: int, bids: tuple[int, ...]) -> Round:
+    # All games share these rounds, so one game's NumPy integers must not be kept.
+    return Round(int(prize), tuple(map(int, bids)))
 
 
-def next_views(view: View, my_bid: int, their_bid: int) -> list[View]:
-    """The views that the bids of two players can lead to, each as likely as the others."""
-    bids = (my_bid, their_bid)
-    gains, pot = settle(view.rules, bids, view.showing, view.pot)
-    hands = (without(view.mine, my_bid), without(view.theirs, their_bid))
-    prizes = without(view.prizes, view.showing)
-    scores = (view.scores[0] + gains[0], view.scores[1] + gains[1])
-    history = (*view.history, Round(view.showing, bids))
-    return [View(view.rules, hands, prizes, prize, scores, pot, history) for prize in can_show(view.rules, prizes)]
+class SeenRound(NamedTuple):
+    """All that a player learns of a round when bids are hidden."""
+
+    prize: int
+    bid: int
+    outcome: int
+
+
+def seen_rounds(view: View) -> list[SeenRound]:
+    return [SeenRound(played.prize, played.bids[0], played.outcome) for played in view.history]
+
+
+def hidden_view(rules: Rules, seen: Iterable[Sequence[int]], showing: int) -> View:
+    """The view after these rounds, each a prize, my bid and its outcome. They are taken to be legal."""
+    mine = rules.deck
+    prizes = rules.deck
+    scores: tuple[float, ...] = (0, 0)
+    pot = 0
+    history = []
+    for prize, bid, outcome in seen:
+        gains, pot = settle(rules, (outcome, TIED), prize, pot)  # these two compare as the bids did
+        scores = (scores[0] + gains[0], scores[1] + gains[1])
+        mine = without(mine, bid)
+        prizes = without(prizes, prize)
+        history.append(hidden_round(prize, bid, outcome))
+    hands: Any = OwnHand(mine)
+    return View(rules, hands, prizes, showing, scores, pot, tuple(history))
+
+
+def concealed(view: View) -> View:
+    """What is left of an open view when the other player's cards are taken out. It equals `hidden_view`'s."""
+    hands: Any = OwnHand(view.mine)
+    history = tuple(map(_concealed_round, view.history))
+    return View(view.rules, hands, view.prizes, view.showing, view.scores, view.pot, history)
+
+
+@lru_cache(maxsize=2**14)  # finding a round is quicker than making one
+def _concealed_round(played: Round) -> Round:
+    return hidden_round(played.prize, played.bids[0], played.outcome)
+
+
+@cache
+def hidden_round(prize: int, bid: int, outcome: int) -> Round:
+    bids: Any = OwnBid(int(bid), int(outcome))
+    return Round(int(prize), bids)

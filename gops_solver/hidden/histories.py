@@ -1,46 +1,19 @@
 """Information sets as a player is asked about them, in batches."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.game.arrays import Bools, Ints, card_masks
+from gops_solver.game.arrays import Bools, Ints
+from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import OUTCOMES
+from gops_solver.game.views import Views
 from gops_solver.hidden.public import ENDGAME, NONE, Floats
 from gops_solver.hidden.tree import FIRST_NODE, Tree
 
 BATCH = 65_536
-
-
-class Histories(NamedTuple):
-    """Information sets of one round, one a row. `len` counts the fields; `size` counts the rows."""
-
-    prizes: Ints
-    """In the order shown. The last column is the prize showing."""
-    bids: Ints
-    """The player's own, in order."""
-    outcomes: Ints
-    hand: Ints
-    """As a bit mask."""
-    lead: Ints
-    pot: Ints
-
-    @property
-    def size(self) -> int:
-        return len(self.hand)
-
-    @property
-    def showing(self) -> Ints:
-        return self.prizes[:, -1]
-
-    def take(self, rows: slice | Ints | Bools) -> "Histories":
-        return Histories(*(field[rows] for field in self))
-
-
-Policy = Callable[[Histories], Floats]
-"""For each information set, a weight for each card of the deck."""
 
 
 class _Paths(NamedTuple):
@@ -81,18 +54,13 @@ def _first_paths(tree: Tree) -> _Paths:
     return _Paths(FIRST_NODE + states * tree.cards, states, prizes, bids=nothing, outcomes=nothing)
 
 
-def _histories(tree: Tree, paths: _Paths, sequences: Ints) -> Histories:
-    return Histories(
-        prizes=paths.prizes.astype(np.int64),
-        bids=paths.bids.astype(np.int64),
-        outcomes=paths.outcomes.astype(np.int64),
-        hand=card_masks(tree.card[sequences].astype(np.int64)).sum(axis=1),
-        lead=tree.public.lead[paths.state],
-        pot=tree.public.pot[paths.state],
-    )
+def _views(paths: _Paths, rules: Rules) -> Views:
+    *prizes, showing = paths.prizes.T.astype(np.int64)
+    seen = zip(prizes, paths.bids.T.astype(np.int64), paths.outcomes.T.astype(np.int64), strict=True)
+    return Views.after_seeing(rules, seen, showing)
 
 
-def reached(tree: Tree, mixes: Floats) -> Iterator[tuple[Histories, Ints]]:
+def reached(tree: Tree, rules: Rules, mixes: Floats) -> Iterator[tuple[Views, Ints]]:
     """The information sets that these mixes lead to, round by round, with a row of sequences for each.
 
     The mixes of a batch are read only when the next batch is asked for, so the caller may fill them in as it goes.
@@ -103,7 +71,7 @@ def reached(tree: Tree, mixes: Floats) -> Iterator[tuple[Histories, Ints]]:
         for start in range(0, len(paths.node), BATCH):
             batch = _Paths._make(field[start : start + BATCH] for field in paths)
             sequences = batch.node[:, None] + np.arange(hand_size)
-            yield _histories(tree, batch, sequences), sequences
+            yield _views(batch, rules), sequences
             if hand_size > ENDGAME:
                 onward.append(_onward(tree, batch, sequences, followed=mixes[sequences] > 0))
         if not onward:

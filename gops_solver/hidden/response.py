@@ -1,35 +1,25 @@
-"""The exact best reply to a policy, and the exact payoff of one policy against another."""
+"""The exact best reply to a strategy, and the exact payoff of one strategy against another."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.game.rules import Rules, solved_as
+from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import LOST, TIED, WON, result_of
-from gops_solver.hidden.histories import Policy
 from gops_solver.hidden.public import Floats
-from gops_solver.hidden.strategy import HiddenStrategy, strategy_of
+from gops_solver.hidden.strategy import HiddenStrategy
 from gops_solver.hidden.sweep import best_against, mean_against
 from gops_solver.hidden.tree import Tree
 from gops_solver.hidden.workers import Workers
-from gops_solver.support.errors import InputError
-from gops_solver.support.progress import Progress, part_of, silent
+from gops_solver.support.progress import Progress, silent
 
 
 class Reply(NamedTuple):
     value: float
-    """The reply's expected payoff. The game is worth 0, so this is the policy's exploitability."""
+    """The reply's expected payoff. The game is worth 0, so this is the strategy's exploitability."""
     strategy: HiddenStrategy
     information_sets: int
-    """At how many the policy was asked."""
-
-
-def _as_strategy(policy: Policy | HiddenStrategy, rules: Rules, progress: Progress) -> HiddenStrategy:
-    if not isinstance(policy, HiddenStrategy):
-        return strategy_of(policy, rules, progress)
-    if solved_as(policy.rules) != solved_as(rules):
-        raise InputError(f"This strategy is for {policy.rules}, not for {rules}. Use the same rules for both.")
-    return policy
+    """At how many the player was asked."""
 
 
 def _workers(rules: Rules, jobs: int | None, progress: Progress) -> Workers:
@@ -44,39 +34,24 @@ def best_bids(tree: Tree, losses: Floats) -> Floats:
     return mixes
 
 
-def best_reply(
-    policy: Policy | HiddenStrategy, rules: Rules, jobs: int | None = None, progress: Progress = silent
-) -> Reply:
-    theirs = _as_strategy(policy, rules, progress)
+def best_reply(theirs: HiddenStrategy, jobs: int | None = None, progress: Progress = silent) -> Reply:
     tree = theirs.tree
-    value, losses = best_against(tree, theirs.probabilities, _workers(rules, jobs, progress))
-    return Reply(value, HiddenStrategy(rules, tree, best_bids(tree, losses)), theirs.asked)
+    value, losses = best_against(tree, theirs.probabilities, _workers(theirs.rules, jobs, progress))
+    return Reply(value, HiddenStrategy(theirs.rules, tree, best_bids(tree, losses)), theirs.asked)
 
 
 def expected_payoff(
-    first: Policy | HiddenStrategy,
-    second: Policy | HiddenStrategy,
-    rules: Rules,
-    jobs: int | None = None,
-    progress: Progress = silent,
+    mine: HiddenStrategy, theirs: HiddenStrategy, jobs: int | None = None, progress: Progress = silent
 ) -> float:
-    """For the first of them."""
-    mine = _as_strategy(first, rules, part_of(progress, 0, parts=2))
-    theirs = _as_strategy(second, rules, part_of(progress, 1, parts=2))
-    return mean_against(mine.tree, mine.probabilities, theirs.probabilities, _workers(rules, jobs, progress))
+    """Both must be for the same rules."""
+    return mean_against(mine.tree, mine.probabilities, theirs.probabilities, _workers(mine.rules, jobs, progress))
 
 
 def result_chances(
-    first: Policy | HiddenStrategy,
-    second: Policy | HiddenStrategy,
-    rules: Rules,
-    jobs: int | None = None,
-    progress: Progress = silent,
+    mine: HiddenStrategy, theirs: HiddenStrategy, jobs: int | None = None, progress: Progress = silent
 ) -> dict[int, float]:
-    """How likely the game is to be `WON`, `TIED` and `LOST` by the first of them."""
-    mine = _as_strategy(first, rules, part_of(progress, 0, parts=2))
-    theirs = _as_strategy(second, rules, part_of(progress, 1, parts=2))
-    workers = _workers(rules, jobs, progress)
+    """How likely the game is to be `WON`, `TIED` and `LOST` by me."""
+    workers = _workers(mine.rules, jobs, progress)
     won = mean_against(_paying_for(WON, mine.tree), mine.probabilities, theirs.probabilities, workers)
     lost = mean_against(_paying_for(LOST, mine.tree), mine.probabilities, theirs.probabilities, workers)
     return {WON: won, TIED: max(1 - won - lost, 0.0), LOST: lost}

@@ -1,16 +1,17 @@
-"""A mix for every information set, and the making of one from a policy."""
+"""A mix for every information set, and the making of one from a player."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from gops_solver.game.arrays import Ints, held
+from gops_solver.game.arrays import Ints, by_card, by_place
 from gops_solver.game.cards import Cards, without
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.scoring import OUTCOMES, TIED
+from gops_solver.game.views import Views
 from gops_solver.hidden import knowledge
-from gops_solver.hidden.histories import Histories, Policy, reached
+from gops_solver.hidden.histories import reached
 from gops_solver.hidden.public import NONE, Floats, column
 from gops_solver.hidden.size import tree_size
 from gops_solver.hidden.tree import FIRST_NODE, START, Tree, tree_of
@@ -53,7 +54,7 @@ class HiddenStrategy:
     exploitability: float | None = None
     """What the best reply gains, where that is known."""
     asked: int = 0
-    """At how many information sets a policy was asked, to make this."""
+    """At how many information sets a player was asked, to make this."""
 
     @property
     def information_set_count(self) -> int:
@@ -80,72 +81,52 @@ class HiddenStrategy:
             prizes = without(prizes, prize)
         return first_node + can_show(self.rules, prizes).index(showing) * len(hand)
 
-    def mixes(self, histories: Histories) -> Floats:
-        """As a `Policy`. The histories are not checked."""
-        hands = held(histories.hand, self.rules)
-        hand_size = self.rules.cards - histories.bids.shape[1]
-        nodes = self._nodes(histories)
-        stored = self.probabilities[nodes[:, None] + np.arange(hand_size)]
-        mixes = np.zeros(hands.shape)
-        mixes[hands] = np.where(nodes[:, None] == NONE, 1 / hand_size, stored).ravel()
-        return mixes
+    def mixes(self, views: Views) -> Floats:
+        """A row for each view and a column for each card of the deck. The views are not checked."""
+        nodes = self._nodes(views)
+        stored = self.probabilities[nodes[:, None] + np.arange(views.hand_size)]
+        return by_card(np.where(nodes[:, None] == NONE, 1 / views.hand_size, stored), views.mine, self.rules)
 
-    def _nodes(self, histories: Histories) -> Ints:
+    def _nodes(self, views: Views) -> Ints:
         tree = self.tree
-        played = histories.bids.shape[1]
-        if played >= len(tree.round_start) - 1:
-            return np.full(histories.size, NONE)
-        nodes = np.full(histories.size, tree.child[START, column(TIED)], np.int64)
-        for number in range(played + 1):
+        if len(views.history) >= len(tree.round_start) - 1:
+            return np.full(len(views), NONE)
+        prizes = [*(played.prize for played in views.history), views.showing]
+        bids = [played.bids[0] for played in views.history]
+        nodes = np.full(len(views), tree.child[START, column(TIED)], np.int64)
+        for number in range(len(prizes)):
             if tree.prize_choices[number] > 1:
-                nodes += (nodes != NONE) * _place_of(histories.prizes, number) * (tree.cards - number)
-            if number < played:
-                sequences = nodes + _place_of(histories.bids, number)
-                nodes = (nodes != NONE) * tree.child[sequences, column(histories.outcomes[:, number])].astype(np.int64)
+                nodes += (nodes != NONE) * _place_of(prizes, number) * (tree.cards - number)
+            if number < len(bids):
+                sequences = nodes + _place_of(bids, number)
+                nodes = (nodes != NONE) * tree.child[sequences, column(views.history[number].outcome)].astype(np.int64)
         return nodes
 
     def opening(self) -> tuple[Cards, Floats]:
         """The prizes that can show first, and for each a mix over the deck."""
         return can_show(self.rules, self.rules.deck), next(self.tree.by_round(self.probabilities)).copy()
 
-    def information_sets(self, reached_only: bool = True) -> Iterator[tuple[Histories, Floats]]:
+    def information_sets(self, reached_only: bool = True) -> Iterator[tuple[Views, Floats]]:
         """Batches with their mixes, round by round. Decided games and the forced last bid are left out."""
         followed = self.probabilities if reached_only else np.ones_like(self.probabilities)
-        for histories, _ in reached(self.tree, followed):
-            yield histories, self.mixes(histories)
+        for views, _ in reached(self.tree, self.rules, followed):
+            yield views, self.mixes(views)
 
 
-def _place_of(cards: Ints, number: int) -> Ints:
-    """For the card in that column: how many of the cards that were left then are lower."""
-    card = cards[:, number]
-    place: Ints = card - 1 - (cards[:, :number] < card[:, None]).sum(axis=1)
+def _place_of(rounds: Sequence[Ints], number: int) -> Ints:
+    """For the card of that round: how many of the cards that were left then are lower."""
+    card = rounds[number]
+    place: Ints = card - 1 - sum(earlier < card for earlier in rounds[:number])
     return place
 
 
-def _weights_in_hand(policy: Policy, histories: Histories, rules: Rules) -> Floats:
-    weights = np.asarray(policy(histories), np.float64)
-    hands = held(histories.hand, rules)
-    if weights.shape != hands.shape:
-        raise InputError(f"The policy gave an array of shape {weights.shape}. Give one of shape {hands.shape}.")
-    usable = (np.isfinite(weights) & (weights >= 0) & (hands | (weights == 0))).all(axis=1) & weights.any(axis=1)
-    if not usable.all():
-        row = int(usable.argmin())
-        raise InputError(
-            f"With {histories.showing[row]} showing after the bids {histories.bids[row].tolist()}, the policy gave the "
-            f"weights {weights[row].tolist()}. Give weights of 0 or more, not all 0, and only to cards in the hand."
-        )
-    in_hand = weights[hands].reshape(histories.size, -1)
-    scaled: Floats = in_hand / in_hand.max(axis=1, keepdims=True)  # so that their sum cannot overflow
-    return scaled
-
-
-def strategy_of(policy: Policy, rules: Rules, progress: Progress = silent) -> HiddenStrategy:
-    """Ask a policy wherever its own play comes, and nowhere else."""
+def strategy_of(mixes: Callable[[Views], Floats], rules: Rules, progress: Progress = silent) -> HiddenStrategy:
+    """Ask a bot for its `mixes` wherever its own play comes, and nowhere else."""
     tree = tree_of(rules)
     weights = np.zeros(len(tree.card))
     asked = 0
-    for histories, sequences in reached(tree, weights):
+    for views, sequences in reached(tree, rules, weights):
         progress(int(sequences[0, 0]), len(weights))
-        weights[sequences] = _weights_in_hand(policy, histories, rules)
-        asked += histories.size
+        weights[sequences] = by_place(mixes(views), views.mine, rules)
+        asked += len(views)
     return HiddenStrategy(rules, tree, tree.normalised(weights), asked=asked)

@@ -9,12 +9,15 @@ worth most against that habit's forecast, valuing the rest of the game by the so
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 
 from gops_solver.game.rules import Rules
-from gops_solver.game.view import Bid, Bot, View
-from gops_solver.players.oracle import Oracle
-from gops_solver.players.player import Player
+from gops_solver.game.view import Mix, View
+from gops_solver.players.player import SINGLE_GAME, Player, ViewBot
+from gops_solver.players.reads import Change
+from gops_solver.players.solved import SolvedBot, equilibrium
 from gops_solver.tablebase.cache import CachePath
+from gops_solver.tablebase.probe import Tablebase
 
 _Labels = Callable[[View], list[Hashable]]
 """What a habit counts: a label for each of the opponent's cards. Bids with the same label are the same choice."""
@@ -93,41 +96,43 @@ def _scored(score: float, probability: float) -> float:
     return score * _MEMORY + math.log(max(probability, _SURPRISE))
 
 
-class _Learner:
-    def __init__(self, oracle: Oracle) -> None:
-        self._oracle = oracle
+class _Learner(ViewBot):
+    games_at_once = 1
+
+    def __init__(self, tablebase: Tablebase) -> None:
+        self._equilibrium = SolvedBot(tablebase)
         self._habits = [_Habit(labels) for labels in _HABITS]
         self._equilibrium_score = 0.0
         self._last: View | None = None
 
-    def __call__(self, view: View) -> Bid:
+    def __call__(self, view: View) -> Mix:
         # It learns only from the round that it was last asked about: a caller may also ask out of turn.
         if self._last and view.history and view.history[:-1] == self._last.history:
             self._learn(self._last, view.history[-1].bids[1])
         if len(view.mine) == 1:
             self._last = None
-            return view.mine[0]
+            return {view.mine[0]: 1.0}
         self._last = view
         for habit in self._habits:
             habit.foresee(view)
-        strategy = self._oracle.strategy(view)
         best = max(self._habits, key=lambda habit: habit.score)
         if best.score < self._equilibrium_score + _PROOF:
-            return strategy.mine
-        bid_values = strategy.matrix @ best.forecast
-        return view.mine[int(bid_values.argmax())]
+            return self._equilibrium(view)
+        bid_values = self._equilibrium.solved(view).matrix @ best.forecast
+        return {view.mine[int(bid_values.argmax())]: 1.0}
+
+    def change(self) -> Change:
+        return Change.UNSEEN
 
     def _learn(self, view: View, their_bid: int) -> None:
-        self._equilibrium_score = _scored(self._equilibrium_score, self._oracle.strategy(view).theirs[their_bid])
+        place = view.theirs.index(their_bid)
+        self._equilibrium_score = _scored(self._equilibrium_score, self._equilibrium.solved(view).theirs[place])
         for habit in self._habits:
-            habit.learn(view.theirs.index(their_bid))
+            habit.learn(place)
 
 
 def adaptive(rules: Rules, cache: CachePath) -> Player:
-    oracle = Oracle(rules, cache)
-
-    def start() -> Bot:
-        oracle.tablebase.require()
-        return _Learner(oracle)
-
-    return Player("adaptive", start, positional=False, oracle=oracle)
+    tablebase = Tablebase(rules, cache)
+    return replace(
+        equilibrium(rules, cache), make=lambda name, seed: _Learner(tablebase), learns=True, seconds_a_game=SINGLE_GAME
+    )

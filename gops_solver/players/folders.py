@@ -3,13 +3,12 @@
 import logging
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from gops_solver.formats.table_files import read_table
 from gops_solver.formats.table_formats import TABLE_SUFFIXES
 from gops_solver.game.rules import Rules
-from gops_solver.players.user_bots import MAX_FILE_BYTES
+from gops_solver.players.user.programs import MAX_FILE_BYTES
 from gops_solver.support.errors import InputError, printable
 from gops_solver.support.inputs import read_text, unreadable
 
@@ -21,18 +20,14 @@ _IMPORT = re.compile(r"^[ \t]*(?:from (\w+)|import ([\w., ]+))", re.MULTILINE)
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class OwnFolder:
+class HandedIn(os.PathLike[str]):
     """The `bot.py` of a folder that someone has handed in. Only the folder says whose it is."""
 
-    file: Path
+    def __init__(self, file: Path) -> None:
+        self.file = file
 
     def __fspath__(self) -> str:
         return str(self.file)
-
-    @property
-    def player_name(self) -> str:
-        return f"{self.file.parent.name}/{self.file.name}:bot"
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -54,7 +49,7 @@ def _file_for(entry: Path) -> Path | None:
     return file if is_playable else None
 
 
-def players_in(folder: Path, rules: Rules) -> list[Path | OwnFolder]:
+def players_in(folder: Path, rules: Rules) -> list[Path | HandedIn]:
     """A file that may be a broken player stays in, and what is left out is named, so that no work goes missing."""
     if others := [printable(entry.name) for entry in _entries(folder) if not _file_for(entry)]:
         _log.warning(
@@ -66,14 +61,14 @@ def players_in(folder: Path, rules: Rules) -> list[Path | OwnFolder]:
     files = files_in(folder)
     sources = {file: _source(file) for file in files if file.suffix.lower() == ".py"}
     imported = {name for source in sources.values() for name in _imports(source)}
-    players: list[Path | OwnFolder] = []
+    players: list[Path | HandedIn] = []
     for file in files:
         if file in sources and file.stem in imported and not _DEFINES_BOT.search(sources[file]):
             _log.warning("Left out %s: it has no `bot`, and another file imports it.", file)
         elif file.suffix.lower() in _PROSE_SUFFIXES and (fault := _fault_as_table(file, rules)):
             _log.warning("Left out %s, which is no table: %s", file, fault)
         else:
-            players.append(file if file.parent == folder else OwnFolder(file))
+            players.append(file if file.parent == folder else HandedIn(file))
     if not players:
         raise InputError(f"The folder {folder} holds no bot and no table. Put files such as ann.py or bo.csv in it.")
     return players

@@ -1,111 +1,179 @@
 """Rules of thumb. A function marked `@heuristic` is a built-in player, listed with its docstring's first line.
 
+It names what it needs among `mine`, `rivals`, `prizes`, `showing`, `pot` and `rules`, and gives the cards that it draws
+among evenly. Sets of cards are bit masks, for one game or in an array for many, so the text uses operators alone.
 Each must bid legally from any position, with two players or three.
 """
 
-from bisect import bisect_left, bisect_right
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
+from operator import or_
+from typing import Any
 
-from gops_solver.game.cards import Cards
-from gops_solver.game.view import Bid, Bot, View
-from gops_solver.players.player import evenly
+import numpy as np
 
-HEURISTICS: list[Bot] = []
-NEED_THEIR_HAND: list[Bot] = []
+from gops_solver.game.arrays import Floats, Ints, held
+from gops_solver.game.cards import MAX_CARDS, from_mask, to_mask
+from gops_solver.game.rules import Rules
+from gops_solver.game.scoring import Numbers
+from gops_solver.game.view import Mix, View
+from gops_solver.game.views import Views
+from gops_solver.players.player import Bot
+from gops_solver.players.reads import reads_of
 
+CardSet = Numbers
+Heuristic = Callable[..., CardSet]
 
-def heuristic(bot: Bot) -> Bot:
-    HEURISTICS.append(bot)
-    return bot
-
-
-def needs_their_hand(bot: Bot) -> Bot:
-    """Such a heuristic is refused when bids are hidden."""
-    NEED_THEIR_HAND.append(bot)
-    return bot
-
-
-def _at_least(hand: Cards, wanted: int) -> int:
-    """That card, else the next one up, else the highest."""
-    return hand[min(bisect_left(hand, wanted), len(hand) - 1)]
+HEURISTICS: list[Heuristic] = []
 
 
-def _cheapest_above(hand: Cards, rival: int) -> int:
-    """The lowest card that beats the rival, else the lowest of all."""
-    place = bisect_right(hand, rival)
-    return hand[place] if place < len(hand) else hand[0]
+def heuristic(rule: Heuristic) -> Heuristic:
+    HEURISTICS.append(rule)
+    return rule
 
 
 @heuristic
-def random(view: View) -> Bid:
+def random(mine: CardSet) -> CardSet:
     """Bids any card in its hand, each as likely as the others."""
-    return evenly(view.mine)
+    return mine
 
 
 @heuristic
-def matching(view: View) -> Bid:
+def matching(mine: CardSet, showing: Numbers) -> CardSet:
     """Bids the card that equals the prize: the best reply to random (Ross, 1971)."""
-    return _at_least(view.mine, view.showing)
+    return _lowest(_either(_above(mine, showing - 1), _highest(mine)))
 
 
 @heuristic
-def highest(view: View) -> Bid:
+def highest(mine: CardSet) -> CardSet:
     """Bids its highest card."""
-    return view.mine[-1]
+    return _highest(mine)
 
 
 @heuristic
-def lowest(view: View) -> Bid:
+def lowest(mine: CardSet) -> CardSet:
     """Bids its lowest card."""
-    return view.mine[0]
+    return _lowest(mine)
 
 
 @heuristic
-def one_above(view: View) -> Bid:
+def one_above(mine: CardSet, showing: Numbers) -> CardSet:
     """Bids one above the prize, and its ace on the top prize: the best reply to matching."""
-    return _cheapest_above(view.mine, view.showing)
+    return _lowest(_either(_above(mine, showing), mine))
 
 
 @heuristic
-def rank_matching(view: View) -> Bid:
+def rank_matching(mine: CardSet, prizes: CardSet, showing: Numbers, pot: Numbers) -> CardSet:
     """Bids its k-th highest card on the k-th highest prize left, counting the pot into the prize.
 
     Without a pot it keeps its hand equal to the prizes, and so plays as `matching` does.
     """
-    rank = bisect_left(view.prizes, view.showing + view.pot)
-    if view.pot:
-        rank -= 1  # the prize showing was counted among those below its own sum with the pot
-    return view.mine[rank]
+    others = prizes ^ (1 << showing - 1)
+    rank = _count(others ^ _above(others, showing + pot - 1))
+    return _lowest(_from_place(mine, rank))
 
 
 @heuristic
-def saving(view: View) -> Bid:
+def saving(mine: CardSet, showing: Numbers, pot: Numbers, rules: Rules) -> CardSet:
     """Saves its high cards for the high prizes, and throws its lowest card at the rest.
 
     A prize in the upper half of the deck gets any of the high cards, at random.
     """
-    half = view.rules.cards // 2
-    if view.showing + view.pot <= half:
-        return view.mine[0]
-    high_cards = view.mine[bisect_right(view.mine, half) :]
-    return evenly(high_cards or view.mine[-1:])
+    half = rules.cards // 2
+    high_cards = _either(_above(mine, half), _highest(mine))
+    return _either(high_cards * (showing + pot > half), _lowest(mine))
 
 
 @heuristic
-@needs_their_hand
-def counting(view: View) -> Bid:
+def counting(mine: CardSet, rivals: Sequence[CardSet], prizes: CardSet, showing: Numbers) -> CardSet:
     """Counts the cards that the others have left, and wins as cheaply as it safely can.
 
     With k cards that nobody can match, it takes each of the k best prizes with the cheapest of them. On any other
     prize it spends at most one rank more than the prize has: enough to beat their card of the prize's rank if it
     can, and otherwise just enough to beat their lowest.
     """
-    mine = view.mine
-    rank = view.prizes.index(view.showing)
-    # Two rivals are taken as one, who holds the higher of their cards at each rank.
-    theirs = view.theirs if len(view.hands) == 2 else tuple(map(max, *view.hands[1:]))
-    matchable = bisect_right(mine, theirs[-1])
-    if rank >= matchable:
-        return mine[matchable]
-    affordable = mine[: min(rank + 2, matchable)]
-    to_beat = theirs[rank] if affordable[-1] > theirs[rank] else theirs[0]
-    return _cheapest_above(affordable, to_beat)
+    rank = _count(prizes ^ _above(prizes, showing - 1))
+    unmatched = _beating(mine, rivals)
+    is_sure = rank >= _count(mine ^ unmatched)
+    affordable = mine & ~unmatched & ~_from_place(mine, rank + 2)
+    beating_the_rank = _beating(affordable, [_lowest(_from_place(hand, rank)) for hand in rivals])
+    beating_the_lowest = _beating(affordable, [_lowest(hand) for hand in rivals])
+    return _lowest(_either(unmatched * is_sure, beating_the_rank, beating_the_lowest, affordable))
+
+
+def _either(cards: CardSet, *others: CardSet) -> CardSet:
+    """The first of these sets that is not empty."""
+    for other in others:
+        cards = cards + other * (cards == 0)
+    return cards
+
+
+def _lowest(cards: CardSet) -> CardSet:
+    return cards & -cards
+
+
+def _highest(cards: CardSet) -> CardSet:
+    for shift in (1, 2, 4, 8):  # fills in every card below it
+        cards = cards | cards >> shift
+    return cards ^ cards >> 1
+
+
+def _above(cards: CardSet, card: Numbers) -> CardSet:
+    return cards >> card << card
+
+
+def _beating(cards: CardSet, rivals: Sequence[CardSet]) -> CardSet:
+    """Those that are above all cards of the rivals."""
+    return cards & -2 * _highest(reduce(or_, rivals))
+
+
+def _count(cards: CardSet) -> Numbers:
+    return cards.bit_count() if isinstance(cards, int) else np.bitwise_count(cards).astype(np.int64)
+
+
+def _from_place(cards: CardSet, place: Numbers) -> CardSet:
+    """Without so many of the lowest."""
+    for dropped in range(place if isinstance(place, int) else MAX_CARDS):
+        cards = cards & cards - (dropped < place)
+    return cards
+
+
+def needs_of(rule: Heuristic) -> list[str]:
+    return list(inspect.signature(rule).parameters)
+
+
+_mask_of = cache(to_mask)
+_IN_ONE_VIEW: dict[str, Callable[[View], Any]] = {
+    "mine": lambda view: _mask_of(view.hands[0]),
+    "rivals": lambda view: [_mask_of(hand) for hand in view.hands[1:]],
+    "prizes": lambda view: _mask_of(view.prizes),
+    "showing": lambda view: view.showing,
+    "pot": lambda view: view.pot,
+    "rules": lambda view: view.rules,
+}
+
+
+class HeuristicBot(Bot):
+    def __init__(self, rule: Heuristic, rules: Rules) -> None:
+        self._rule = rule
+        self._needs = needs_of(rule)
+        self._readers = [_IN_ONE_VIEW[need] for need in self._needs]
+        self.reads = reads_of(self._needs, rules)
+
+    def mixes(self, views: Views) -> Floats:
+        arguments = [views.hands[1:] if need == "rivals" else getattr(views, need) for need in self._needs]
+        cards: Ints = self._rule(*arguments)
+        return _even_mixes(views.rules.cards).take(cards, axis=0)
+
+    def __call__(self, view: View) -> Mix:
+        cards = from_mask(self._rule(*[read(view) for read in self._readers]))
+        return dict.fromkeys(cards, 1 / len(cards))
+
+
+@cache
+def _even_mixes(deck_size: int) -> Floats:
+    """By bit mask."""
+    masks = np.arange(1 << deck_size)
+    mixes: Floats = held(masks, Rules(deck_size)) / np.bitwise_count(masks).clip(1)[:, None]
+    return mixes

@@ -5,27 +5,25 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
-from gops_solver.formats.full_tables.table import FullTable, HiddenTable
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_files import read_table
 from gops_solver.game.rules import Objective, Rules
-from gops_solver.game.view import Bot
-from gops_solver.players.apart.program_bot import words_of
 from gops_solver.players.folders import files_in
-from gops_solver.players.heuristics import HEURISTICS, NEED_THEIR_HAND
-from gops_solver.players.hunneyman import hunneyman_table
-from gops_solver.players.oversight import LENIENT, Oversight
+from gops_solver.players.heuristics import HEURISTICS, Heuristic, HeuristicBot, needs_of
 from gops_solver.players.player import Player
-from gops_solver.players.tables import load_table, table_player
-from gops_solver.players.tuned import tuned_table
-from gops_solver.players.user_bots import callable_player, file_player, program_player
+from gops_solver.players.tables import BUILT_IN_DECK, Table, hunneyman_table, table_player, tuned_table
+from gops_solver.players.user.functions import function_player
+from gops_solver.players.user.process import Limits
+from gops_solver.players.user.programs import file_player, program_player, words_of
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.tablebase.cache import CachePath
 
-PlayerSpec = str | os.PathLike[str] | Player | Bot | type
+PlayerSpec = str | os.PathLike[str] | Player | Callable[..., Any]
 """A built-in name, a table file, `file.py:name`, `run:COMMAND`, a function of a view, a class of such, or a player."""
 
 BEST_RESPONSE = "best-response:"
@@ -44,73 +42,59 @@ class BuiltIn:
     """Such a player is for two-player games, and its name may end in `:points` or `:win` to choose its aim."""
     only_cards: int | None = None
     needs_their_hand: bool = False
-    enters_by_default: bool = True
-    """Whether it plays in a tournament that names no players. A released seed must keep its result."""
 
     def can_see_enough(self, rules: Rules) -> bool:
         return not (self.needs_their_hand and rules.hidden_bids)
 
 
-def _adaptive(rules: Rules, cache: CachePath) -> Player:
-    from gops_solver.players.adaptive import adaptive
-
-    return adaptive(rules, cache)
-
-
-def _approximate(rules: Rules, cache: CachePath) -> Player:
-    from gops_solver.players.approximate import approximate
-
-    return approximate(rules, cache)
+def _needing_the_solver(module: str, name: str) -> Callable[[Rules, CachePath], Player]:
+    """Numba is slow to import, so that waits until the player is asked for."""
+    return lambda rules, cache: getattr(import_module(f"gops_solver.players.{module}"), name)(rules, cache)
 
 
-def _equilibrium(rules: Rules, cache: CachePath) -> Player:
-    if rules.hidden_bids:
-        from gops_solver.players.hidden_equilibrium import hidden_equilibrium
+def _from_heuristic(rule: Heuristic) -> tuple[str, BuiltIn]:
+    def make(rules: Rules, cache: CachePath) -> Player:
+        bot = HeuristicBot(rule, rules)
+        return Player(rule.__name__, lambda name, seed: bot)
 
-        return hidden_equilibrium(rules, cache)
-    from gops_solver.players.equilibrium import equilibrium
-
-    return equilibrium(rules, cache)
+    summary = (rule.__doc__ or "").partition("\n")[0]
+    return rule.__name__.replace("_", "-"), BuiltIn(summary, make, needs_their_hand="rivals" in needs_of(rule))
 
 
-def _from_heuristic(bot: Bot) -> tuple[str, BuiltIn]:
-    player = Player(bot.__name__.replace("_", "-"), lambda: bot)
-    summary = (bot.__doc__ or "").partition("\n")[0]
-    return player.name, BuiltIn(summary, lambda rules, cache: player, needs_their_hand=bot in NEED_THEIR_HAND)
+def _from_table(table: Callable[[Rules], PrizeTable], rules: Rules, cache: CachePath) -> Player:
+    return table_player("table", table(rules), rules)
 
 
 BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
     "hunneyman": BuiltIn(
         "Draws from Shawn Hunneyman's 13-card table, with row 10 standing in for its missing row 11.",
-        lambda rules, cache: table_player("hunneyman", hunneyman_table(rules)),
-        only_cards=13,
+        partial(_from_table, hunneyman_table),
+        only_cards=BUILT_IN_DECK,
     ),
     "tuned": BuiltIn(
         "Draws from a 13-card table that was tuned to be hard to exploit for points.",
-        lambda rules, cache: table_player("tuned", tuned_table(rules)),
-        only_cards=13,
-        enters_by_default=False,
+        partial(_from_table, tuned_table),
+        only_cards=BUILT_IN_DECK,
     ),
     "adaptive": BuiltIn(
         "Learns the opponent's habits and punishes them; follows the equilibrium until it has learnt one.",
-        _adaptive,
+        _needing_the_solver("adaptive", "adaptive"),
         needs_table=True,
         has_aim=True,
         needs_their_hand=True,
     ),
     "equilibrium": BuiltIn(
         "The solved strategy: nothing beats it on average, and it punishes no habit.",
-        _equilibrium,
+        _needing_the_solver("solved", "equilibrium"),
         needs_table=True,
         has_aim=True,
     ),
     "approximate": BuiltIn(
         "Close to the 13-card equilibrium with no table, and exact from 8 cards a hand.",
-        _approximate,
+        _needing_the_solver("solved", "approximate"),
         has_aim=True,
-        only_cards=13,
+        only_cards=BUILT_IN_DECK,
         needs_their_hand=True,
-        enters_by_default=False,
     ),
 }
 
@@ -147,13 +131,13 @@ def _built_in_names() -> list[str]:
 
 
 def load_plain_player(
-    spec: PlayerSpec, rules: Rules, cache: CachePath = None, *, seats: int = 2, oversight: Oversight = LENIENT
+    spec: PlayerSpec, rules: Rules, cache: CachePath, seats: int, limits: Limits, positional: bool
 ) -> Player:
-    """Any kind of player but a best response, for a game of `seats` players."""
+    """Any kind of player but a best response, for a game of `seats` players. `positional` declares a program so."""
     if isinstance(spec, Player):
         return spec
     if callable(spec):
-        return callable_player(spec)
+        return function_player(spec, rules)
     if not isinstance(spec, str | os.PathLike):
         raise InputError(f"{quoted(spec)} is not a player. Give a built-in name, a file or a function of a view.")
     text = os.fspath(spec).strip()
@@ -161,13 +145,13 @@ def load_plain_player(
     if isinstance(spec, str) and name.partition(":")[0] in BUILT_INS:
         return load_built_in(name, rules, cache, seats=seats)
     if isinstance(spec, str) and name.startswith(RUN):
-        return program_player(text, text[len(RUN) :], rules, seats, oversight)
+        return program_player(text, text[len(RUN) :], rules, seats, limits, positional)
     if folder_named(spec):
         raise InputError(f"{text} is a folder, which only a tournament takes. Name one of its files.")
     if bot := _bot_in(text):
-        return file_player(*bot, oversight)
+        return file_player(*bot, rules, limits)
     if Path(text).suffix:
-        return replace(load_table(Path(text), rules), path=Path(text))
+        return table_player(Path(text).name, read_table(Path(text), rules), rules, Path(text))
     raise InputError(f"{quoted(text)} is not a player. {_suggestion(text)} A file or run:COMMAND will also do.")
 
 
@@ -178,7 +162,7 @@ def names_a_table(name: object) -> bool:
     return bool(Path(name).suffix) or str(name).lower() in BUILT_IN_TABLES
 
 
-def named_table(name: str | Path, rules: Rules) -> PrizeTable | FullTable | HiddenTable:
+def named_table(name: str | Path, rules: Rules) -> Table:
     """The table in a file, or a built-in one."""
     if not names_a_table(name):
         known = ", ".join(BUILT_IN_TABLES)

@@ -1,28 +1,85 @@
-"""When a walk is too large. Its size is known only as it goes, so it is forecast after every round."""
+"""Walks with studied players: when one must start again, and when it is too large.
+
+A walk leaves out of its positions whatever no side has read so far, so it starts again when a bot turns out to read
+more. Its size is known only as it goes, so that is forecast after every round.
+"""
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
+from gops_solver.game.arrays import Floats
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import lead_counts
-from gops_solver.players.watching import Reads
+from gops_solver.game.views import Views
+from gops_solver.players.player import SOLVING_GAME, Bot
+from gops_solver.players.reads import Reads
 from gops_solver.support.machine import usable_memory
 from gops_solver.support.progress import Progress
 from gops_solver.support.quantities import size_text
-from gops_solver.walk.asking import NotExact, StudiedPolicy
 from gops_solver.walk.forward import Arrival, Walk
+from gops_solver.walk.study import NotExact, Study
+
+Result = TypeVar("Result")
 
 
-class Limits(NamedTuple):
+class _FoundOut(Exception):
+    """The bot has read or changed something that the walk had not allowed for."""
+
+
+class Walker(Bot):
+    """A studied player for the length of one walk."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.reads = study.reads
+        self._assumed = study.findings
+        self._seconds_before = study.seconds
+
+    @property
+    def seconds(self) -> float:
+        return self.study.seconds - self._seconds_before
+
+    def mixes(self, views: Views) -> Floats:
+        try:
+            return self.study.mixes(views)
+        finally:  # also after an error, which the missing part of the view may have caused
+            self.check()
+
+    def check(self) -> None:
+        if self.study.findings != self._assumed:
+            raise _FoundOut
+
+
+def walked(studies: Sequence[Study], work: Callable[..., Result], *, may_draw: bool = False) -> Result:
+    """Call `work` with a `Walker` for each player, and again whenever one is found out. It raises `NotExact`.
+
+    With `may_draw`, a bot that draws its own cards is walked by how often it drew each, which is not exact.
+    """
+    while True:
+        for study in studies:
+            if not (may_draw and study.only_draws):
+                study.check_positional()
+        walkers = [Walker(study) for study in studies]
+        try:
+            result = work(*walkers)
+            for walker in walkers:
+                walker.study.change()
+                walker.check()
+        except _FoundOut:
+            continue
+        return result
+
+
+class Allowance(NamedTuple):
     positions: int
     seconds: float
-    """Processor time for the players to give their mixes."""
+    """Time for the players to give their mixes."""
 
 
-QUICK = Limits(positions=50_000_000, seconds=30)
+QUICK = Allowance(positions=50_000_000, seconds=30)
 """For a caller that has a sampled answer to fall back on."""
-PATIENT = Limits(positions=1_500_000_000, seconds=600)
+PATIENT = Allowance(positions=1_500_000_000, seconds=600)
 
 # Up to these decks a walk is always patient, and waits for a table or a bot however long it takes to answer.
 _TABLE_CARDS = 10
@@ -42,12 +99,12 @@ class Budget:
     `keeps_groups` says that the caller holds on to every group, as a best response does for its way back.
     """
 
-    def __init__(self, walk: Walk, policies: Sequence[StudiedPolicy], limits: Limits, *, keeps_groups: bool) -> None:
+    def __init__(self, walk: Walk, walkers: Sequence[Walker], limits: Allowance, *, keeps_groups: bool) -> None:
         self.kept_bytes = 0
         """What else the caller holds on to. The caller adds to it."""
         self._walk = walk
         self._cards = walk.rules.cards
-        self._timed = [policy for policy in policies if not _is_waited_for(policy)]
+        self._timed = [walker for walker in walkers if not _is_waited_for(walker.study)]
         is_small = self._cards <= _table_cards(walk.rules)
         self._limits = limits._replace(positions=PATIENT.positions) if is_small else limits
         self._keeps_groups = keeps_groups
@@ -57,7 +114,7 @@ class Budget:
 
     def arrivals(self, progress: Progress) -> Iterator[Arrival]:
         """The whole walk, in the order of play. Progress is reported out of 1."""
-        if any(policy.studied.player.solves_in_play for policy in self._timed):
+        if any(walker.study.player.seconds_a_game >= SOLVING_GAME for walker in self._timed):
             raise NotExact("the player solves each endgame anew, and there are millions of them")
         work = [math.comb(self._cards, played) ** 2 for played in range(self._cards)]  # pairs of hands
         for played in range(self._cards):
@@ -79,7 +136,7 @@ class Budget:
         ahead = [round(math.comb(self._cards, later) ** power) for later in range(played + 1, self._cards)]
         seconds = self._seconds()
         # A bot that reads only its own hand is asked once for each hand, however many positions hold it.
-        if asked >= _ENOUGH_TO_TIME and any(policy.reads > Reads.HAND for policy in self._timed):
+        if asked >= _ENOUGH_TO_TIME and any(walker.reads > Reads.HAND for walker in self._timed):
             seconds += round_seconds / asked * (reached + sum(ahead)) * _LATER_TIME_SHARE
         self._check(self._sizes + ahead, seconds)
 
@@ -93,13 +150,12 @@ class Budget:
             raise NotExact(f"asking for the mix in every position would take over {self._limits.seconds:.0f} seconds")
 
     def _seconds(self) -> float:
-        return sum(policy.seconds for policy in self._timed)
+        return sum(walker.seconds for walker in self._timed)
 
 
 def _table_cards(rules: Rules) -> int:
     return _TABLE_CARDS_WITH_LEAD if lead_counts(rules) else _TABLE_CARDS
 
 
-def _is_waited_for(policy: StudiedPolicy) -> bool:
-    rules = policy.studied.rules
-    return rules.cards <= (_table_cards(rules) if policy.studied.solved_for else _BOT_CARDS)
+def _is_waited_for(study: Study) -> bool:
+    return study.rules.cards <= (_BOT_CARDS if study.player.learns else _table_cards(study.rules))

@@ -10,14 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Positions
+from gops_solver.game.arrays import Floats, Positions
 from gops_solver.game.cards import Cards, without
 from gops_solver.game.rules import Rules, can_show, check_open_bids
-from gops_solver.players.watching import Reads
+from gops_solver.players.reads import Reads
 from gops_solver.walk import kernels
-from gops_solver.walk.batches import batches
-from gops_solver.walk.groups import Axes, Cells, Floats, Grid, Group, Hands, Links, MixTable, Slots, Turn, slots_of
-from gops_solver.walk.sides import Side
+from gops_solver.walk.groups import Axes, Cells, Grid, Group, Hands, Links, MixTable, Slots, Turn, slots_of
+from gops_solver.walk.sides import Side, batches
 
 _OUTCOMES = np.array(scoring.OUTCOMES)
 

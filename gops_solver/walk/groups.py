@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Ints, Positions, held
+from gops_solver.game.arrays import Floats, Ints, Positions, cards_by_mask
 from gops_solver.game.cards import Cards, to_mask
 from gops_solver.game.rules import Rules
 
-Floats = NDArray[np.float64]
 Hands = NDArray[np.uint16]
 """Hands as bit masks."""
 
@@ -117,19 +116,10 @@ class Group:
             pot=self.axes.pots[planes],
         )
 
-    def find(self, mine: Cards, theirs: Cards, lead: int, pot: int) -> int | None:
-        """The row of a position, or None if it was not reached."""
-        planes = np.flatnonzero((self.axes.leads == lead) & (self.axes.pots == pot))
-        if not planes.size:
-            return None
-        start = 0
-        end = len(self)
-        for column, wanted in zip(self.cells, (planes[0], to_mask(mine), to_mask(theirs)), strict=True):
-            candidates = column[start:end]
-            key = np.uint16(wanted)  # any other type would have NumPy convert the whole column
-            end = start + int(candidates.searchsorted(key, "right"))
-            start += int(candidates.searchsorted(key, "left"))
-        return start if start < end else None
+    def planes_of(self, positions: Positions) -> Ints:
+        """The plane with each position's lead and pot, or -1 if there is none."""
+        is_its_plane = (self.axes.leads == positions.lead[:, None]) & (self.axes.pots == positions.pot[:, None])
+        return np.where(is_its_plane.any(axis=1), is_its_plane.argmax(axis=1), -1)
 
 
 class Turn(NamedTuple):
@@ -151,5 +141,4 @@ def slots_of(deck_size: int, hand_size: int) -> Slots:
 
 @cache
 def _cards_by_mask(deck_size: int) -> NDArray[np.uint8]:
-    is_absent = ~held(np.arange(1 << deck_size), Rules(deck_size))
-    return np.argsort(is_absent, axis=1, kind="stable").astype(np.uint8)
+    return (cards_by_mask(deck_size) - 1).astype(np.uint8)

@@ -12,8 +12,9 @@ spare Numba's test for negative ones.
 import numpy as np
 from numpy.typing import NDArray
 
+from gops_solver.game.arrays import Floats, Ints
 from gops_solver.matrix.jit import kernel, step
-from gops_solver.walk.groups import Cells, Floats, Grid, Hands, Links, MixTable, Slots
+from gops_solver.walk.groups import Cells, Grid, Hands, Links, MixTable, Slots
 
 _Indices = NDArray[np.uint64]
 
@@ -38,6 +39,25 @@ def mark_next_hands(hands: Hands, mixes: MixTable, slots: Slots, is_reached: NDA
         for slot in range(slots.size):
             if mixes.rows[mixes.row_of[position], slot] > 0:
                 is_reached[hand ^ (1 << slots.cards[hand, slot])] = True
+
+
+@kernel
+def find_cells(cells: Cells, planes: Ints, mine: Ints, theirs: Ints) -> Ints:
+    """The row of each of these cells, or -1 for one that was not reached. It is a binary search."""
+    rows = np.full(len(planes), -1)
+    for at in range(len(planes)):
+        wanted = (planes[at], mine[at], theirs[at])
+        start, end = 0, len(cells.planes)
+        while start < end:
+            middle = (start + end) // 2
+            cell = (np.int64(cells.planes[middle]), np.int64(cells.mine[middle]), np.int64(cells.theirs[middle]))
+            if cell == wanted:
+                rows[at] = middle
+            if cell < wanted:
+                start = middle + 1
+            else:
+                end = middle
+    return rows
 
 
 @step

@@ -1,19 +1,24 @@
-"""The two sides of a walk. A side gives its mixes in whole groups, and asks its policy as little as it can."""
+"""The two sides of a walk. A side gives its mixes in whole groups, and asks its bot as little as it can."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from gops_solver.game.arrays import Ints, Positions
+from gops_solver.game.arrays import Floats, Ints, Positions, by_place
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules
-from gops_solver.players.watching import Reads
-from gops_solver.tablebase.probe import Tablebase
+from gops_solver.game.views import Views
+from gops_solver.players.player import GAMES_IN_STEP, Bot
+from gops_solver.players.reads import Reads
 from gops_solver.walk import kernels
-from gops_solver.walk.batches import MANY_POSITIONS, batches, slices
-from gops_solver.walk.groups import Floats, Group, Hands, MixTable, Turn, slots_of
-from gops_solver.walk.policies import Policy, equilibrium_policy, equilibrium_reads
+from gops_solver.walk.groups import Group, Hands, MixTable, Turn
+from gops_solver.walk.study import slices
+
+Item = TypeVar("Item")
+
+MANY_POSITIONS = 20_000
+"""More positions than this are split, to bound the memory of a bot's answer."""
 
 MINE = 0
 THEIRS = 1
@@ -40,21 +45,21 @@ class AnyCard:
 
 
 class _Question(NamedTuple):
-    """The rows of a turn's group that the policy is asked about."""
+    """The rows of a turn's group that the bot is asked about."""
 
     turn: Turn
     rows: Ints
 
 
-class PolicySide:
-    """A side that follows a policy, in the seat `MINE` or `THEIRS`.
+class BotSide:
+    """A side that a bot plays, in the seat `MINE` or `THEIRS`.
 
-    Positions that differ only in what the policy does not read share one question.
+    Positions that differ only in what the bot does not read share one question.
     """
 
-    def __init__(self, policy: Policy, rules: Rules, seat: int, reads: Reads) -> None:
-        self.reads = reads
-        self._policy = policy
+    def __init__(self, bot: Bot, rules: Rules, seat: int) -> None:
+        self.reads = reads = bot.reads
+        self._bot = bot
         self._rules = rules
         self._seat = seat
         if reads == Reads.HAND:
@@ -91,7 +96,7 @@ class PolicySide:
         return list(map(MixTable, answer_rows, self._answers(questions)))
 
     def _what_it_reads(self, group: Group) -> Ints:
-        """For each position, a number that is the same where the policy sees no difference."""
+        """For each position, a number that is the same where the bot sees no difference."""
         seen = self._own_hands(group).astype(np.int64)
         if self.reads >= Reads.THEIR_HAND:
             other_hands = group.cells.theirs if self._seat == MINE else group.cells.mine
@@ -108,14 +113,13 @@ class PolicySide:
         """For each question its mixes, with a column for each card of the hand."""
         if not questions:
             return []
-        slots = slots_of(self._rules.cards, len(questions[0].turn.group.prizes))
         ends = np.cumsum([len(question.rows) for question in questions])
-        mixes = np.empty((ends[-1], slots.size))
+        mixes = np.empty((ends[-1], len(questions[0].turn.group.prizes)))
         done = 0
         for batch in batches(self._positions_in(questions), lambda positions: positions.size):
             positions = Positions.joined(*batch)
-            cards = slots.cards[positions.mine, : slots.size]
-            mixes[done : done + positions.size] = np.take_along_axis(self._policy(positions), cards, axis=1)
+            answers = self._bot.mixes(Views.of_positions(positions, self._rules))
+            mixes[done : done + positions.size] = by_place(answers, positions.mine, self._rules)
             done += positions.size
         return np.split(mixes, ends[:-1])
 
@@ -126,5 +130,16 @@ class PolicySide:
                 yield positions if self._seat == MINE else positions.swapped()
 
 
-def equilibrium_side(tablebase: Tablebase, seat: int) -> PolicySide:
-    return PolicySide(equilibrium_policy(tablebase), tablebase.rules, seat, equilibrium_reads(tablebase.rules))
+def batches(items: Iterable[Item], positions_in: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Small items gathered into lists, in their order, since each question to a bot has a cost of its own."""
+    batch = []
+    positions = 0
+    for item in items:
+        batch.append(item)
+        positions += positions_in(item)
+        if positions >= GAMES_IN_STEP:
+            yield batch
+            batch = []
+            positions = 0
+    if batch:
+        yield batch

@@ -9,11 +9,11 @@ from random import SystemRandom
 from typing import Any
 
 from gops_solver.formats.records.jsonl import record_line
+from gops_solver.game.chance import draw
 from gops_solver.game.record import record_of
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, written_rules
-from gops_solver.game.view import Bot
-from gops_solver.players.player import Player, draw, mix_of
+from gops_solver.players.player import Bot, Player
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 
@@ -59,7 +59,7 @@ class OpenGame:
             current = len(game.history) + 1
             if round_number != current:
                 raise Refusal(409, "stale", f"The game is in round {current}, not {round_number}. Load it again.")
-            theirs = draw(mix_of(opponent.bot, game.view(_OPPONENT), opponent.player.name), _CHANCE)
+            theirs = draw(opponent.bot(game.view(_OPPONENT)), _CHANCE.random())
             self._history.append(play_round(game, [card, theirs]))
             self.document = self._public()
 

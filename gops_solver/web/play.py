@@ -10,9 +10,9 @@ from starlette.concurrency import run_in_threadpool
 import gops_solver as gops
 from gops_solver.game.cards import parse_card
 from gops_solver.game.rules import Rules
-from gops_solver.players.player import Player
+from gops_solver.players.player import SOLVING_GAME, Player
 from gops_solver.players.registry import BUILT_INS, load_built_in
-from gops_solver.players.tables import parse_table
+from gops_solver.players.tables import uploaded_table
 from gops_solver.support.errors import InputError
 from gops_solver.web.engine import Answer, Engine
 from gops_solver.web.games import Games, Opponent
@@ -43,9 +43,9 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
             tablebase.require(max_seconds=seconds)
             return act()
 
-        if player.oracle:
-            return await engine.read(request, player.oracle.rules, when_stored)
-        if player.solves_in_play:
+        if player.solved_for:
+            return await engine.read(request, player.solved_for, when_stored)
+        if player.seconds_a_game >= SOLVING_GAME:
             return await engine.work(request, rules, lambda tablebase, seconds: act())
         return act()
 
@@ -55,7 +55,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
         if query.table is None:
             opponent = await built_in_opponent(request, query.opponent or "equilibrium", rules)
         elif query.opponent is None:
-            player = await run_in_threadpool(parse_table, await upload(request), query.table, rules)
+            player = await run_in_threadpool(uploaded_table, await upload(request), query.table, rules)
             opponent = Opponent(player, player.start())
         else:
             raise InputError("A game has one opponent. Give either `opponent` or `table`.")

@@ -80,8 +80,7 @@ def _refuse_if_unreal(position: Position, rules: Rules) -> None:
 
 
 def _opening_file(file_format: str, tablebase: "gops.Tablebase", seconds: float) -> bytes:
-    from gops_solver.analysis.export.opening import opening_table
-    from gops_solver.analysis.export.writing import table_bytes
+    from gops_solver.analysis.export.writing import opening_table, table_bytes
 
     return table_bytes(opening_table(tablebase.opening(max_seconds=seconds)), f".{file_format}")
 

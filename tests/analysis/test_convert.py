@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from asking import play_alike
 
-from gops_solver import InputError, Rules, export, match
-from gops_solver.analysis.tournament.round_robin import entrants
+from gops_solver import InputError, Rules, export
 from gops_solver.formats.table_files import read_table
 from gops_solver.formats.table_formats import PLAYABLE_PRIZE_SUFFIXES
 
@@ -35,8 +35,7 @@ def test_lisp_says_what_to_do_when_the_card_is_gone_and_survives_a_round_trip(tm
     assert "If that card is gone" in comments and "choose among them evenly" in comments
     again = export(tmp_path / "again.lisp", export(tmp_path / "table.csv", first).path).path
     assert again.read_text() == first.read_text()
-    converted, built_in = (match(table, "random", games=50, seed=1) for table in (again, "hunneyman"))
-    assert converted.players[0].margin == built_in.players[0].margin
+    assert play_alike(again, "hunneyman", Rules())
 
 
 def test_a_full_table_keeps_its_rows_and_its_rules(tmp_path):
@@ -79,8 +78,3 @@ def test_the_built_in_tuned_table_is_the_one_in_the_results(tmp_path):
     for suffix in (".csv", ".lisp"):
         committed = chances_in(RESULTS / f"tuned-13{suffix}", Rules())
         assert chances_in(export(tmp_path / f"t{suffix}", "tuned").path, Rules()) == pytest.approx(committed)
-
-
-def test_the_default_tournament_has_the_released_players():
-    assert "tuned" not in entrants(None, Rules())
-    assert "hunneyman" in entrants(None, Rules())

@@ -3,10 +3,8 @@ from itertools import product
 import pytest
 from plain_response import by_everything, by_hand, everything_bot, hand_bot, margins
 
-from gops_solver.analysis.exact_match import exact_match
+from gops_solver import InputError, Rules, exact_match
 from gops_solver.cli.wording import worded
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import InputError
 
 BOTS = {by_hand: hand_bot, by_everything: everything_bot}
 

@@ -9,19 +9,17 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from asking import mixes_of
 
+from gops_solver import Cancelled, InputError, Rules, Tablebase, export
 from gops_solver.analysis.export import average, full
-from gops_solver.analysis.export.exporting import export
-from gops_solver.analysis.export.full_size import full_size
-from gops_solver.analysis.export.opening import opening_table
-from gops_solver.analysis.export.writing import table_bytes
+from gops_solver.analysis.export.full import full_size
+from gops_solver.analysis.export.writing import opening_table, table_bytes
+from gops_solver.formats.table_files import read_table
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS
 from gops_solver.game.position import after_bids, first_position, swap_seats, turn_up
-from gops_solver.game.rules import Rules, can_show, written_rules
+from gops_solver.game.rules import can_show, written_rules
 from gops_solver.game.view import view_of
-from gops_solver.players.tables import load_table
-from gops_solver.support.errors import Cancelled, InputError
-from gops_solver.tablebase.probe import Tablebase
 
 VARIANTS = [
     Rules(4, *variant) for variant in product(("points", "win"), ("split", "carry"), ("random", "descending"))
@@ -41,7 +39,7 @@ WRITTEN = [suffix for suffix, form in PRIZE_FORMATS.items() if form.write]
 
 
 def mixes_in(path, rules):
-    rows = np.array(list(load_table(path, rules).start().table.rows.values()))
+    rows = np.array(list(read_table(path, rules).rows.values()))
     return rows / rows.sum(axis=1, keepdims=True)
 
 
@@ -77,7 +75,7 @@ def test_a_fixed_order_has_one_opening_row_and_plays_back(tmp_path):
     rules = Rules(4, order="descending")
     done = export(tmp_path / "opening.csv", "opening", rules)
     assert done.rows == 1 and "only one prize shows first" in done.notes[1]
-    assert load_table(done.path, rules).start().table.rows == {4: tuple(Tablebase(rules).opening().mixes[0])}
+    assert read_table(done.path, rules).rows == {4: tuple(Tablebase(rules).opening().mixes[0])}
 
 
 def test_a_precomputed_opening_says_so():
@@ -107,9 +105,8 @@ def test_the_exact_average_follows_every_line_of_play(tmp_path, rules):
 
 
 @pytest.mark.parametrize("rules", [Rules(5), Rules(5, "win", "carry")], ids=str)
-def test_a_sampled_average_is_labelled_repeats_and_errs_as_it_says(tmp_path, monkeypatch, rules):
+def test_a_sampled_average_is_labelled_repeats_and_errs_as_it_says(tmp_path, rules):
     exact = mixes_in(export(tmp_path / "exact.csv", "average", rules).path, rules)
-    monkeypatch.setattr(average, "GAMES_AT_ONCE", 700)
     done = export(tmp_path / "a.json", "average", rules, games=2000, seed=1)
     assert not done.facts["exact"] and "estimate from 2,000 games" in done.notes[0]
     assert 0.3 < abs(mixes_in(done.path, rules) - exact).max() / done.facts["standard_error"] < 4
@@ -130,9 +127,9 @@ def test_a_full_table_has_the_equilibriums_very_mix_in_just_the_positions_it_can
     rows = {(at.mine, at.theirs, at.prizes, at.showing, at.pot, at.lead * (rules.objective == "win")) for at in met}
     for suffix in FULL_SUFFIXES:
         done = export(tmp_path / f"full{suffix}", "full", rules)
-        bot = load_table(done.path, rules).start()
         assert done.rows == len(rows) <= full_size(done.path, rules)[0]
-        assert {position: bot(view_of(position, rules)) for position in met} == met
+        played = mixes_of(done.path, [view_of(position, rules) for position in met])
+        assert played == [pytest.approx({card: share for card, share in mix.items() if share}) for mix in met.values()]
 
 
 @pytest.mark.parametrize("suffix", FULL_SUFFIXES)
@@ -178,7 +175,7 @@ def test_every_format_plays_with_no_cache_and_no_numba(tmp_path):
     script = """
 import sys
 from gops_solver import match
-from gops_solver.game.rules import Rules
+from gops_solver import Rules
 for path in sys.argv[1:]:
     match(path, "random", rules=Rules(4), games=20)
 assert "numba" not in sys.modules

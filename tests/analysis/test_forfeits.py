@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,11 +13,12 @@ import pytest
 
 import gops_solver as gops
 from gops_solver import InputError, Rules
-from gops_solver.players.apart import program
+from gops_solver.players.user import process
 
 RULES = Rules(4)
 ALL_POINTS = 10
 LOOPS = "def bot(view):\n    print('hmm')\n    while True: __import__('time').sleep(9)"
+SPINS = "def bot(view):\n    while True: pass"
 FLOODS = "def bot(view):\n    while True: print('x' * 9999)"
 RAISES = "def bot(view):\n    print('\\x1b[2Jhmm')\n    raise ValueError('\\x1b[2J\\nforged')"
 
@@ -45,12 +47,13 @@ def living_children():
     ("source", "limit", "games_begun", "cause", "output"),
     [
         (RAISES, None, 10, r"ValueError (\x1b[2J\nforged) in line 3", r"\x1b[2Jhmm"),
+        (SPINS, 0.1, 3, "time limit of 0.1 s", ""),
         (LOOPS, 0.3, 3, "time limit of 0.3 s", "hmm"),
         (FLOODS, None, 3, "printed more than", "x" * 2000),
         ("print('hmm')\ndef bot(view:", None, 0, "SyntaxError", ""),
         ("print('hmm')\nimport absent", None, 0, "ModuleNotFoundError", "hmm"),
     ],
-    ids=["raises", "loops", "floods", "is no Python", "fails to import"],
+    ids=["raises", "spins", "sleeps", "floods", "is no Python", "fails to import"],
 )
 def test_a_bot_that_keeps_failing_is_dropped(source, limit, games_begun, cause, output, capfd):
     before = living_children()
@@ -61,6 +64,7 @@ def test_a_bot_that_keeps_failing_is_dropped(source, limit, games_begun, cause, 
     assert (result.mean_margin, len(records)) == (-ALL_POINTS, games_begun)
     assert cause in bad.first_error.message and bad.first_error.output == output
     assert ("in round 1 (mine A 2 3 4" in bad.first_error.message) == bool(games_begun)
+    assert all(cause in record.forfeits[0] and record.forfeits[1] is None for record in records)
     assert capfd.readouterr() == ("", "")
     assert living_children() == before
 
@@ -107,7 +111,7 @@ def test_forfeits_change_no_game_of_sound_bots():
 
 @pytest.mark.parametrize("spec", ["hangs.py", "run:sleep 600", "run:timeout 600 sleep 600", "run:./absent"])
 def test_a_bot_that_does_not_start_is_dropped_at_once(spec, monkeypatch):
-    monkeypatch.setattr(program, "START_SECONDS", 0)
+    monkeypatch.setattr(process, "START_SECONDS", 0)
     saved("hangs.py", "import time\ntime.sleep(600)")
     records = []
     assert played(spec, time_limit=0.2, on_game=records.append).players[0].forfeits == 30
@@ -116,7 +120,7 @@ def test_a_bot_that_does_not_start_is_dropped_at_once(spec, monkeypatch):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs sessions")
 def test_a_detached_process_that_holds_the_pipes_does_not_hold_up_the_run(monkeypatch):
-    monkeypatch.setattr(program, "START_SECONDS", 2)
+    monkeypatch.setattr(process, "START_SECONDS", 2)
     source = "import subprocess as s, sys; print(s.Popen(['sleep', '60'], start_new_session=True).pid, file=sys.stderr)"
     side = played("run:" + shlex.join([sys.executable, "-S", "-c", source]), time_limit=0.1).players[0]
     detached = psutil.Process(int(side.first_error.output))
@@ -151,16 +155,62 @@ def test_one_seed_gives_one_result_on_any_cores_when_bots_are_dropped():
         loop = f"while read line; do case $line in *history=?:?:{rule},*,*) exit;; esac; "
         return "run:sh " + saved(name, loop + 'rest=${line#*mine=}; echo "${rest%%[, ]*}"; done')
 
-    # `a` is out after it has met `b` and `c`. It would not fail against `highest`, which a worker may have tried.
+    # `a` is out once it has met `b`. It would not fail against `highest`, which a worker may have tried.
     field = [program("a", "1"), program("b", "0"), program("c", "0"), program("d", "4"), "highest"]
     alone, shared = (
         gops.tournament(field, RULES, games=12, seed=1, jobs=jobs, luck=False, forfeit=True) for jobs in (1, 2)
     )
     assert alone == shared
     standings = {standing.name: standing for standing in alone.ranking}
-    assert [standings[f"run:sh {name}"].forfeits for name in "abcd"] == [48, 0, 0, 12]
+    assert [standings[f"run:sh {name}"].forfeits for name in "abcd"] == [48, 0, 0, 48]
     assert standings["run:sh a"].payoff.mean == -ALL_POINTS
     assert standings["run:sh d"].first_error.opponents == ("highest",)
+
+
+def test_a_bot_that_is_dropped_or_not_loaded_ranks_last_and_changes_nobodys_figures(tmp_path):
+    saved("class/ann.py", "import random\ndef bot(view): return random.choice(view.mine)")
+    saved("class/dan.py", "def bot(view): return view.mine[0]")
+    options = {"games": 20, "seed": 1, "jobs": 1, "forfeit": True}
+    clean = gops.tournament(["class", "saving"], RULES, **options)
+    gops.write_tournament("class/marks.csv", clean)
+    saved("class/bo.py", "def bot(view:")
+    saved(
+        "class/eve.py", "def bot(view):\n    return view.mine[0] if view.theirs == view.mine else 0"
+    )  # but against dan
+    cup = gops.tournament(["class", "saving"], RULES, **options)
+    assert cup.ranking[:3] == clean.ranking and [standing.rank for standing in cup.ranking[3:]] == [4, 4, 4]
+    gops.write_tournament("cup.svg", cup)
+    assert Path("cup.svg").read_text().count("dropped") == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs signals, and Linux's word on who waits for the processor")
+@pytest.mark.parametrize("hindrance", ["stopped", "crowded"])
+def test_time_that_is_not_a_bots_own_does_not_count(hindrance):
+    source = """
+import os, signal, subprocess, sys, time
+def compute(seconds):
+    started = time.process_time()
+    while time.process_time() < started + seconds:
+        pass
+def stopped(view):
+    os.kill(os.getppid(), signal.SIGSTOP)
+    subprocess.Popen(["sh", "-c", f"sleep 1; kill -CONT {os.getppid()}"])
+    compute(0.05)
+    return 1
+def crowded(view):
+    os.nice(10)
+    compute(0.15)
+    return 1
+"""
+    core = min(os.sched_getaffinity(0))
+    pinned = ["taskset", "-c", str(core), sys.executable]
+    bot = f"{saved('bot.py', source)}:{hindrance}"
+    command = [*pinned, "-m", "gops_solver", "match", bot, "lowest", "--cards", "1", "--games", "1", "--no-luck"]
+    busy = "import time\nwhile time.process_time() < 20: pass" if hindrance == "crowded" else ""
+    with subprocess.Popen([*pinned, "-c", busy]) as crowd:
+        done = subprocess.run([*command, "--time-limit", "0.4"], capture_output=True, text=True)
+        crowd.kill()
+    assert done.returncode == 0, done.stderr
 
 
 def test_files_fail_alike_in_a_worker_and_here():

@@ -1,22 +1,14 @@
+import random
 import tracemalloc
 from collections import Counter
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
 import pytest
 
-from gops_solver import match
-from gops_solver.analysis.exact_match import exact_match
-from gops_solver.analysis.exploit.exploitability import exploit
-from gops_solver.analysis.loading import load_player
-from gops_solver.analysis.match.luck import luck_judge
-from gops_solver.analysis.tournament.round_robin import tournament
-from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules
-from gops_solver.game.scoring import payoff
-from gops_solver.players.player import mix_of
-from gops_solver.support.errors import Cancelled, InputError
-from gops_solver.tablebase.probe import Tablebase
+from gops_solver import Cancelled, InputError, Rules, Tablebase, exact_match, exploit, match, tournament
+from gops_solver.players.player import Bot
 
 
 @pytest.mark.parametrize("third", [None, "saving"])
@@ -44,10 +36,35 @@ def test_a_fresh_seed_is_reported_and_repeats_the_match():
     assert match("random", "lowest", games=30, seed=first.seed) == first
 
 
-@pytest.mark.parametrize("first", ["random", "equilibrium"])
-def test_the_result_does_not_depend_on_jobs(first):
-    alone, shared = (match(first, "saving", Rules(4), games=1100, seed=5, jobs=jobs) for jobs in (1, 2))
-    assert alone == shared
+@pytest.mark.parametrize(("first", "games"), [("random", 300_000), ("equilibrium", 20_000)])
+def test_the_result_does_not_depend_on_jobs(first, games, recwarn):
+    alone, shared = (match(first, "saving", Rules(4), games=games, seed=5, jobs=jobs) for jobs in (1, 2))
+    assert alone == shared and not recwarn
+
+
+@pytest.mark.parametrize("third", [None, "saving"])
+@pytest.mark.parametrize(
+    "rules", [Rules(5), Rules(5, "win", "carry"), Rules(4, ties="discard", hidden_bids=True)], ids=str
+)
+def test_the_result_does_not_depend_on_how_many_games_are_played_in_step(monkeypatch, rules, third):
+    def played(games_at_once):
+        monkeypatch.setattr(Bot, "games_at_once", games_at_once)
+        records = []
+        options = {"games": 150, "seed": 2, "luck": not (third or rules.hidden_bids), "on_game": records.append}
+        return match("random", "rank-matching", rules, third=third, **options), records
+
+    if not (third and rules.hidden_bids):
+        assert played(4096) == played(7) == played(1)
+
+
+def test_swapping_the_seats_mirrors_a_match():
+    def drawing(view):
+        return random.choice(view.mine)
+
+    for opponent in ("saving", "equilibrium", drawing):
+        one, other = (match(*seats, Rules(5), games=100, seed=1) for seats in permutations(["random", opponent]))
+        for side, mirrored in zip(one.players, other.players[::-1], strict=True):
+            assert replace(side, luck_adjusted=None) == replace(mirrored, luck_adjusted=None)
 
 
 def test_memory_does_not_grow_with_the_games():
@@ -59,8 +76,8 @@ def test_memory_does_not_grow_with_the_games():
         finally:
             tracemalloc.stop()
 
-    peak(1000)  # fills the caches
-    assert peak(4000) < peak(1000) + 12_000  # a mere pointer for each game would add 24,000
+    peak(20_000)  # fills the caches
+    assert peak(200_000) < peak(20_000) + 50_000  # a mere byte for each game would add 180,000
 
 
 def test_progress_ends_at_the_whole_and_can_stop_the_match():
@@ -106,30 +123,19 @@ def test_only_a_player_that_uses_a_table_has_one_solved(tmp_path):
 
 @pytest.mark.parametrize("rules", [Rules(3), Rules(3, "win"), Rules(3, ties="carry")], ids=str)
 @pytest.mark.parametrize("names", [("saving", "random"), ("random", "equilibrium"), ("lowest", "counting")], ids=str)
-def test_the_luck_adjustment_is_unbiased_over_every_possible_game(rules, names):
-    players = [load_player(name, rules) for name in names]
-    bots, judge = [player.start() for player in players], luck_judge(players, rules, None)
-    plain = adjusted = 0
-    for order in permutations(rules.deck):
-        for mine in permutations(rules.deck):
-            for theirs in permutations(rules.deck):
-                game, chance, edge = Game(rules, order), 1 / 6, 0
-                for bids in zip(mine, theirs, strict=True):
-                    mixes = [mix_of(bot, game.view(seat), "it") for seat, bot in enumerate(bots)]
-                    chance *= mixes[0].get(bids[0], 0) * mixes[1].get(bids[1], 0)
-                    edge += judge(game, mixes)
-                    game.play(bids)
-                plain += chance * payoff(rules, game.scores[0] - game.scores[1])
-                adjusted += chance * edge
-    assert abs(plain) > 0.01
-    assert adjusted == pytest.approx(plain, abs=1e-6)
+def test_the_luck_adjustment_has_the_true_mean(rules, names):
+    expected = exact_match(*names, rules)
+    true = expected.win - expected.loss if rules.objective == "win" else expected.mean_margin
+    adjusted = match(*names, rules, games=50_000, seed=1, luck=True, jobs=1).players[0].luck_adjusted
+    assert abs(true) > 0.01 and adjusted.stderr < abs(true) / 20
+    assert adjusted.mean == pytest.approx(true, abs=4 * adjusted.stderr + 1e-6)
 
 
 def test_the_luck_adjusted_margin_finds_the_known_mean_with_less_noise():
-    matching, random = match("matching", "random", Rules(6), games=500, seed=1, luck=True).players
+    matching, other = match("matching", "random", Rules(6), games=500, seed=1, luck=True).players
     assert matching.luck_adjusted.mean == pytest.approx((6**2 - 1) / 6, abs=3 * matching.luck_adjusted.stderr)
     assert matching.luck_adjusted.stderr < matching.margin.stderr / 2
-    assert random.luck_adjusted.mean == -matching.luck_adjusted.mean
+    assert other.luck_adjusted.mean == -matching.luck_adjusted.mean
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from gops_solver import Game, InputError, NotSolved, Record, Rules, Tablebase, review
-from gops_solver.game.chance import deal
-from gops_solver.players.player import draw
+from gops_solver.game.chance import deal, draw
 
 CARRY = Record(Rules(6, ties="carry"), ("a", "b"), (4, 2, 3, 6, 1, 5), ((5, 2, 1, 6, 3, 4), (4, 2, 5, 1, 3, 6)))
 DECK = tuple(range(1, 14))
@@ -65,7 +64,9 @@ def test_the_equilibrium_makes_no_mistakes():
     rules, chance = Rules(5), Random(1)
     game = Game(rules, deal(rules, chance))
     while not game.over:
-        game.play([draw(Tablebase(rules).strategy(game.view(0).position).mine, chance), chance.choice(game.hands[1])])
+        game.play(
+            [draw(Tablebase(rules).strategy(game.view(0).position).mine, chance.random()), chance.choice(game.hands[1])]
+        )
     found = review(Record(rules, ("a", "b"), game.order, tuple(zip(*(r.bids for r in game.history), strict=True))))
     assert found.my_mistakes == 0 < found.their_mistakes
 

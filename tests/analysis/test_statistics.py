@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gops_solver.analysis.statistics import average, batched_average, jsonable, share, sums_of
+from gops_solver.support.statistics import average, batched_average, jsonable, share, sums_of
 
 SAMPLE = [3, -7, 3, 12, 0, 5, 41]
 

@@ -5,18 +5,15 @@ from itertools import count, permutations
 import numpy as np
 import pytest
 
-from gops_solver import Cancelled, InputError, Rules, exact_match, exploit, export, tune
+from gops_solver import Cancelled, InputError, Rules, batched, exact_match, exploit, export, tune
 from gops_solver.analysis.tune import exact
 from gops_solver.analysis.tune.critic import Critic
 from gops_solver.analysis.tune.critic_kernels import REACH, Cards, Outcomes, margins_after_bids
 from gops_solver.analysis.tune.exact import WholeGame
-from gops_solver.analysis.tune.opponents import NamedPlayer
 from gops_solver.analysis.tune.practice import Practice
-from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.arrays import Positions
 from gops_solver.game.scoring import lead_counts
-from gops_solver.players.heuristics import counting
-from gops_solver.players.tables import table_player
+from gops_solver.players.registry import load_built_in
 from gops_solver.walk.groups import slots_of
 
 VARIANTS = [
@@ -28,7 +25,7 @@ VARIANTS = [
 
 
 def player_of(weights):
-    return table_player("table", PrizeTable(dict(enumerate(map(tuple, weights.tolist()), 1))))
+    return batched(lambda batch: batch.mine * weights[batch.showing - 1])
 
 
 def some_weights(rules):
@@ -63,7 +60,7 @@ def test_the_exact_gradient_is_the_slope_of_the_exploitability(rules):
 def test_the_sampled_gradient_is_right_even_with_a_critic_that_knows_nothing(rules):
     weights = some_weights(rules)
     expected = slopes(lambda table: payoff_against("counting", table, rules), weights)
-    practice = Practice(NamedPlayer("counting", counting, rules), rules, 5000, np.random.default_rng(1))
+    practice = Practice(load_built_in("counting", rules).start(), rules, 5000, seed=1)
     assert practice.gradient(weights, 1) == pytest.approx(expected, abs=0.08 * abs(expected).max())
 
 
@@ -188,3 +185,9 @@ def test_a_bad_request_is_refused_before_any_work(tmp_path, monkeypatch, name, o
     export("full.jsonl", "full", Rules(3))
     with pytest.raises(InputError, match=complaint):
         tune(name, **{"rules": Rules(3), "progress": lambda *_: pytest.fail("it began"), **options})
+
+
+def test_steps_that_would_take_too_long_are_refused_with_an_estimate(tmp_path):
+    with pytest.raises(InputError, match=r"1,000,000 steps would take about .*max_seconds="):
+        tune(tmp_path / "table.csv", Rules(4), steps=1_000_000, max_seconds=1)
+    assert not (tmp_path / "table.csv").exists()

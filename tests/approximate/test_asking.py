@@ -89,8 +89,8 @@ def test_a_match_of_the_usual_length_is_spread_over_the_cores(monkeypatch):
     def progress(done, total):
         assert done == 0, "it is being played in this process"
 
-    monkeypatch.setattr("gops_solver.analysis.match.schedule.job_count", lambda jobs: 2)
-    monkeypatch.setattr("gops_solver.analysis.match.schedule.in_workers", in_workers)
+    monkeypatch.setattr("gops_solver.analysis.matches.schedule.job_count", lambda jobs: 2)
+    monkeypatch.setattr("gops_solver.analysis.matches.schedule.in_workers", in_workers)
     with pytest.raises(gops.Cancelled, match="2 workers"):
         gops.match("approximate", "random", progress=progress)
 

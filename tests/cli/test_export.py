@@ -1,17 +1,14 @@
 import json
 
 
-def test_a_full_table_is_sized_first_and_then_plays_the_equilibriums_very_games(run_gops, tmp_path):
+def test_a_full_table_is_sized_first_and_then_plays_as_the_equilibrium(run_gops, tmp_path):
     rules, path = ("--cards", 4, "--objective", "win", "--ties", "carry"), tmp_path / "full.sqlite"
     done = run_gops("export", "--table", "full", "-o", path, *rules, "--json")
     assert "at most" in done.stderr
     assert json.loads(done.stdout)["bytes"] == path.stat().st_size
 
-    def outcome(player):
-        result = json.loads(run_gops("match", player, "random", *rules, "--games", 200, "--seed", 1, "--json").stdout)
-        return [result[field] for field in ("wins", "losses", "draws", "mean_margin", "margin_stderr")]
-
-    assert outcome(path) == outcome("equilibrium")
+    played = json.loads(run_gops("exploit", path, *rules, "--json").stdout)
+    assert played["exact"] and played["exploitability"] < 1e-7
 
 
 def test_a_csv_is_bare_and_its_warning_is_printed(run_gops, tmp_path):

@@ -10,7 +10,7 @@ from gops_solver import InputError, Rules
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_files import MAX_TABLE_BYTES, parse_prize_table, read_table
 from gops_solver.formats.table_formats import PRIZE_FORMATS
-from gops_solver.players.hunneyman import hunneyman_table
+from gops_solver.players.tables import hunneyman_table
 
 THREE = Rules(3)
 CLEAN = "prize,1,2,3\n1,1,0,0\n2,0.2,0.5,0.3\n3,0,0,1\n"
@@ -39,7 +39,7 @@ def test_a_table_draws_among_the_cards_in_hand_and_evenly_when_they_have_no_weig
 def test_a_table_plays_in_a_game_of_three(tmp_path):
     (path := tmp_path / "table.csv").write_text("prize,bid\n1,2\n2,3\n3,1")
     played, built_in = (
-        gops.match(first, "random", THREE, third="random", games=9, seed=1) for first in (path, "one-above")
+        gops.match(one, "lowest", THREE, third="highest", games=9, seed=1) for one in (path, "one-above")
     )
     assert played.players[0].margin == built_in.players[0].margin
 

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from plain_hidden import PlainGame
 
-from gops_solver import InputError, Rules
+from gops_solver import InputError, Rules, batched, exploit
 from gops_solver.game.arrays import held
+from gops_solver.game.view import seen_rounds
 from gops_solver.hidden.response import best_reply, expected_payoff
 from gops_solver.hidden.size import tree_size
 from gops_solver.hidden.strategy import strategy_of
@@ -34,28 +35,24 @@ def descending(cards, objective="win"):
     return Rules(cards, objective, order="descending", hidden_bids=True)
 
 
+def as_strategy(mix, rules):
+    return strategy_of(lambda views: mixes_at(views, mix), rules)
+
+
 def evenly(rules):
-    return lambda histories: held(histories.hand, rules)
+    return strategy_of(lambda views: held(views.mine, rules) / views.hand_size, rules)
 
 
-def rounds_of(histories, row):
-    played = (histories.prizes[row, :-1], histories.bids[row], histories.outcomes[row])
-    return tuple(zip(*(column.tolist() for column in played), strict=True)), int(histories.showing[row])
-
-
-def as_policy(mix, rules):
-    def policy(histories):
-        mixes = [mix(*rounds_of(histories, row)) for row in range(histories.size)]
-        return [[one.get(card, 0) for card in rules.deck] for one in mixes]
-
-    return policy
+def mixes_at(views, mix):
+    answers = [mix(tuple(seen_rounds(view)), view.showing) for view in views]
+    return np.array([[one.get(card, 0) for card in views.rules.deck] for one in answers], float)
 
 
 def whimsical(rules, seed):
     """Another mix for every history, with some bids never made."""
 
     def mix(history, showing):
-        chance = Random(f"{seed} {history} {showing}")
+        chance = Random(f"{seed} {[*map(tuple, history)]} {showing}")
         hand = sorted(set(rules.deck) - {bid for _, bid, _ in history})
         weights = {card: chance.choice([0, 1, 3]) for card in hand} | {chance.choice(hand): 2}
         return {card: weight / sum(weights.values()) for card, weight in weights.items()}
@@ -68,18 +65,17 @@ def test_known_tables(objective, order, table, known):
     weights = np.array([list(row) for row in table.split()], float)
     rules = Rules(len(weights), objective, "discard", order, hidden_bids=True)
 
-    def policy(histories):
-        hands = held(histories.hand, rules)
-        in_hand = weights[histories.showing - 1] * hands
-        return np.where(in_hand.any(axis=1, keepdims=True), in_hand, hands)
+    def policy(batch):
+        in_hand = weights[batch.showing - 1] * batch.mine
+        return np.where(in_hand.any(axis=1, keepdims=True), in_hand, batch.mine)
 
-    assert best_reply(policy, rules).value == pytest.approx(known, abs=1e-12)
+    assert exploit(batched(policy), rules).exploitability == pytest.approx(known, abs=1e-12)
 
 
 @pytest.mark.parametrize(("cards", "known"), [(5, 0.775), (6, 0.8111111111), (7, 0.8180555556)])
 def test_random_bids_are_as_exploitable_as_is_known(cards, known):
     rules = descending(cards)
-    assert best_reply(evenly(rules), rules).value == pytest.approx(known, abs=1e-10)
+    assert exploit("random", rules).exploitability == pytest.approx(known, abs=1e-10)
 
 
 @pytest.mark.parametrize(("cards", "both_seats"), [(4, 162), (5, 2124), (6, 34482), (7, 667896)])
@@ -91,10 +87,10 @@ def test_the_uncut_tree_has_the_published_size(cards, both_seats):
 def test_against_the_plain_sequence_form(rules):
     plain = PlainGame(rules)
     one, other = whimsical(rules, 1), whimsical(rules, 2)
-    reply = best_reply(as_policy(one, rules), rules)
+    reply = best_reply(as_strategy(one, rules))
     assert reply.value == pytest.approx(plain.best_reply_value(one), abs=1e-9)
     assert plain.value(reply.strategy.mix, one) == pytest.approx(reply.value, abs=1e-12)
-    ours = expected_payoff(as_policy(one, rules), as_policy(other, rules), rules)
+    ours = expected_payoff(as_strategy(one, rules), as_strategy(other, rules))
     assert ours == pytest.approx(plain.value(one, other), abs=1e-12)
     assert len(tree_of(rules).card) == 1 + tree_size(rules).sequences
 
@@ -107,7 +103,7 @@ def test_the_equilibrium_of_the_linear_program_cannot_be_exploited(rules):
         return {bid: plan[history, showing, bid] + 1e-30 for bid in rules.deck if (history, showing, bid) in plan}
 
     assert value == pytest.approx(0, abs=1e-7)
-    assert best_reply(as_policy(mix, rules), rules).value == pytest.approx(0, abs=1e-6)
+    assert best_reply(as_strategy(mix, rules)).value == pytest.approx(0, abs=1e-6)
 
 
 def test_a_policy_is_asked_once_where_its_own_play_comes_and_is_told_the_score():
@@ -115,31 +111,31 @@ def test_a_policy_is_asked_once_where_its_own_play_comes_and_is_told_the_score()
     mix = whimsical(rules, 3)
     asked = []
 
-    def policy(histories):
-        for row in range(histories.size):
-            history, showing = rounds_of(histories, row)
-            asked.append((history, showing))
+    def policy(views):
+        for view in views:
+            history = tuple(seen_rounds(view))
+            asked.append((history, view.showing))
             lead = pot = 0
             for played, (prize, bid, outcome) in enumerate(history):
                 assert mix(history[:played], prize)[bid] > 0
                 lead, pot = lead + outcome * (prize + pot), 0 if outcome else prize + pot
-            assert (histories.lead[row], histories.pot[row]) == (lead, pot)
-        return as_policy(mix, rules)(histories)
+            assert (view.lead, view.pot) == (lead, pot)
+        return mixes_at(views, mix)
 
     strategy = strategy_of(policy, rules)
     assert len(set(asked)) == len(asked) == strategy.asked < strategy.information_set_count
-    for histories, mixes in strategy.information_sets():
-        assert mixes == pytest.approx(np.array(as_policy(mix, rules)(histories)))
-    everywhere = sum(histories.size for histories, _ in strategy.information_sets(reached_only=False))
+    for views, mixes in strategy.information_sets():
+        assert mixes == pytest.approx(mixes_at(views, mix))
+    everywhere = sum(len(views) for views, _ in strategy.information_sets(reached_only=False))
     assert everywhere == strategy.information_set_count
 
 
 def test_a_strategy_bids_legally_in_the_branches_that_were_cut():
-    strategy = best_reply(evenly(descending(5)), descending(5)).strategy
+    strategy = best_reply(evenly(descending(5))).strategy
     assert strategy.mix([(5, 5, 1), (4, 4, 1)], 3) == dict.fromkeys([1, 2, 3], 1 / 3)
-    uncut = strategy_of(evenly(descending(5)), descending(5, "points"))
-    for histories, _ in uncut.information_sets():
-        assert strategy.mixes(histories) == pytest.approx(np.array(as_policy(strategy.mix, uncut.rules)(histories)))
+    uncut = evenly(descending(5, "points"))
+    for views, _ in uncut.information_sets():
+        assert strategy.mixes(views) == pytest.approx(mixes_at(views, strategy.mix))
 
 
 @pytest.mark.parametrize(
@@ -154,10 +150,4 @@ def test_a_strategy_bids_legally_in_the_branches_that_were_cut():
 )
 def test_an_impossible_history_is_refused(history, showing, cause):
     with pytest.raises(InputError, match=cause):
-        strategy_of(evenly(descending(4)), descending(4)).mix(history, showing)
-
-
-@pytest.mark.parametrize("weights", [[1, 1, 1], [0, 0, 0], [np.nan, 1, 1], [-1, 2, 2], [1, 1]])
-def test_weights_that_are_no_mix_are_refused(weights):
-    with pytest.raises(InputError, match="gave"):
-        best_reply(lambda histories: np.tile(weights, (histories.size, 1)), descending(3))
+        evenly(descending(4)).mix(history, showing)

@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 import pytest
+from asking import named
 
 import gops_solver as gops
-from gops_solver.game.hidden_view import hidden_view
 from gops_solver.game.rules import can_show
+from gops_solver.game.view import hidden_view
 
 TO_WIN = gops.Rules(4, "win", order="descending", hidden_bids=True)
 CARRY = gops.Rules(4, ties="carry", hidden_bids=True)
@@ -43,16 +44,17 @@ def by_history(view):
     return weights_by(view, sum(place * played.bids[0] + played.outcome * played.prize for place, played in rounds))
 
 
+class ByHistory:
+    def __call__(self, view):
+        return by_history(view)
+
+
 class ByMemory:
-    """It plays as `by_history`, from notes of its own."""
+    """It bids from notes of its own, which no exact figure can vouch for."""
 
     def __call__(self, view):
-        if not view.history:
-            self.number = 0
-        else:
-            last = view.history[-1]
-            self.number += len(view.history) * last.bids[0] + last.outcome * last.prize
-        return weights_by(view, self.number)
+        self.rounds = self.rounds + 1 if view.history else 0
+        return weights_by(view, self.rounds)
 
 
 @gops.batched
@@ -123,12 +125,15 @@ def test_exploit_is_exact_whatever_the_bot_reads(bot, rules):
 
 @pytest.mark.parametrize(
     ("player", "plain"),
-    [(ByMemory, by_history), (by_history_in_arrays, by_history), (by_position_in_arrays, by_position)],
+    [(ByHistory, by_history), (by_history_in_arrays, by_history), (by_position_in_arrays, by_position)],
 )
 def test_a_class_and_a_policy_of_arrays_are_graded_and_play_as_the_same_function(player, plain):
     rules = CARRY
     assert gops.exploit(player, rules).exploitability == pytest.approx(gops.exploit(plain, rules).exploitability)
-    margins = {gops.match(one, "random", rules, games=30, seed=1).mean_margin for one in (player, plain)}
+    instance = player() if isinstance(player, type) else player
+    margins = {
+        gops.match(named("bot", one), "random", rules, games=30, seed=1).mean_margin for one in (instance, plain)
+    }
     assert len(margins) == 1
 
 
@@ -175,15 +180,11 @@ def test_the_equilibrium_is_as_exploitable_as_its_certificate_says():
         (lambda view: view.theirs[0], {}, "needs the other hand"),
         (gops.batched(lambda batch: batch.theirs), {}, "needs the other hand"),
         (gops.batched(lambda batch: batch.mine * np.where(batch.lead[:, None] == 3, np.nan, 1)), {}, "illegal"),
-        (lambda view: random.choice(view.mine), {}, "two answers to one view"),
+        (lambda view: random.choice(view.mine), {}, "draws its own random numbers"),
+        (ByMemory, {}, "keeps something"),
         ("random", {"exact": False}, "always exact"),
     ],
 )
 def test_what_cannot_be_graded_says_why(player, options, cause):
     with pytest.raises(gops.InputError, match=cause):
         gops.exploit(player, TO_WIN, **options)
-
-
-def test_a_policy_of_arrays_has_no_history_in_the_open_game():
-    with pytest.raises(gops.InputError, match="only when bids are hidden"):
-        gops.exploit(by_history_in_arrays, gops.Rules(3))

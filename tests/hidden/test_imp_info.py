@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from asking import play_alike
 
 import gops_solver as gops
 
@@ -61,8 +62,7 @@ def test_our_grade_of_its_cfr_policy_is_its_own_in_each_seat(cards, returns, ord
 def test_a_player_comes_back_the_same_from_the_simultaneous_game(seat):
     game = goofspiel(6, "win_loss", "random", turn_based=False)
     back = from_policy(to_policy(game, by_history), seat=seat)
-    one, other = (gops.match("random", player, rules_of(game), games=30, seed=1) for player in (back, by_history))
-    assert (one.wins, one.mean_margin) == (other.wins, other.mean_margin)
+    assert play_alike(back, by_history, rules_of(game))
 
 
 def test_a_policy_of_the_open_game_is_not_played_with_hidden_bids():

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 import gops_solver as gops
+from gops_solver.formats.protocol.asking import question_of, view_in
 from gops_solver.game.hidden_history import history_text, parse_history, view_after
-from gops_solver.game.hidden_view import hidden_view, seen_rounds
 from gops_solver.game.rules import written_rules
-from gops_solver.players.apart.messages import as_question, from_question, packed_view, unpacked_view
+from gops_solver.game.view import hidden_view, seen_rounds
 from gops_solver.players.registry import BUILT_INS, built_ins_for
 
 RULES = gops.Rules(4, hidden_bids=True)
@@ -41,8 +41,8 @@ def test_games_that_differ_only_in_what_is_hidden_give_one_view(ties, seat):
         assert set(alike) == {hidden_view(rules, seen, ORDER[len(seen)])}
         # A pickle has every attribute, private ones too, of all that the view refers to.
         assert len({pickle.dumps(view) for view in alike}) == 1
-        [line] = {as_question(packed_view(view)) for view in alike}
-        assert unpacked_view(from_question(line)) == alike[0] == copy.deepcopy(alike[0])
+        [line] = {question_of(view, whole=True) for view in alike}
+        assert view_in(line, rules) == alike[0] == copy.deepcopy(alike[0])
         assert seen_rounds(alike[0]) == list(seen)
 
 

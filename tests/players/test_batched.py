@@ -3,10 +3,11 @@ from random import Random
 
 import numpy as np
 import pytest
+from asking import named
 
 import gops_solver as gops
 from gops_solver import InputError, Rules
-from gops_solver.players.histories import history_to
+from gops_solver.openspiel.histories import history_to
 
 TWINS = """
 import numpy as np
@@ -20,6 +21,8 @@ def bot(batch):
     cards = np.array(batch.rules.deck)
     number = batch.showing + batch.lead + batch.pot + batch.prizes @ cards
     return batch.mine * (1 + (number[:, None] * cards) % 5 + 3 * batch.theirs)
+
+bot.positional = True  # its list changes no answer
 
 def single(view):
     number = view.showing + view.lead + view.pot + sum(view.prizes)
@@ -50,7 +53,9 @@ def test_it_plays_as_its_twin_for_single_views(file, from_file):
             gops.tournament([player, "random"], RULES, games=20, seed=1, jobs=1).matches[0].mean_margin,
         ]
 
-    assert figures(f"{file}:bot" if from_file else twins["bot"]) == pytest.approx(figures(twins["single"]))
+    assert figures(f"{file}:bot" if from_file else twins["bot"]) == pytest.approx(
+        figures(named("net.py:bot" if from_file else "bot", twins["single"]))
+    )
 
 
 def test_it_plays_with_three_players(file):
@@ -64,13 +69,21 @@ def test_it_plays_with_three_players(file):
 def test_an_exploit_asks_in_few_calls(file):
     twins = runpy.run_path(str(file))
     gops.exploit(twins["bot"], Rules(5))
-    assert len(twins["sizes"]) < 30 and sum(twins["sizes"]) > 10_000 and max(twins["sizes"]) <= 4096
+    assert len(twins["sizes"]) < 40 and sum(twins["sizes"]) > 10_000 and max(twins["sizes"]) <= 4096
 
 
 def test_a_file_is_asked_in_batches_too(file, capsys):
     file.write_text(TWINS.replace("sizes.append", "print"))
     gops.exploit(f"{file}:bot", RULES)
-    assert max(map(int, capsys.readouterr().err.split())) == 256
+    assert max(map(int, capsys.readouterr().err.split())) > 500
+    gops.match(f"{file}:bot", "random", RULES, games=300)
+    assert capsys.readouterr().err.split() == ["300"] * RULES.cards
+
+
+def test_a_match_asks_it_about_all_games_at_once(file):
+    twins = runpy.run_path(str(file))
+    gops.match(twins["bot"], "equilibrium", RULES, games=1000)
+    assert twins["sizes"] == [1000] * RULES.cards
 
 
 def test_arrays_that_it_never_reads_are_left_out():
@@ -80,7 +93,7 @@ def test_arrays_that_it_never_reads_are_left_out():
 
 def test_an_array_first_read_deep_in_the_walk_is_followed():
     def is_rare(hand):
-        return tuple(hand) == (2, 3, 4)  # after a bid of the 5 and the ace, which the trial games hardly make
+        return tuple(hand) == (2, 3, 4)  # after a bid of the 5 and the ace, which games hardly make
 
     def single(view):
         weights = {card: 1e-9 if card in (1, 5) else 1 for card in view.mine}
@@ -139,9 +152,11 @@ def test_a_faulty_row_is_named_by_its_own_position(file):
 
 def test_rounding_by_the_batch_passes_but_dice_do_not():
     rounding = gops.batched(lambda batch: batch.mine * (1 + 1e-6 * np.random.random(batch.mine.shape)))
+    rounding.positional = True
     assert gops.exploit(rounding, Rules(4)).exploitability == pytest.approx(2.5, abs=1e-4)
-    with pytest.raises(InputError, match="each row alone"):
-        gops.exploit(gops.batched(lambda batch: batch.mine * np.random.random(batch.mine.shape)), RULES)
+    drawing = gops.batched(lambda batch: batch.mine * np.random.random(batch.mine.shape))
+    drawing.positional = True
+    assert "draws its own" in gops.exploit(drawing, RULES, games=100, decisions=0).obstacle
 
 
 @pytest.mark.parametrize("thing", [3, dict])

@@ -1,16 +1,12 @@
 """What sets each built-in player apart."""
 
-import pytest
+from random import Random
 
-from gops_solver import match
-from gops_solver.analysis.loading import load_player
-from gops_solver.game.position import Position
-from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules
+import pytest
+from asking import mix_of
+
+from gops_solver import Game, Position, Rules, Tablebase, match, start_players
 from gops_solver.game.view import view_of
-from gops_solver.players.heuristics import matching, one_above
-from gops_solver.players.player import mix_of
-from gops_solver.tablebase.probe import Tablebase
 
 
 @pytest.mark.parametrize(
@@ -33,7 +29,7 @@ from gops_solver.tablebase.probe import Tablebase
 def test_a_heuristic_bids_as_it_says(name, showing, pot, mix):
     rules = Rules(ties="carry")
     view = view_of(Position([2, 6, 12, 13], [4, 5, 7, 11], [3, 6, 9, 11], showing, pot=pot), rules)
-    assert mix_of(load_player(name, rules).start(), view, name) == mix
+    assert mix_of(name, view) == mix
 
 
 @pytest.mark.parametrize(("cards", "margin"), [(13, 65), (6, 9)])
@@ -51,21 +47,28 @@ def test_matching_beats_random_by_the_margin_that_ross_found():
 @pytest.mark.parametrize("aim", ["points", "win"])
 def test_the_equilibrium_bids_the_solved_mix_for_its_aim(aim):
     position = Position([1, 3, 5], [2, 3, 4], [1, 4, 5], 4, lead=-3)
-    bot = load_player(f"equilibrium:{aim}", Rules(5)).start()
     solved = Tablebase(Rules(5, aim)).strategy(position).mine
-    assert mix_of(bot, view_of(position, Rules(5)), "it") == pytest.approx({c: p for c, p in solved.items() if p})
+    assert mix_of(f"equilibrium:{aim}", view_of(position, Rules(5))) == pytest.approx(
+        {c: p for c, p in solved.items() if p}
+    )
 
 
 def test_adaptive_follows_the_equilibrium_until_it_has_learnt_something():
     rules = Rules(6)
-    learner, solved = (load_player(name, rules).start() for name in ("adaptive", "equilibrium"))
     view = Game(rules, rules.deck).view(0)
-    assert learner(view) == solved(view)
+    assert mix_of("adaptive", view) == mix_of("equilibrium", view)
 
 
 def test_adaptive_finds_no_habit_in_the_equilibrium():
-    adaptive, solved = (match(name, "equilibrium", Rules(6), games=200, seed=1) for name in ("adaptive", "equilibrium"))
-    assert adaptive.players[1].rounds_won == solved.players[1].rounds_won
+    rules = Rules(6)
+    chance = Random(1)
+    with start_players(["adaptive", "equilibrium"], rules, seed=1) as (adaptive, solved):
+        for _ in range(200):
+            game = Game(rules, seed=chance)
+            while not game.over:
+                mix = adaptive.mix(game.view(0))
+                assert mix == solved.mix(game.view(0))
+                game.play([chance.choices(list(mix), mix.values())[0], solved.bid(game.view(1))])
 
 
 @pytest.mark.parametrize("opponent", ["matching", "random", "highest", "lowest", "one-above", "saving"])
@@ -81,7 +84,7 @@ def test_adaptive_notices_a_change_of_habit():
     margins = []
 
     def turncoat(view):
-        return matching(view) if len(margins) < 150 else one_above(view)
+        return view.showing if len(margins) < 150 else view.showing % 6 + 1
 
     match(
         "adaptive",

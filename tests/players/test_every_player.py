@@ -1,19 +1,12 @@
 """What every built-in player must do. A new one is tested here without being named."""
 
-from dataclasses import replace
-
+import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from asking import mixes_of
 
-from gops_solver import match
-from gops_solver.analysis.loading import load_player
-from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules
-from gops_solver.players.player import mix_of
+from gops_solver import Game, Games, InputError, Rules, match, start_players
 from gops_solver.players.registry import BUILT_INS, load_built_in
-from gops_solver.support.errors import InputError
-from gops_solver.tablebase.approximated import HAND_SIZES, has_model
+from gops_solver.tablebase.approximated import has_model
 
 every_player = pytest.mark.parametrize("name", BUILT_INS)
 
@@ -24,7 +17,8 @@ def rules_for(name, cards=5, **variant):
 
 @every_player
 def test_it_is_listed_with_one_line(name):
-    assert load_player(name.upper(), rules_for(name)).name == name
+    with start_players([name.upper()], rules_for(name)) as [player]:
+        assert player.name == name
     assert BUILT_INS[name].summary.endswith(".")
     assert "\n" not in BUILT_INS[name].summary
 
@@ -37,7 +31,7 @@ def test_it_plays_the_same_legal_games_from_a_seed(name, variant):
     rules = rules_for(name, **variant)
     if name == "approximate" and not has_model(rules):
         with pytest.raises(InputError, match="No approximation is shipped"):
-            load_player(name, rules)
+            match(name, "random", rules)
         return
 
     def games():
@@ -61,22 +55,32 @@ def test_it_plays_among_three_or_says_why_not(name):
 
 
 @every_player
-@settings(max_examples=15)
-@given(data=st.data())
-def test_it_bids_from_a_hand_that_it_did_not_play_itself(name, data):
-    rules = rules_for(name, ties="carry")
-    player = load_player(name, rules)
-    order, mine, theirs = (data.draw(st.permutations(rules.deck)) for _ in range(3))
-    bot, game = player.start(), Game(rules, tuple(order))
-    for bids in zip(mine, theirs, strict=True):
-        mix = mix_of(bot, view := game.view(0), name)
-        assert set(mix) <= set(view.mine)
-        assert list(mix) == sorted(mix)
+@pytest.mark.parametrize("seats", [2, 3])
+def test_it_bids_alike_for_one_view_and_for_many_from_hands_that_it_did_not_play_itself(name, seats):
+    rules = rules_for(name, cards=6, ties="carry")
+    if BUILT_INS[name].has_aim and seats == 3:
+        return
+    games = Games(rules, 3 if name == "approximate" else 40, seats, seed=1)
+    rounds = []
+    with start_players([name, "random"], rules, seats=seats, seed=1) as (player, anyone):
+        while not games.over:
+            rounds.append(player.mixes(games.observe(0)))
+            games.step([anyone.bids(games.observe(seat)) for seat in range(seats)])
+    views = [view for game in zip(games.prizes, games.bids, strict=True) for view in views_of(rules, *game)]
+    for view, mix, row in zip(
+        views, mixes_of(name, views), np.stack(rounds, axis=1).reshape(len(views), -1), strict=True
+    ):
+        assert set(mix) <= set(view.mine) and list(mix) == sorted(mix)
         assert sum(mix.values()) == pytest.approx(1)
-        # An endgame that is solved from another root may differ in its last digits, and so choose another equilibrium.
-        if player.positional and not (player.solves_in_play and len(view.mine) < min(HAND_SIZES)):
-            assert mix_of(player.start(), replace(view, history=()), name) == mix
-        game.play(bids)
+        if name != "adaptive":  # which has learnt from the games in another order
+            assert [mix.get(card, 0) for card in rules.deck] == pytest.approx(row, abs=1e-6)
+
+
+def views_of(rules, prizes, bids):
+    game = Game(rules, prizes, seats=len(bids))
+    for bids_of_round in bids.T:
+        yield game.view(0)
+        game.play(bids_of_round)
 
 
 @pytest.mark.parametrize("name", ["bot.py:bot", "table.csv", "best-response:random", "random:win", "equilibrium:x"])
@@ -96,4 +100,4 @@ def test_only_built_in_names_are_built_in(name):
 )
 def test_an_unknown_player_gets_a_remedy(spec, remedy):
     with pytest.raises(InputError, match=remedy):
-        load_player(spec, Rules(3))
+        match(spec, "random", Rules(3))

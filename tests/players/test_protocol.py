@@ -6,13 +6,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from asking import named
 
 import gops_solver as gops
 from gops_solver import InputError, Rules
 from gops_solver.formats.protocol.answers import read_answer
-from gops_solver.formats.protocol.questions import question_of, read_question
-from gops_solver.players.apart import watchdog
+from gops_solver.formats.protocol.asking import question_of
+from gops_solver.formats.protocol.questions import read_question
 from gops_solver.players.registry import player_files
+from gops_solver.players.user import process
 
 RULES = Rules(5)
 POSITION = "mine=1,2,4 theirs=1,2,5 prizes=1,2,5 showing=5"
@@ -144,7 +146,8 @@ def test_hidden_bids_and_three_players_are_refused():
 def test_a_player_behind_the_engine_plays_the_same_games():
     rules = Rules(6, "win", "carry")
     behind = "run:" + shlex.join([sys.executable, "-m", "gops_solver", "engine", "saving"])
-    assert bids_of("random", behind, rules) == bids_of("random", "saving", rules)
+    with gops.start_players(["saving"], rules) as [saving]:
+        assert bids_of("random", behind, rules) == bids_of("random", named(behind, saving.mix), rules)
 
 
 def test_a_program_gets_a_seed_of_its_own():
@@ -184,46 +187,31 @@ def test_a_command_that_cannot_be_run_is_refused(spec, cause):
 
 def test_no_shell_reads_the_command():
     echoing = program("print(mine[0] if sys.argv[1:] == ['$HOME', '>', 'out;', '#'] else 'error')")
-    assert bids_of(f"{echoing} $HOME > out; #", "random") == bids_of("lowest", "random")
+    assert bids_of(f"{echoing} $HOME > out; #", "highest") == bids_of("lowest", "highest")
     assert Path("my program.py") in player_files([f"best-response:{echoing}"])
 
 
 def test_a_silent_program_is_named_while_it_is_waited_for(monkeypatch, caplog):
-    monkeypatch.setattr(watchdog, "_LONG_SILENCE_SECONDS", 0)
+    monkeypatch.setattr(process, "_LONG_SILENCE_SECONDS", 0)
     gops.match(program("import time; time.sleep(0.5); print(1)"), "random", Rules(1), games=1, luck=False)
     assert "Still waiting for run:" in caplog.text
 
 
-def test_a_program_is_graded_exactly_only_if_it_ignores_the_history():
+def test_a_program_is_graded_exactly_only_on_its_authors_word(run_gops):
     rules = Rules(4)
-    by_lead = gops.exploit(program("print(mine[-(int(view['lead']) < 0)])"), rules, decisions=0)
+    by_lead = program("print(mine[-(int(view['lead']) < 0)])")
     twin = gops.exploit(lambda view: view.mine[-(view.lead < 0)], rules, decisions=0)
-    assert by_lead.exact and by_lead.exploitability == twin.exploitability
-    by_history = gops.exploit(program("print(mine[-view['history'].endswith('1')])"), rules, decisions=0, games=100)
-    assert not by_history.exact and "history" in by_history.obstacle
+    declared = gops.exploit(by_lead, rules, decisions=0, positional=True)
+    assert declared.exact and declared.exploitability == twin.exploitability
+    undeclared = gops.exploit(by_lead, rules, decisions=0, games=100, seed=1)
+    assert not undeclared.exact and undeclared.interval[0] <= twin.exploitability <= undeclared.interval[1]
+    assert "--positional" in run_gops("match", by_lead, "random", "--cards", 3, "--exact", code=2).stderr
+    assert "P(win)" in run_gops("match", by_lead, "random", "--cards", 3, "--exact", "--positional").stdout
 
 
-def test_a_program_that_reads_the_history_once_in_a_hundred_games_is_found_out():
-    rarely = program("print(mine[-(view['history'] == '2:1:3,4:2:4')])")
-    found = gops.exploit(rarely, Rules(4), decisions=0, games=100)
-    assert not (found.exact or found.assumes_no_history) and "history" in found.obstacle
-    with pytest.raises(InputError, match="reads the history"):
-        gops.exact_match(rarely, "random", Rules(4))
-
-
-def test_only_an_exact_result_for_a_program_states_its_assumption(run_gops, caplog):
-    lowest = program("print(mine[0])")
-    assert not gops.exploit(lowest, Rules(3), exact=False, games=100).assumes_no_history
-    assert not gops.exploit("lowest", Rules(3)).assumes_no_history
-    assert not caplog.text
-    assert gops.exact_match("random", lowest, Rules(3)).as_dict()["assumes_no_history"]
-    assert caplog.text.count("exact only if") == 1
-    assert "Exact if it ignores the history" in run_gops("exploit", lowest, "--cards", 3).stdout
-
-
-def test_a_program_that_draws_its_card_is_asked_for_its_mix():
-    with pytest.raises(InputError, match="its whole mix"):
-        gops.exploit(program("print(random.choice(mine))"), RULES)
+def test_a_program_that_draws_its_card_gets_no_exact_figure_even_on_its_authors_word():
+    found = gops.exploit(program("print(random.choice(mine))"), Rules(3), positional=True, games=100, decisions=0)
+    assert not found.exact and "draws its own" in found.obstacle
 
 
 def test_a_person_can_play_a_program(run_gops):

@@ -3,14 +3,10 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from asking import mix_of, named
 
-from gops_solver import match
-from gops_solver.analysis.loading import load_player
-from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules
+from gops_solver import InputError, Position, Rules, match, start_players
 from gops_solver.game.view import view_of
-from gops_solver.players.player import mix_of
-from gops_solver.support.errors import InputError
 
 RULES = Rules(4)
 VIEW = view_of(Position([1, 3], [2, 4], [2, 3], 3), RULES)
@@ -27,7 +23,7 @@ MOMENT = r"in round 3 \(mine A 3, theirs 2 4, prizes 2 3, 3 showing"
     ],
 )
 def test_a_bid_is_a_card_or_any_weights(bid, mix):
-    assert mix_of(lambda view: bid, VIEW, "mybot") == pytest.approx(mix)
+    assert mix_of(named("mybot", lambda view: bid), VIEW) == pytest.approx(mix)
 
 
 @pytest.mark.parametrize(
@@ -39,8 +35,8 @@ def test_a_bid_is_a_card_or_any_weights(bid, mix):
     ids=lambda bid: type(bid).__name__,
 )
 def test_an_illegal_bid_names_the_bot_the_round_and_the_position(bid):
-    with pytest.raises(InputError, match=f"mybot made an illegal bid {MOMENT}"):
-        mix_of(lambda view: bid, VIEW, "mybot")
+    with pytest.raises(InputError, match=f"mybot failed {MOMENT}.* illegal bid"):
+        mix_of(named("mybot", lambda view: bid), VIEW)
 
 
 def bot_file(folder, source):
@@ -50,9 +46,9 @@ def bot_file(folder, source):
 
 @pytest.mark.parametrize(("line", "error"), [("1 / 0", "ZeroDivisionError"), ("raise SystemExit", "SystemExit")])
 def test_an_exception_names_the_line_too(tmp_path, line, error):
-    player = load_player(bot_file(tmp_path, f"def bot(view):\n    {line}"), RULES)
+    player = bot_file(tmp_path, f"def bot(view):\n    {line}")
     with pytest.raises(InputError, match=rf"bot.py:bot failed {MOMENT}.*{error}.* line 2 of .*bot.py"):
-        mix_of(player.start(), VIEW, player.name)
+        mix_of(player, VIEW)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +63,7 @@ def test_an_exception_names_the_line_too(tmp_path, line, error):
 )
 def test_a_file_that_holds_no_bot_is_refused(tmp_path, source, cause):
     with pytest.raises(InputError, match=cause):
-        load_player(bot_file(tmp_path, source), RULES).start()
+        mix_of(bot_file(tmp_path, source), VIEW)
 
 
 def test_a_file_starts_afresh_imports_its_neighbour_and_prints_aside(tmp_path, capsys):
@@ -81,9 +77,8 @@ def bot(view):
     calls.append(view)
     return view.mine[FIRST if len(calls) == 1 else -1]
 """
-    player = load_player(bot_file(tmp_path, source), RULES)
-    with player.start() as bot, player.start() as another:
-        assert [bot(VIEW), bot(VIEW), another(VIEW)] == [1, 3, 1]
+    with start_players([bot_file(tmp_path, source)] * 2, RULES) as (bot, another):
+        assert [bot.bid(VIEW), bot.bid(VIEW), another.bid(VIEW)] == [1, 3, 1]
     out, err = capsys.readouterr()
     assert (out, set(err.split())) == ("", {"loading", "bidding"})
 

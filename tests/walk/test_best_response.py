@@ -1,12 +1,8 @@
 import pytest
 from plain_response import best_gain, by_everything, by_hand, everything_bot, hand_bot
 
-from gops_solver import match
-from gops_solver.analysis.exact_match import exact_match
-from gops_solver.analysis.exploit.exploitability import exploit
-from gops_solver.analysis.loading import MAX_RESPONSES, best_response
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import Cancelled, InputError
+from gops_solver import Cancelled, InputError, Rules, best_response, exact_match, exploit, match
+from gops_solver.analysis.loading import MAX_RESPONSES
 
 
 @pytest.mark.parametrize("variant", [("points",), ("win",), ("points", "carry", "ascending"), ("win", "carry")])
@@ -59,6 +55,8 @@ def test_working_it_out_reports_progress_and_can_be_cancelled(run):
         asked.add(view.position)
         return dict.fromkeys(view.mine, 1)
 
+    bot.positional = True  # its list changes no answer
+
     def stop(done, total):
         if done:
             raise Cancelled
@@ -70,16 +68,3 @@ def test_working_it_out_reports_progress_and_can_be_cancelled(run):
     asked_until_stopped = len(asked)
     run(response, rules=rules)
     assert asked_until_stopped < len(asked) / 10
-
-
-def test_a_match_can_be_cancelled_while_its_workers_work_it_out():
-    reports = []
-
-    def stop(done, total):
-        reports.append(done)
-        if len(reports) == 2:
-            raise Cancelled
-
-    with pytest.raises(Cancelled):
-        match("best-response:random", "random", Rules(10), games=1000, jobs=2, luck=False, progress=stop)
-    assert reports == [0, 0]

@@ -4,13 +4,15 @@ from itertools import product
 import numpy as np
 import pytest
 
+from gops_solver import Rules
 from gops_solver.game.arrays import held
 from gops_solver.game.position import after_bids, decided_value, first_position, swap_seats, turn_up
-from gops_solver.game.rules import Rules, can_show
-from gops_solver.players.watching import Reads
-from gops_solver.walk import batches, sides
+from gops_solver.game.rules import can_show
+from gops_solver.players.player import Bot
+from gops_solver.players.reads import Reads
+from gops_solver.walk import sides
 from gops_solver.walk.forward import Walk
-from gops_solver.walk.sides import MINE, THEIRS, AnyCard, PolicySide
+from gops_solver.walk.sides import MINE, THEIRS, AnyCard, BotSide
 
 
 def weight(card, showing, lead, pot):
@@ -34,6 +36,15 @@ def array_policy(rules):
     return mixes
 
 
+class ByPositions(Bot):
+    def __init__(self, policy, reads):
+        self.policy = policy
+        self.reads = reads
+
+    def mixes(self, views):
+        return self.policy(views.positions)
+
+
 def plain_round(chances, rules):
     following = Counter()
     for between, chance in chances.items():
@@ -48,10 +59,10 @@ def plain_round(chances, rules):
 @pytest.mark.parametrize("to_the_end", [False, True])
 @pytest.mark.parametrize("variant", [("points", "split"), ("win", "carry"), ("win", "discard", "descending")])
 def test_every_position_has_the_chance_that_single_positions_give(monkeypatch, variant, to_the_end):
-    monkeypatch.setattr(batches, "FEW_POSITIONS", 30)
+    monkeypatch.setattr(sides, "GAMES_IN_STEP", 30)
     monkeypatch.setattr(sides, "MANY_POSITIONS", 7)
     rules = Rules(4, *variant)
-    both = (PolicySide(array_policy(rules), rules, seat, Reads.LEAD) for seat in (MINE, THEIRS))
+    both = (BotSide(ByPositions(array_policy(rules), Reads.LEAD), rules, seat) for seat in (MINE, THEIRS))
     walk = Walk(rules, *both, to_the_end=to_the_end)
     expected = {first_position(rules): 1.0}
     for _ in rules.deck:
@@ -76,7 +87,7 @@ def test_a_policy_is_asked_in_few_batches_and_never_twice(reads):
         in_hand = held(positions.mine, rules)
         return in_hand / in_hand.sum(axis=1, keepdims=True)
 
-    walk = Walk(rules, AnyCard(rules), PolicySide(evenly, rules, THEIRS, reads))
+    walk = Walk(rules, AnyCard(rules), BotSide(ByPositions(evenly, reads), rules, THEIRS))
     for _ in rules.deck:
         list(walk.next_round())
     rows = [row for positions in asked for row in zip(*positions, strict=True)]

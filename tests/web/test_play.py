@@ -3,8 +3,9 @@ import sys
 
 import pytest
 
+from gops_solver import Rules
 from gops_solver.formats.records.files import parse_records
-from gops_solver.game.rules import Rules, written_rules
+from gops_solver.game.rules import written_rules
 from gops_solver.players.registry import built_ins_for
 from gops_solver.web import limits
 

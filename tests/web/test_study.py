@@ -5,11 +5,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gops_solver import review
+from gops_solver import Record, Rules, review
 from gops_solver.formats.records.jsonl import record_line
-from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules
-from gops_solver.players.tables import parse_table
+from gops_solver.formats.table_files import parse_prize_table
 from gops_solver.tablebase.solve import solve
 from gops_solver.web.study import OPENING_FORMATS
 
@@ -91,9 +89,7 @@ def test_the_opening_downloads_in_every_format(client):
     files = {name: client.get(f"/api/opening?cards=5&format={name}") for name in OPENING_FORMATS}
     assert all(f'"opening-points-5.{name}"' in file.headers["content-disposition"] for name, file in files.items())
     assert files["json"].json()["weights"]["1"] == pytest.approx([0.0470, 0.8327, 0.1203, 0, 0], abs=1e-4)
-    assert parse_table(files["csv"].content, "opening.csv", Rules(5)).start().table.rows[5][4] == pytest.approx(
-        0.8636, 1e-3
-    )
+    assert parse_prize_table(files["csv"].content, "opening.csv", Rules(5)).rows[5][4] == pytest.approx(0.8636, 1e-3)
     assert files["png"].content.startswith(b"\x89PNG")
 
 

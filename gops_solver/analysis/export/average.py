@@ -5,20 +5,20 @@ from typing import Any
 import numpy as np
 
 from gops_solver.formats.prize_tables.table import PrizeTable
+from gops_solver.game.arrays import Floats
+from gops_solver.game.chance import draws_of
 from gops_solver.game.rules import Rules, can_show, written_rules
+from gops_solver.players.playing import Luck, PlayedRound, blocks, play
+from gops_solver.players.solved import SolvedBot
 from gops_solver.support.progress import Progress
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.walk.forward import Step, Walk
-from gops_solver.walk.groups import Floats, Group, slots_of
-from gops_solver.walk.policies import equilibrium_policy
-from gops_solver.walk.sampled import sampled_rounds
-from gops_solver.walk.sides import MINE, THEIRS, equilibrium_side
+from gops_solver.walk.groups import Group, slots_of
+from gops_solver.walk.sides import MINE, THEIRS, BotSide
 
 EXACT_POSITIONS = 300_000
 """The most positions, each with a prize showing, that are followed before sampling takes over."""
 SAMPLED_GAMES = 50_000
-GAMES_AT_ONCE = 20_000
-"""What a seed gives depends on it."""
 
 _CAVEAT = "Played as a table, it does not play as the equilibrium does, whose mix depends on the position."
 
@@ -45,7 +45,8 @@ def average_table(tablebase: Tablebase, games: int | None, seed: int, progress: 
 def _exact_average(tablebase: Tablebase) -> Floats | None:
     """A row for each prize, from every line of play weighted by its chance. None if there are too many lines."""
     rules = tablebase.rules
-    walk = Walk(rules, equilibrium_side(tablebase, MINE), equilibrium_side(tablebase, THEIRS), to_the_end=True)
+    equilibrium = SolvedBot(tablebase)
+    walk = Walk(rules, BotSide(equilibrium, rules, MINE), BotSide(equilibrium, rules, THEIRS), to_the_end=True)
     average = np.zeros((rules.cards, rules.cards))
     positions = _positions_with_a_prize(walk.first_group, rules)
     for _ in rules.deck:
@@ -78,18 +79,19 @@ def _sampled_average(tablebase: Tablebase, games: int, seed: int, progress: Prog
     A game adds both seats' whole mixes rather than the bids drawn from them: the mean is the same, with less noise.
     """
     rules = tablebase.rules
-    equilibrium = equilibrium_policy(tablebase)
-    chance = np.random.default_rng([abs(seed), seed < 0])  # NumPy takes no negative seed
+    bots = [SolvedBot(tablebase)] * 2
+    streams = draws_of(seed, ["first", "second"])
     sums = np.zeros((rules.cards, rules.cards))
     squares = np.zeros_like(sums)
-    for done in range(0, games, GAMES_AT_ONCE):
-        batch = min(GAMES_AT_ONCE, games - done)
-        rounds = sampled_rounds(rules, equilibrium, equilibrium, batch, chance)
-        for played, (positions, mine, theirs) in enumerate(rounds, 1):
-            mixes = (mine + theirs) / 2
-            np.add.at(sums, positions.showing - 1, mixes)
-            np.add.at(squares, positions.showing - 1, mixes**2)
-            progress(done + batch * played / rules.cards, games)
+
+    def add_round(played: PlayedRound) -> None:
+        mixes = np.mean(played.mixes, axis=0)
+        np.add.at(sums, played.games.showing - 1, mixes)
+        np.add.at(squares, played.games.showing - 1, mixes**2)
+
+    for block in blocks(range(games), bots):
+        play(bots, Luck.of(rules, seed, streams, block), add_round)
+        progress(block.stop, games)
     mean = sums / games  # every prize shows once in every game
     variance = np.maximum(squares / games - mean**2, 0)
     return mean, np.sqrt(variance / (games - 1))

@@ -1,22 +1,22 @@
-"""The equilibrium as a probability table in a file."""
+"""`export`: the equilibrium as a probability table in a file, or a table that exists in another format."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from gops_solver.analysis.export import hidden
 from gops_solver.analysis.export.average import average_table
-from gops_solver.analysis.export.converting import convert
-from gops_solver.analysis.export.full import FULL_NOTE, full_facts, write_full_table
-from gops_solver.analysis.export.full_size import full_size
-from gops_solver.analysis.export.opening import opening_table
-from gops_solver.analysis.export.writing import Export, solved_files, write_prize_table
+from gops_solver.analysis.export.full import FULL_NOTE, full_facts, full_size, write_full_table
+from gops_solver.analysis.export.writing import Export, opening_table, solved_files, write_prize_table
+from gops_solver.formats.full_tables.table import Entry, FullTable, HiddenTable
 from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_SUFFIXES
 from gops_solver.game.chance import chosen_seed
-from gops_solver.game.rules import Rules, check_rules
+from gops_solver.game.rules import Rules, check_rules, written_rules
 from gops_solver.hidden.strategy import HiddenStrategy
-from gops_solver.players.hidden_equilibrium import solved_strategy
-from gops_solver.players.registry import BUILT_IN_TABLES, names_a_table
+from gops_solver.players.registry import BUILT_IN_TABLES, named_table, names_a_table
+from gops_solver.players.solved import solved_strategy
 from gops_solver.support.errors import InputError, quoted
-from gops_solver.support.outputs import check_not_input, check_suffix, check_writable
+from gops_solver.support.outputs import check_not_input, check_suffix, check_writable, replacing
 from gops_solver.support.progress import Progress, silent
 from gops_solver.support.quantities import whole_number
 from gops_solver.support.remedies import Option, Phrase
@@ -26,6 +26,8 @@ from gops_solver.tablebase.probe import Tablebase
 KINDS = "opening", "average", "full"
 
 MAX_SAMPLED_GAMES = 10_000_000
+
+_ROWS_PER_REPORT = 10_000
 
 
 def export(
@@ -49,7 +51,7 @@ def export(
     check_request(path, table, rules, games)
     check_not_input(path, solved_files(cache))
     if table not in KINDS:
-        return convert(table, path, rules, progress)
+        return _convert(table, path, rules, progress)
     seed = chosen_seed(seed)
     if rules.hidden_bids:
         return _export_hidden(path, str(table), solved_strategy(rules, cache, jobs, progress), rules, progress)
@@ -88,3 +90,38 @@ def check_request(path: Path, table: str | Path, rules: Rules, games: int | None
         raise InputError("Only the average table is sampled.", remedy)
     if games is not None and not 2 <= whole_number(games, "The number of games") <= MAX_SAMPLED_GAMES:
         raise InputError(f"Cannot sample {games} games. Choose from 2 to {MAX_SAMPLED_GAMES:,}.")
+
+
+def _convert(source: str | Path, path: Path, rules: Rules, progress: Progress) -> Export:
+    """`source` is read as it would be played under these rules."""
+    check_not_input(path, [source])
+    table = named_table(source, rules)
+    if isinstance(table, HiddenTable):
+        raise InputError("A full table for hidden bids has no format but CSV. Play the file as it is.")
+    if isinstance(table, FullTable):
+        return _convert_full(table, path, progress)
+    check_suffix(path.suffix, PRIZE_SUFFIXES, "A per-prize table")
+    # The formats show chances. Nothing says which rules the table was made for, but for its deck.
+    converted = replace(
+        table.as_chances(),
+        title=f"Goofspiel, a per-prize table: {rules.cards} cards",
+        notes=("Converted from another table, with each row scaled to sum to 1.",),
+        facts={"table": "converted", "cards": rules.cards},
+    )
+    return write_prize_table(path, converted)
+
+
+def _convert_full(table: FullTable, path: Path, progress: Progress) -> Export:
+    check_suffix(path.suffix, FULL_FORMATS, "A full table")
+    facts = {"table": "converted", "rules": written_rules(table.rules)}
+    rows = table.row_count()
+
+    def entries() -> Iterator[Entry]:
+        for done, entry in enumerate(table.entries()):
+            if done % _ROWS_PER_REPORT == 0:
+                progress(done, rows)
+            yield entry
+
+    with replacing(path) as scratch:
+        FULL_FORMATS[path.suffix.lower()].write(scratch, table.rules, entries(), facts)
+    return Export(path, rows, ("Converted from another full table.",), facts)

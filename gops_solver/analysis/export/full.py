@@ -1,26 +1,34 @@
 """The full table: the equilibrium's mix in every position that it can meet, whatever the opponent bids."""
 
+import shutil
 from collections.abc import Callable, Iterator
-from functools import cache
+from dataclasses import replace
+from math import comb
 from pathlib import Path
 from typing import Any
 
+from gops_solver.formats.full_tables.mixes import MAX_POSITIONS
 from gops_solver.formats.full_tables.table import Entry
 from gops_solver.formats.table_formats import FULL_FORMATS
-from gops_solver.game.arrays import Positions
-from gops_solver.game.cards import from_mask
-from gops_solver.game.rules import written_rules
+from gops_solver.game import scoring
+from gops_solver.game.arrays import Floats, Positions
+from gops_solver.game.cards import Cards, from_mask, without
+from gops_solver.game.rules import Rules, can_show, written_rules
+from gops_solver.game.views import Views
+from gops_solver.players.solved import SolvedBot
+from gops_solver.support.errors import InputError
 from gops_solver.support.outputs import replacing
+from gops_solver.support.quantities import size_text
+from gops_solver.support.remedies import Command, Phrase, RuleOption
 from gops_solver.tablebase.probe import Tablebase
-from gops_solver.walk.batches import MANY_POSITIONS, slices
 from gops_solver.walk.forward import Walk
-from gops_solver.walk.groups import Floats
-from gops_solver.walk.policies import equilibrium_policy
-from gops_solver.walk.sides import MINE, AnyCard, equilibrium_side
+from gops_solver.walk.sides import MANY_POSITIONS, MINE, AnyCard, BotSide
+from gops_solver.walk.study import slices
 
 FULL_NOTE = "It plays exactly as the equilibrium does, against any opponent."
 
-_cards_in = cache(from_mask)
+_FewestTies = dict[tuple[Cards, int, int], int]
+"""By the prizes left, the lead and the pot: the fewest tied rounds that lead there."""
 
 
 def full_facts(tablebase: Tablebase) -> dict[str, Any]:
@@ -31,8 +39,8 @@ def write_full_table(path: Path, tablebase: Tablebase, report: Callable[[int], N
     """Write the table, report the rows so far as it goes, and return their number."""
     tablebase.require()
     rules = tablebase.rules
-    equilibrium = equilibrium_policy(tablebase)
-    walk = Walk(rules, equilibrium_side(tablebase, MINE), AnyCard(rules), to_the_end=True)
+    equilibrium = SolvedBot(tablebase)
+    walk = Walk(rules, BotSide(equilibrium, rules, MINE), AnyCard(rules), to_the_end=True)
     rows = 0
 
     def entries() -> Iterator[Entry]:
@@ -41,7 +49,7 @@ def write_full_table(path: Path, tablebase: Tablebase, report: Callable[[int], N
             # A file has its rows by hands, and the walk by prizes. Probing again spares holding a whole round's mixes.
             for positions in _next_positions_by_hands(walk):
                 report(rows)
-                yield from _entries(positions, equilibrium(positions))
+                yield from _entries(positions, equilibrium.mixes(Views.of_positions(positions, rules)))
                 rows += positions.size
             if cards_left > 1:
                 for _ in walk.next_round():
@@ -62,11 +70,72 @@ def _next_positions_by_hands(walk: Walk) -> Iterator[Positions]:
 def _entries(positions: Positions, mixes: Floats) -> Iterator[Entry]:
     return map(
         Entry,
-        map(_cards_in, positions.mine.tolist()),
-        map(_cards_in, positions.theirs.tolist()),
-        map(_cards_in, positions.prizes.tolist()),
+        map(from_mask, positions.mine.tolist()),
+        map(from_mask, positions.theirs.tolist()),
+        map(from_mask, positions.prizes.tolist()),
         positions.showing.tolist(),
         positions.lead.tolist(),
         positions.pot.tolist(),
         map(tuple, mixes.tolist()),
     )
+
+
+def full_size(path: Path, rules: Rules) -> tuple[int, int]:
+    """The most positions that a full table can have, and about how many bytes they take.
+
+    It is counted without solving, so that one too large is refused at once.
+    """
+    positions = _most_positions(rules)
+    if positions > MAX_POSITIONS:
+        raise InputError(
+            f"A full table of {rules} could pass the limit of {MAX_POSITIONS:,} positions.",
+            Phrase(
+                "Use {} or fewer, or a per-prize table; {} answers for any one position.",
+                RuleOption("cards", _largest_deck_that_fits(rules)),
+                Phrase("{}", Command("strategy"), python="`Tablebase.strategy`"),
+            ),
+        )
+    size = positions * FULL_FORMATS[path.suffix.lower()].row_bytes(rules.cards)
+    free = shutil.disk_usage(path.parent).free
+    if size > free:
+        raise InputError(
+            f"The table may take {size_text(size)}, and only {size_text(free)} is free in {path.parent}.",
+            "Make room, or write to another disk.",
+        )
+    return positions, size
+
+
+def _largest_deck_that_fits(rules: Rules) -> int:
+    return next(cards for cards in rules.deck[::-1] if _most_positions(replace(rules, cards=cards)) <= MAX_POSITIONS)
+
+
+def _most_positions(rules: Rules) -> int:
+    """An upper bound on the table's positions. Counting stops once it passes `MAX_POSITIONS`."""
+    total = 0
+    fewest_ties: _FewestTies = {(rules.deck, 0, 0): 0}
+    for played in range(rules.cards):
+        for (prizes, _, _), ties in fewest_ties.items():
+            total += _pairs_of_hands(rules.cards, played, ties) * len(can_show(rules, prizes))
+            if total > MAX_POSITIONS:
+                return total
+        fewest_ties = _after_round(fewest_ties, rules)
+    return total
+
+
+def _pairs_of_hands(cards: int, played: int, ties: int) -> int:
+    """A tie takes the same card from both hands, so they differ in no more cards than there were other rounds."""
+    left = cards - played
+    other_hands = sum(comb(left, differing) * comb(played, differing) for differing in range(played - ties + 1))
+    return comb(cards, left) * other_hands
+
+
+def _after_round(before: _FewestTies, rules: Rules) -> _FewestTies:
+    after: _FewestTies = {}
+    for (prizes, lead, pot), ties_before in before.items():
+        for showing in can_show(rules, prizes):
+            for outcome in scoring.OUTCOMES:
+                swing, carried = scoring.settle_duel(rules, outcome, showing, pot)
+                key = without(prizes, showing), lead + scoring.counted_lead(rules, swing), carried
+                ties = ties_before + (outcome == scoring.TIED)
+                after[key] = min(after.get(key, ties), ties)
+    return after

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from gops_solver.analysis.export.opening import opening_caveats
-from gops_solver.analysis.hidden_bids.asking import listed
+from gops_solver.analysis.export.writing import opening_caveats
 from gops_solver.formats.full_tables import csv_table
 from gops_solver.formats.full_tables.mixes import MAX_POSITIONS
 from gops_solver.formats.full_tables.table import HiddenEntry
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.rules import Rules, written_rules
+from gops_solver.game.view import seen_rounds
 from gops_solver.hidden.size import tree_size
 from gops_solver.hidden.strategy import HiddenStrategy
 from gops_solver.support.errors import InputError
@@ -57,11 +57,11 @@ def write_full_table(path: Path, strategy: HiddenStrategy, rules: Rules, progres
 
     def entries() -> Iterator[HiddenEntry]:
         nonlocal rows
-        for histories, mixes in strategy.information_sets(reached_only=False):
+        for views, mixes in strategy.information_sets(reached_only=False):
             progress(rows, strategy.information_set_count)
-            for (seen, showing), mix in zip(listed(histories), mixes.tolist(), strict=True):
-                yield HiddenEntry(seen, showing, mix)
-            rows += histories.size
+            for view, mix in zip(views, mixes.tolist(), strict=True):
+                yield HiddenEntry(seen_rounds(view), view.showing, mix)
+            rows += len(views)
 
     with replacing(path) as scratch:
         csv_table.write_hidden(scratch, rules, entries())

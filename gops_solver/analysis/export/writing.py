@@ -1,13 +1,16 @@
-"""What every writer of a table shares: the result, a per-prize table's bytes, and the files that must be spared."""
+"""Writing a per-prize table, such as the opening, and what every export shares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_formats import PRIZE_FORMATS, PRIZE_SUFFIXES
+from gops_solver.game.rules import Rules, written_rules
 from gops_solver.support.outputs import check_suffix, replacing
+from gops_solver.support.quantities import bound_text
+from gops_solver.tablebase.answers import Opening
 from gops_solver.tablebase.cache import MEMO, CachePath, cache_folder, tables_in
 from gops_solver.tablebase.manifest import MANIFEST
 
@@ -56,3 +59,28 @@ def _notes_in(table: PrizeTable, suffix: str) -> tuple[str, ...]:
     if file_format and file_format.caveat:
         return (*table.notes, file_format.caveat(table))
     return table.notes
+
+
+def opening_table(opening: Opening) -> PrizeTable:
+    rules = opening.rules
+    notes = opening_caveats(opening.prizes, rules)
+    notes.append(f"Error bound of the values behind it: {bound_text(opening.error_bound)}.")
+    if opening.source == "precomputed":
+        notes.append("Precomputed: it was solved in advance and ships with the package.")
+    facts = {
+        "table": "opening",
+        "rules": written_rules(rules),
+        "source": opening.source,
+        "error_bound": opening.error_bound,
+    }
+    rows = {prize: tuple(mix) for prize, mix in zip(opening.prizes, opening.mixes.tolist(), strict=True)}
+    return PrizeTable(rows, f"Goofspiel, the first move: {rules}", tuple(notes), facts)
+
+
+def opening_caveats(prizes: Sized, rules: Rules) -> list[str]:
+    caveats = ["Used after the first move, this table does not play as the equilibrium does."]
+    if len(prizes) < rules.cards:
+        caveats.append(
+            f"In {rules.order} order only one prize shows first; for the others a player of it bids at random."
+        )
+    return caveats

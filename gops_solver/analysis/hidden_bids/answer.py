@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from gops_solver.game.hidden_history import view_after
-from gops_solver.game.hidden_view import seen_rounds
 from gops_solver.game.rules import Rules, check_rules, written_rules
 from gops_solver.game.scoring import is_decided, points_in
-from gops_solver.players.hidden_equilibrium import solved_strategy
+from gops_solver.game.view import seen_rounds
+from gops_solver.players.solved import solved_strategy
 from gops_solver.support.errors import InputError
 from gops_solver.support.progress import Progress, silent
 from gops_solver.support.remedies import Phrase, RuleOption

@@ -8,11 +8,11 @@ from typing import Literal
 
 from gops_solver.analysis.review.grading import ReviewedRound
 from gops_solver.analysis.review.one_game import Review
-from gops_solver.analysis.statistics import Average, average, sums_of
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import require_showing
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError
+from gops_solver.support.statistics import Average, average, sums_of
 
 Direction = Literal["too high", "too low", "between"]
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from gops_solver.analysis.statistics import Average, Sums, average, jsonable
 from gops_solver.formats.csv_output import csv_writer, figure_cell, text_cell
 from gops_solver.game.arrays import Ints
 from gops_solver.game.rules import Rules, written_rules
 from gops_solver.matrix.fallback import Floats
 from gops_solver.support.outputs import check_suffix, check_writable
+from gops_solver.support.statistics import Average, Sums, average, jsonable
 
 FORMAT_VERSION = 1
 

@@ -8,23 +8,17 @@ It need not be right: its errors make the tuning slower and the reply weaker, bu
 import numpy as np
 
 from gops_solver.analysis.tune import critic_kernels
-from gops_solver.analysis.tune.critic_kernels import REACH, CardRows, Cards, Outcomes
+from gops_solver.analysis.tune.critic_kernels import REACH, Cards, Outcomes
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Ints, Positions, card_masks, held, points_in_masks
+from gops_solver.game.arrays import Floats, Ints, Positions, card_masks, cards_in, held, points_in_masks
 from gops_solver.game.rules import Rules, has_pot
-from gops_solver.walk.groups import Floats, slots_of
+from gops_solver.walk.groups import slots_of
 
 _OUTCOMES = np.array(scoring.OUTCOMES)
 _SPREAD = 0.4  # of the root of the prizes' squares; chosen by trials at 6 and 7 cards
 _NO_SPREAD = 1e-3  # makes the smooth step a sharp one
 _OUT_OF_REACH = 1e6  # a lead that no sum of terms makes up
 _POT_FACTOR = 1  # its place among the factors, where there is a pot
-
-
-def cards_in(masks: Ints, rules: Rules) -> CardRows:
-    """Equally large sets of cards as rows, counted from 0 and in rising order."""
-    size = int(masks[0]).bit_count()
-    return np.ascontiguousarray(slots_of(rules.cards, size).cards.take(masks, axis=0)[:, :size])
 
 
 class Critic:
@@ -55,7 +49,8 @@ class Critic:
             critic_kernels.correct(self._terms[size], cards, factors, in_points, rate)
 
     def _cards(self, positions: Positions) -> Cards:
-        return Cards(*(cards_in(masks, self._rules) for masks in (positions.mine, positions.theirs, positions.prizes)))
+        sets = positions.mine, positions.theirs, positions.prizes
+        return Cards(*((cards_in(masks, self._rules) - 1).view(np.uint8) for masks in sets))
 
     def _outcomes(self, positions: Positions, prizes_left: Ints) -> Outcomes:
         rules = self._rules

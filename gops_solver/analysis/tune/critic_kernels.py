@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gops_solver.game.arrays import Floats
 from gops_solver.matrix.jit import kernel, step
-from gops_solver.walk.groups import Floats
 
 CardRows = NDArray[np.uint8]
 

@@ -2,7 +2,7 @@
 
 The walk is made once, since a table with no zero weights reaches every position. For each table, the way back finds
 the best response, and the way forward adds up what each bid of the table costs where that response meets it. As in
-`walk/best_response`, the response holds `mine` and the table `theirs`.
+`walk/response.py`, the response holds `mine` and the table `theirs`.
 """
 
 from typing import NamedTuple
@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import held
+from gops_solver.game.arrays import Floats, held
 from gops_solver.game.cards import Cards
 from gops_solver.game.rules import Rules
 from gops_solver.matrix.jit import kernel
 from gops_solver.walk import kernels
-from gops_solver.walk.best_response.exact import value_grid
 from gops_solver.walk.forward import Walk
-from gops_solver.walk.groups import Cells, Floats, Grid, Group, Links, MixTable, Slots, Turn, slots_of
+from gops_solver.walk.groups import Cells, Grid, Group, Links, MixTable, Slots, Turn, slots_of
+from gops_solver.walk.response import value_grid
 from gops_solver.walk.sides import AnyCard
 
 MOST_POSITIONS = 8_000_000
-"""Each with a prize showing. What a seed gives depends on it."""
+"""Each with a prize showing."""
 
 
 class _Step(NamedTuple):

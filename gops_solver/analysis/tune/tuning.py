@@ -3,23 +3,23 @@
 import logging
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from gops_solver.analysis.exploit.exploitability import MIN_GAMES, exploit
+from gops_solver.analysis.exploit.exploit import MIN_GAMES, exploit
 from gops_solver.analysis.export.writing import solved_files, write_prize_table
 from gops_solver.analysis.loading import load_player
-from gops_solver.analysis.match.playing import match
+from gops_solver.analysis.matches.match import match
 from gops_solver.analysis.run_settings import RunSettings, checked_settings
-from gops_solver.analysis.tune.ascent import climbed
-from gops_solver.analysis.tune.methods import climb_against
-from gops_solver.analysis.tune.result import Grade, Tuning
+from gops_solver.analysis.tune.ascent import climb_against, climbed
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_formats import PLAYABLE_PRIZE_SUFFIXES
+from gops_solver.game.arrays import Floats
 from gops_solver.game.rules import Rules, check_open_bids, written_rules
 from gops_solver.players.names import named_apart
-from gops_solver.players.needs import prepare_players, require_tables
 from gops_solver.players.player import Player
 from gops_solver.players.registry import PlayerSpec, named_table, player_files
 from gops_solver.players.tables import table_player
@@ -29,14 +29,56 @@ from gops_solver.support.progress import Progress, silent
 from gops_solver.support.quantities import counted, whole_number
 from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.cache import CachePath
-from gops_solver.walk.groups import Floats
+from gops_solver.tablebase.solve import UNASKED_SECONDS
 
+FORMAT_VERSION = 1
 MAX_STEPS = 1_000_000
 MAX_OPPONENTS = 100
 
 _EVEN_SHARE = 0.1  # of a start's bids. A table that never tries a bid cannot find that it pays
 _DIGITS = 6  # significant ones in a written weight
 _NO_EQUILIBRIUM = "It is not the equilibrium, whose mix depends on the position, so a player who knows it can gain."
+
+
+@dataclass(frozen=True)
+class Grade:
+    """A figure for a table, in the unit of `rules.objective`, from play that the tuning did not see."""
+
+    opponent: str | None
+    """With a name, `value` is the table's mean payoff against that player. With None it is its exploitability."""
+    value: float
+    exact: bool
+    """An exploitability that is not exact is the sampled lower bound of `exploit`."""
+    interval: tuple[float, float] | None
+    """The 95% interval of a value that is not exact."""
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """`before` grades the table that it started from and `after` the file as it plays, rounding included."""
+
+    path: Path
+    rules: Rules
+    seed: int
+    steps: int
+    games: int
+    """Behind each grade that is not exact."""
+    before: tuple[Grade, ...]
+    after: tuple[Grade, ...]
+    weights: dict[int, tuple[float, ...]]
+    """For each prize, the file's chance of each bid from a whole hand."""
+    notes: tuple[str, ...]
+
+    @property
+    def improved(self) -> bool:
+        """Whether the grades are better after than before: on average, if there are several."""
+        rise = sum(grade.value for grade in self.after) - sum(grade.value for grade in self.before)
+        return rise < 0 if self.after[0].opponent is None else rise > 0
+
+    def as_dict(self) -> dict[str, Any]:
+        """The result as `gops tune --json` prints it."""
+        plain = {"path": str(self.path), "rules": written_rules(self.rules), "improved": self.improved}
+        return {"version": FORMAT_VERSION} | asdict(self) | plain
 
 
 def tune(
@@ -49,6 +91,7 @@ def tune(
     steps: int | None = None,
     games: int = 5000,
     seed: int | None = None,
+    max_seconds: float = UNASKED_SECONDS,
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Tuning:
@@ -56,6 +99,7 @@ def tune(
 
     `start` is a table's file or a built-in table's name; by default every bid starts as likely as the others.
     `games` is for the grades that are sampled. `jobs` is for solving a table that an opponent needs.
+    Steps that would take more than `max_seconds` are refused after the first few.
     """
     path = Path(path)
     settings = checked_settings(rules, games, seed, cache)
@@ -64,12 +108,12 @@ def tune(
     _check_output(path, [*specs, start], cache)
     first = _prize_table(start, rules) if start is not None else PrizeTable({})
     opponents = named_apart([load_player(spec, rules, cache) for spec in specs])
-    require_tables(opponents, cache, None, jobs, progress)
-    prepare_players(opponents, progress)
+    for opponent in opponents:
+        opponent.prepare(jobs, progress)
 
     with climb_against(opponents, rules, settings.seed) as usual_climb:
         climb = usual_climb._replace(steps=int(steps or usual_climb.steps))
-        weights = climbed(_starting_weights(first, rules), climb, progress)
+        weights = climbed(_starting_weights(first, rules), climb, max_seconds, progress)
     tuned = _described(weights, opponents, settings, climb.steps)
     notes = write_prize_table(path, tuned).notes
 
@@ -154,7 +198,7 @@ def _described(weights: Floats, opponents: Sequence[Player], settings: RunSettin
 def _grades(
     table: PrizeTable, opponents: Sequence[Player], settings: RunSettings, progress: Progress
 ) -> tuple[Grade, ...]:
-    player = table_player("the table", table)
+    player = table_player("the table", table, settings.rules)
     rules = settings.rules
     cache = settings.cache
     games = settings.games

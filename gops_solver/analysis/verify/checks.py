@@ -174,7 +174,7 @@ def check_strategy(folder: Path, rules: Rules, progress: Progress) -> Iterator[C
 
     strategy = strategy_from(rules, stored.header, stored.state.total)
     stated = stored.header.exploitability
-    found = best_reply(strategy, rules, progress=progress).value
+    found = best_reply(strategy, progress=progress).value
     difference = abs(found - stated)
     problems = []
     if not (stored.state.total >= 0).all():

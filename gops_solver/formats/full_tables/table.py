@@ -10,11 +10,10 @@ from gops_solver.formats.full_tables.mixes import Key, Mixes, StatedRow, bid_col
 from gops_solver.formats.weights import Weights
 from gops_solver.game.cards import Cards
 from gops_solver.game.hidden_history import history_text, moment_text
-from gops_solver.game.hidden_view import seen_rounds
 from gops_solver.game.position import Position, check_position, first_position, with_counted_lead
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.scoring import is_decided, lead_counts, points_in
-from gops_solver.game.view import View
+from gops_solver.game.view import View, seen_rounds
 from gops_solver.support.errors import InputError
 
 FORMAT = "gops-full-table"

@@ -1,6 +1,7 @@
 """The line that answers: `4`, a mix such as `2:0.25 4:0.75`, or `error MESSAGE`."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from gops_solver.game.cards import parse_card
 from gops_solver.game.view import Bid
@@ -10,6 +11,8 @@ from gops_solver.support.remedies import Phrase
 
 _ERROR = "error"
 _LONGEST_MESSAGE = 500
+
+_card_in = lru_cache(maxsize=2**6)(parse_card)
 
 
 def answer_of(mix: Mapping[int, float]) -> str:
@@ -27,6 +30,8 @@ def refusal_of(error: GopsError) -> str:
 
 def read_answer(line: str) -> Bid:
     """A card or weights, which the caller has yet to check against the hand."""
+    if len(line) <= 2 and line.isdecimal():  # as most answers are
+        return int(line)
     text = line.lstrip(BYTE_ORDER_MARK).strip()
     words = text.split()
     if words[:1] == [_ERROR]:
@@ -44,7 +49,7 @@ def _weights(words: list[str]) -> dict[int, float]:
     weights = {}
     for word in words:
         card, weight = word.split(":")
-        weights[parse_card(card)] = float(weight)
+        weights[_card_in(card)] = float(weight)
     if len(weights) < len(words):
         raise ValueError("a card is named twice")
     return weights

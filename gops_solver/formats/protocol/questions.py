@@ -25,17 +25,6 @@ _cards_in = lru_cache(maxsize=2**14)(parse_cards)
 _card_in = lru_cache(maxsize=2**6)(parse_card)
 
 
-def question_of(view: View) -> str:
-    """For a view of a two-player game."""
-    rules = view.rules
-    history = ",".join([f"{prize}:{mine}:{theirs}" for prize, (mine, theirs) in view.history])
-    return (
-        f"bid cards={rules.cards} objective={rules.objective} ties={rules.ties} order={rules.order} "
-        f"mine={_listed(view.mine)} theirs={_listed(view.theirs)} prizes={_listed(view.prizes)} "
-        f"showing={view.showing} lead={round(view.lead)} pot={view.pot} history={history}"
-    )
-
-
 @lru_cache(maxsize=2**14)
 def _listed(cards: Cards) -> str:
     return ",".join(map(str, cards))

@@ -1,0 +1,1 @@
+"""Matches and tournaments: many games between the same players, and what they show."""

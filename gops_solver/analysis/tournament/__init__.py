@@ -1,1 +1,0 @@
-"""Round robins between many players: playing one, its result, and saving that."""

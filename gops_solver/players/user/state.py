@@ -1,0 +1,126 @@
+"""Looking at what a bot keeps. No number of questions can show that it keeps nothing, but its state can.
+
+The state is all that the bot can reach, as a pickle, and the generators of `random` and `numpy.random`. The user's own
+modules count with their contents. Those of libraries count by name, as does whatever is outside the process.
+"""
+
+import functools
+import inspect
+import io
+import os
+import site
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from types import FunctionType, ModuleType
+from typing import Any
+
+from gops_solver.players.reads import Change
+
+_PACKAGE = __name__.partition(".")[0]
+_GENERATORS = {"random": "getstate", "numpy.random": "get_state"}
+_registering = threading.Lock()
+
+
+class StateWatch:
+    """What has changed since it was made. Once a change is seen, it stands."""
+
+    def __init__(self, bot: Any) -> None:
+        self._bot = bot
+        self._first: dict[str, bytes] = {}
+        self._change = Change.NOTHING
+        self.change()
+
+    def change(self) -> Change:
+        try:
+            parts = {} if self._change & (Change.NOTES | Change.UNSEEN) else state_of(self._bot)
+        except Exception:
+            self._change |= Change.UNSEEN
+            parts = {}
+        for name, part in (parts | _generator_states()).items():
+            if self._first.setdefault(name, part) != part:  # a module that is imported late counts from then on
+                self._change |= Change.DRAWS if name in _GENERATORS else Change.NOTES
+        return self._change
+
+
+def state_of(bot: Any) -> dict[str, bytes]:
+    """The bot's pickle under "", and one for each of the user's modules that its functions import when they run."""
+    own = _own_modules(bot)
+    names_used: set[str] = set()
+    with _pickled_whole(own.values()):
+        parts = {"": _pickled(bot, names_used)}
+        while imported := (names_used & own.keys()) - parts.keys():
+            parts |= {name: _pickled(own[name], names_used) for name in imported}
+    return parts
+
+
+def _generator_states() -> dict[str, bytes]:
+    import pickle
+
+    loaded = {name: getter for name, getter in _GENERATORS.items() if name in sys.modules}
+    return {name: pickle.dumps(getattr(sys.modules[name], getter)()) for name, getter in loaded.items()}
+
+
+def _own_modules(bot: Any) -> dict[str, ModuleType]:
+    """Those that are not installed, and the package that the bot's own code comes from."""
+    installed = (os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages())  # noqa: PTH120
+    code = inspect.unwrap(bot)
+    home = code.__module__ if isinstance(code, FunctionType) else type(code).__module__
+    own = {}
+    for name, module in list(sys.modules.items()):
+        fields = vars(module) if type(module) is ModuleType else {}
+        is_own = fields.get("__file__") and (name == home or not fields["__file__"].startswith(installed))
+        if is_own and fields["__name__"] == name and name.partition(".")[0] != _PACKAGE:
+            own[name] = module
+    return own
+
+
+@contextmanager
+def _pickled_whole(modules: Any) -> Iterator[None]:
+    import cloudpickle
+
+    with _registering:
+        added = [module for module in modules if module.__name__ not in cloudpickle.list_registry_pickle_by_value()]
+        for module in added:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            yield
+        finally:
+            for module in added:
+                cloudpickle.unregister_pickle_by_value(module)
+
+
+def _pickled(thing: Any, names_used: set[str]) -> bytes:
+    file = io.BytesIO()
+    _pickler_class()(file, names_used).dump(thing)
+    return file.getvalue()
+
+
+def _shared_generator(module: str) -> Any:
+    return import_module(module).random.__self__
+
+
+@functools.cache
+def _pickler_class() -> Any:
+    import cloudpickle
+
+    cached_function = type(_pickler_class)
+
+    class Pickler(cloudpickle.Pickler):
+        def __init__(self, file: io.BytesIO, names_used: set[str]) -> None:
+            super().__init__(file)
+            self._names_used = names_used
+            self._generators = {id(_shared_generator(name)): name for name in _GENERATORS if name in sys.modules}
+
+        def reducer_override(self, thing: Any) -> Any:
+            if id(thing) in self._generators:  # as after `from random import choice`
+                return _shared_generator, (self._generators[id(thing)],)
+            if type(thing) is cached_function:  # what it remembers changes no answer, but its function may keep notes
+                return functools.cache, (thing.__wrapped__,)
+            if inspect.iscode(thing):
+                self._names_used.update(thing.co_names)
+            return super().reducer_override(thing)
+
+    return Pickler
