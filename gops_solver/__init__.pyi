@@ -38,7 +38,7 @@ from .analysis.tune.tuning import tune as tune
 from .analysis.verify.audit import Audit as Audit
 from .analysis.verify.audit import verify as verify
 from .analysis.verify.checks import Check as Check
-from .approximate.answers import ApproximateStrategy as ApproximateStrategy
+from .approximate.asking import ApproximateStrategy as ApproximateStrategy
 from .approximate.asking import approximate_strategy as approximate_strategy
 from .formats.records.appending import RecordFile as RecordFile
 from .formats.records.entries import FaultyGame as FaultyGame

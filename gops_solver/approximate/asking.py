@@ -1,24 +1,56 @@
 """Exact answers where they are at hand or quick, and a model's for the rest of a real game."""
 
 import math
+from dataclasses import dataclass
 from functools import partial
+from typing import Any, Literal
 
-from gops_solver.approximate.answers import Answer, ApproximateStrategy
+import numpy as np
+from numpy.typing import NDArray
+
 from gops_solver.approximate.model import shipped_model
 from gops_solver.game.arrays import Positions
 from gops_solver.game.position import Position, check_position, require_showing
 from gops_solver.game.rules import Rules, solved_as
+from gops_solver.game.verdict import Verdict
 from gops_solver.support.errors import NotSolved
 from gops_solver.support.progress import Progress, silent
-from gops_solver.tablebase.answers import PayoffMatrix
+from gops_solver.tablebase.answers import PayoffMatrix, Strategy, solved_strategy, written_answer
 from gops_solver.tablebase.approximated import HAND_SIZES, has_model, is_modelled
 from gops_solver.tablebase.cache import CachePath
-from gops_solver.tablebase.equilibria import solved_strategy
 from gops_solver.tablebase.lookup import Lookup
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.tablebase.solve import UNASKED_SECONDS
 
 _POSITIONS_AT_ONCE = 32  # each is up to 144 rows of a network's input
+
+
+@dataclass(frozen=True, eq=False)
+class ApproximateStrategy(Verdict):
+    """The exact equilibrium of an estimated matrix. The fields mean what those of `Strategy` do."""
+
+    position: Position
+    rules: Rules
+    value: float
+    mine: dict[int, float]
+    theirs: dict[int, float]
+    bid_values: dict[int, float]
+    matrix: NDArray[np.float64]
+    typical_error: float
+    """The mean error of what a bid is worth, measured over positions with this many cards. It bounds nothing."""
+    error_bound: None = None
+    source: Literal["approximate"] = "approximate"
+
+    def as_dict(self) -> dict[str, Any]:
+        """The answer as `gops strategy --approximate --json` prints it."""
+        return written_answer(self) | {"typical_error": self.typical_error}
+
+    def _is_sure(self, result: int) -> bool:
+        """An estimate proves nothing."""
+        return False
+
+
+Answer = Strategy | ApproximateStrategy
 
 
 def approximate_strategy(

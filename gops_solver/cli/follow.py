@@ -22,7 +22,7 @@ from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, Ties, can_show
 from gops_solver.support.errors import GopsError, InputError, NotSolved
 from gops_solver.support.remedies import Option, Phrase
-from gops_solver.tablebase.endgames import first_quick_round
+from gops_solver.tablebase.approximated import first_quick_round
 
 _WAIT_SECONDS = 5  # the other player is waiting too
 _HELP = (

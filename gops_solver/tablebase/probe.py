@@ -21,9 +21,16 @@ from gops_solver.matrix.lanes import Array
 from gops_solver.support.errors import InputError
 from gops_solver.support.machine import job_count
 from gops_solver.support.progress import Progress, silent
-from gops_solver.tablebase.answers import Opening, PayoffMatrix, Probes, Strategy
+from gops_solver.tablebase.answers import (
+    Opening,
+    PayoffMatrix,
+    Probes,
+    Strategy,
+    first_moves,
+    opening_of,
+    solved_strategy,
+)
 from gops_solver.tablebase.cache import CachePath, cache_folder
-from gops_solver.tablebase.equilibria import first_moves, opening_of, solved_strategy
 from gops_solver.tablebase.lookup import Lookup
 from gops_solver.tablebase.solve import UNASKED_SECONDS
 from gops_solver.tablebase.sources import Sources

@@ -13,10 +13,9 @@ from gops_solver.support.outputs import clear_leftovers
 from gops_solver.support.progress import Progress, silent
 from gops_solver.support.quantities import duration_text, size_text
 from gops_solver.support.remedies import Command, Option, Phrase
-from gops_solver.tablebase.answers import Opening, PayoffMatrix
+from gops_solver.tablebase.answers import Opening, PayoffMatrix, first_moves, opening_of, solved_strategy
 from gops_solver.tablebase.building import Allowance, build, is_complete
 from gops_solver.tablebase.cache import CachePath, has_foreign_manifest, table_folder, writing
-from gops_solver.tablebase.equilibria import first_moves, opening_of, solved_strategy
 from gops_solver.tablebase.estimate import Estimate, estimate, stored_keep
 from gops_solver.tablebase.lookup import Lookup, read_rule_book
 from gops_solver.tablebase.manifest import MANIFEST, WHOLE, checked_keep, damage

@@ -22,7 +22,7 @@ from gops_solver.game.position import first_position
 from gops_solver.game.rules import Objective, Rules, written_rules
 from gops_solver.support.errors import DamagedTable, NotSolved
 from gops_solver.support.remedies import Phrase
-from gops_solver.tablebase.endgames import first_quick_round
+from gops_solver.tablebase.approximated import first_quick_round
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 

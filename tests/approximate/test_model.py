@@ -15,8 +15,7 @@ from gops_solver.game.arrays import Positions
 from gops_solver.game.cards import parse_cards
 from gops_solver.game.position import first_position, swap_seats, with_counted_lead
 from gops_solver.matrix.games import solve_games
-from gops_solver.tablebase.approximated import APPROXIMATED, HAND_SIZES
-from gops_solver.tablebase.real_positions import is_real
+from gops_solver.tablebase.approximated import APPROXIMATED, HAND_SIZES, is_real
 
 every_model = pytest.mark.parametrize("rules", APPROXIMATED, ids=str)
 

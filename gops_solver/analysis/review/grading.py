@@ -17,9 +17,8 @@ from gops_solver.support.errors import InputError, NotSolved
 from gops_solver.support.progress import Progress
 from gops_solver.support.quantities import whole_number
 from gops_solver.support.remedies import Command, Option, Phrase
-from gops_solver.tablebase.approximated import has_model, with_offer
+from gops_solver.tablebase.approximated import first_quick_round, has_model, with_offer
 from gops_solver.tablebase.cache import CachePath
-from gops_solver.tablebase.endgames import first_quick_round
 from gops_solver.tablebase.estimate import command_for_whole_table, stored_keep, what_it_lacks
 from gops_solver.tablebase.manifest import WHOLE
 from gops_solver.tablebase.probe import Equilibria, Tablebase
