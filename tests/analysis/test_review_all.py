@@ -135,6 +135,13 @@ def test_a_missing_table_is_named_before_any_work(tmp_path):
     assert not gops.list_tables(tmp_path)
 
 
+@pytest.mark.parametrize(("games", "offered"), [(2, True), (5000, False)])
+def test_the_approximation_is_offered_only_if_it_would_be_in_time(games, offered, tmp_path):
+    with pytest.raises(NotSolved) as refusal:
+        gops.review_all([*random_games(Rules(13, "win"), 1)] * games, tmp_path, max_seconds=20)
+    assert ("approximate=True" in str(refusal.value)) == offered
+
+
 def test_the_ends_of_games_need_no_table(tmp_path):
     records = list(random_games(Rules(13), 3))
     found = gops.review_all(records, tmp_path, from_round=10)
