@@ -14,8 +14,7 @@ from gops_solver.game.arrays import Ints
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import lead_counts
-from gops_solver.matrix.jit import inlined, kernel
-from gops_solver.matrix.lanes import Array
+from gops_solver.matrix.jit import inlined, lean_kernel, step
 from gops_solver.solver.blocks import UNIT, Block
 from gops_solver.solver.matchups import Matchups
 from gops_solver.solver.stakes import UNREACHABLE, Stakes, lead_limit
@@ -48,42 +47,76 @@ def column_numbers(stakes: Stakes, purses: Ints) -> Ints:
     return FIRST_COLUMN + by_ties.argsort()
 
 
-@kernel
-def _unpack_margins(margins: Array, column: int, row_starts: Array, unpacked: Array) -> None:
-    for row, margin in enumerate(margins):
-        unpacked[row_starts[row] + column] = margin
+class _Wanted(NamedTuple):
+    """The stakes to unpack, purse by purse."""
+
+    starts: Ints
+    """Where each purse's stakes begin, and at the end their count."""
+    leads: NDArray[np.int16]
+    ties: NDArray[np.uint8]
+    columns: Ints
+    row_counts: Ints
+    """Of each purse's block."""
+    row_ties: Ints
+    met: Ints
+    """Room to list the stakes of one purse that a row meets."""
 
 
-@kernel
-def _unpack_chances(block: Block, all_columns: Array, row_ties: Array, purse: int, below: Below) -> None:
+@lean_kernel
+def _unpack_margins(block: Block, purse: int, wanted: _Wanted, below: Below) -> bool:
+    """False if the block does not fit."""
+    if len(block.margins) != wanted.row_counts[purse]:
+        return False
+    for row in range(len(block.margins)):
+        below.margins[below.row_starts[row] + wanted.columns[wanted.starts[purse]]] = block.margins[row]
+    return True
+
+
+@step
+def _has_wanted_leads(block: Block, purse: int, wanted: _Wanted) -> bool:
     limit = len(block.ties) // 2
-    all_leads = np.flatnonzero(block.ties != UNREACHABLE)
-    leads = all_leads
-    columns = all_columns
+    stake = wanted.starts[purse]
+    for place in range(len(block.ties)):
+        if block.ties[place] != UNREACHABLE:
+            if stake == wanted.starts[purse + 1]:
+                return False
+            if wanted.leads[stake] != place - limit or wanted.ties[stake] != block.ties[place]:
+                return False
+            stake += 1
+    return bool(stake == wanted.starts[purse + 1])
+
+
+@lean_kernel
+def _unpack_chances(block: Block, purse: int, wanted: _Wanted, below: Below) -> bool:
+    """False if the block does not fit."""
+    if len(block.lost) != wanted.row_counts[purse] or not _has_wanted_leads(block, purse, wanted):
+        return False
+    met = wanted.met
+    width = 0
     for row in range(len(block.lost)):
-        if row == 0 or row_ties[row] != row_ties[row - 1]:
-            met = np.flatnonzero(block.ties[all_leads] <= row_ties[row])
-            leads = all_leads[met] - limit
-            columns = all_columns[met]
+        if row == 0 or wanted.row_ties[row] != wanted.row_ties[row - 1]:
+            width = 0
+            for stake in range(wanted.starts[purse], wanted.starts[purse + 1]):
+                met[width] = stake
+                width += wanted.ties[stake] <= wanted.row_ties[row]
 
         start = np.int64(block.starts[row])
         first_open = np.int64(block.lost[row])
         first_won = first_open + np.int64(block.starts[row + 1]) - start
-        if first_won > len(leads):
-            raise ValueError("a row is longer than its leads")
+        if first_won > width:
+            return False
 
-        base = below.row_starts[row]
-        for place in range(first_open):
-            below.chances[np.uint64(base + columns[place])] = -UNIT
-        for place in range(first_open, first_won):
-            below.chances[np.uint64(base + columns[place])] = block.chances[np.uint64(start + place - first_open)]
-        for place in range(first_won, len(leads)):
-            below.chances[np.uint64(base + columns[place])] = UNIT
+        for place in range(width):
+            chance = -UNIT if place < first_open else UNIT
+            if first_open <= place < first_won:
+                chance = block.chances[np.uint64(start + place - first_open)]
+            below.chances[np.uint64(below.row_starts[row] + wanted.columns[np.uint64(met[place])])] = chance
 
-        if first_won < len(leads):
-            below.sure_leads[row, MINE, purse] = leads[first_won]
+        if first_won < width:
+            below.sure_leads[row, MINE, purse] = wanted.leads[met[first_won]]
         if first_open:
-            below.sure_leads[row, THEIRS, purse] = -leads[first_open - 1]
+            below.sure_leads[row, THEIRS, purse] = -wanted.leads[met[first_open - 1]]
+    return True
 
 
 def _blank(rules: Rules, matchups: Matchups, stakes: Stakes, purses: Ints) -> Below:
@@ -108,7 +141,7 @@ def _misfit() -> GopsError:
     return GopsError("A stored block does not fit its place.", remedy)
 
 
-def _row_counts(matchups: Matchups, stakes: Stakes, purses: Ints) -> Ints:
+def count_rows(matchups: Matchups, stakes: Stakes, purses: Ints) -> Ints:
     """For each of these purses, the matchups that can meet it."""
     fewest_ties = np.full(len(purses), UNREACHABLE, np.uint8)
     places = np.repeat(np.arange(len(purses)), stakes.sizes[purses])
@@ -124,19 +157,18 @@ def unpack(rules: Rules, matchups: Matchups, stakes: Stakes, purses: Ints, read:
     Kernels do not check their bounds, so a block of another shape must not reach them.
     """
     below = _blank(rules, matchups, stakes, purses)
-    columns = column_numbers(stakes, purses)
-    starts = np.r_[0, stakes.sizes[purses].cumsum()].tolist()
-    row_counts = _row_counts(matchups, stakes, purses).tolist()
+    listed = stakes.of_purses(purses)
+    wanted = _Wanted(
+        starts=np.r_[0, stakes.sizes[purses].cumsum()],
+        leads=stakes.leads[listed],
+        ties=stakes.ties[listed],
+        columns=column_numbers(stakes, purses),
+        row_counts=count_rows(matchups, stakes, purses),
+        row_ties=matchups.ties,
+        met=np.empty(stakes.sizes.max(), np.int64),
+    )
+    unpack_block = _unpack_chances if lead_counts(rules) else _unpack_margins
     for place, purse in enumerate(purses.tolist()):
-        block = read(purse)
-        if lead_counts(rules):
-            listed_ties = block.ties[block.ties != UNREACHABLE]
-            expected_ties = stakes.ties[stakes.of_purse(purse)]
-            if len(block.lost) != row_counts[place] or not np.array_equal(listed_ties, expected_ties):
-                raise _misfit()
-            _unpack_chances(block, columns[starts[place] : starts[place + 1]], matchups.ties, place, below)
-        else:
-            if len(block.margins) != row_counts[place]:
-                raise _misfit()
-            _unpack_margins(block.margins, columns[starts[place]], below.row_starts, below.margins)
+        if not unpack_block(read(purse), place, wanted, below):
+            raise _misfit()
     return below

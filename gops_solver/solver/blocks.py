@@ -6,16 +6,18 @@ with the lead, so a row is a run of losses, some undecided values and a run of w
     -1 -1 -1 [ -0.9  -0.2  0.4  0.8 ] 1 1          lost = 3, and four values in steps of 1 / UNIT
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from gops_solver.game.arrays import Ints
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import lead_counts
 from gops_solver.matrix.fallback import Floats
-from gops_solver.matrix.jit import kernel, step
+from gops_solver.matrix.jit import lean_kernel, step
 from gops_solver.matrix.lanes import Array
 from gops_solver.solver.stakes import UNREACHABLE, Stakes, lead_limit
 
@@ -67,60 +69,95 @@ def storage_error(rules: Rules) -> float:
     return 0.5 / UNIT if lead_counts(rules) else 0.0
 
 
-@kernel
-def _trim_rows(values: Array, first: int, end: int) -> tuple[Array, Array, Array]:
-    """For the columns from `first` up to `end`: each row's count of losses, its count of kept values, and those."""
-    lost = np.empty(len(values), np.uint16)
-    counts = np.empty(len(values), np.uint32)
-    kept = np.empty(len(values) * (end - first), np.int32)
+@lean_kernel
+def _trim_rows(values: Array, columns: Array, places: Array, lost: Array, counts: Array, kept: Array) -> None:
+    """Purse by purse, copy the undecided values of each row to `kept`, and count those and the losses before them.
+
+    A purse's values lie between two `columns`, and its counts go from its place on.
+    """
     total = 0
-    for row in range(len(values)):
-        low = first
-        while low < end and values[row, low] <= -_ROUNDS_TO_ONE:
-            low += 1
-        high = end
-        while low < high and values[row, high - 1] >= _ROUNDS_TO_ONE:
-            high -= 1
-        lost[row] = low - first
-        counts[row] = high - low
-        for column in range(low, high):
-            kept[total] = np.rint(min(max(values[row, column], -1.0), 1.0) * UNIT)
-            total += 1
-    return lost, counts, kept[:total].copy()
+    for purse in range(len(places)):
+        first = columns[purse]
+        end = columns[purse + 1]
+        for row in range(len(values) if first < end else 0):
+            low = first
+            while low < end and values[row, low] <= -_ROUNDS_TO_ONE:
+                low += 1
+            high = end
+            while low < high and values[row, high - 1] >= _ROUNDS_TO_ONE:
+                high -= 1
+            lost[places[purse] + row] = low - first
+            counts[places[purse] + row] = high - low
+            for column in range(low, high):
+                kept[total] = np.rint(min(max(values[row, column], -1.0), 1.0) * UNIT)
+                total += 1
 
 
-class BlockBuilder:
-    """Collects one purse's rows as they are solved."""
+class SolvedRows(NamedTuple):
+    """A shard's values for the matchups with one count of ties. Those with more ties come first."""
 
-    def __init__(self, rules: Rules, stakes: Stakes, place: int) -> None:
-        self.purse = int(stakes.prizes[place]), int(stakes.pots[place])
-        self._rules = rules
-        own_stakes = stakes.of_purse(place)
-        self._leads = stakes.leads[own_stakes]
-        self._ties = stakes.ties[own_stakes]
-        self._margins: list[Floats] = []
-        self._trimmed: list[tuple[Any, Any, Any]] = []
+    rows: range
+    values: Floats
+    columns: Ints
+    """Where each purse's values begin, and at the end their count. A purse has none if these rows cannot meet it."""
 
-    def add_rows(self, values: Floats, first: int, end: int) -> None:
-        """Take this purse's columns of `values`. There are none if those matchups cannot meet it."""
-        if first == end:
-            return
-        if lead_counts(self._rules):
-            self._trimmed.append(_trim_rows(values, first, end))
-        else:
-            self._margins.append(values[:, first])
 
-    def block(self) -> Block:
-        if not lead_counts(self._rules):
-            return make_block(margins=np.concatenate(self._margins) if self._margins else ())
+def _margin_blocks(row_counts: Ints, solved: Iterable[SolvedRows]) -> list[Block]:
+    margins = [np.empty(count) for count in row_counts]
+    for rows, values, columns in solved:
+        for purse in np.flatnonzero(np.diff(columns)):
+            margins[purse][rows.start : rows.stop] = values[:, columns[purse]]
+    return [make_block(margins=own) for own in margins]
 
-        limit = lead_limit(self._rules, *self.purse)
-        ties = np.full(2 * limit + 1, UNREACHABLE)
-        ties[self._leads + limit] = self._ties
-        if not self._trimmed:
-            return make_block(starts=[0], ties=ties)
-        lost, counts, chances = map(np.concatenate, zip(*self._trimmed, strict=True))
-        return make_block(starts=np.r_[0, counts.cumsum()], chances=chances, lost=lost, ties=ties)
+
+def _ties_by_lead(rules: Rules, stakes: Stakes, purses: Ints) -> tuple[Ints, Ints]:
+    """The `ties` of these purses' blocks, one after another, and where each begins."""
+    limits = lead_limit(rules, stakes.prizes[purses], stakes.pots[purses])
+    starts = np.r_[0, (2 * limits + 1).cumsum()]
+    ties = np.full(starts[-1], UNREACHABLE)
+    listed = stakes.of_purses(purses)
+    ties[np.repeat(starts[:-1] + limits, stakes.sizes[purses]) + stakes.leads[listed]] = stakes.ties[listed]
+    return ties, starts
+
+
+def _chance_blocks(row_counts: Ints, solved: Iterable[SolvedRows], ties: Ints, tie_starts: Ints) -> list[Block]:
+    """The blocks are parts of the same arrays: the ending of one game has hundreds, too many to build one by one."""
+    row_starts = np.r_[0, (row_counts + 1).cumsum()]  # with a spare row each, for the end of `starts`
+    places = row_starts[:-1]
+    lost = np.zeros(row_starts[-1], np.uint16)
+    counts = np.zeros(row_starts[-1], np.int64)
+    pieces = []
+    for rows, values, columns in solved:
+        kept = np.empty(values.size, np.int32)
+        counted_before = np.add.reduceat(counts, places)
+        _trim_rows(values, columns, places + rows.start, lost, counts, kept)
+        ends = (np.add.reduceat(counts, places) - counted_before).cumsum()
+        pieces.append([kept[start:end] for start, end in pairwise([0, *ends.tolist()])])
+
+    by_purse = chain.from_iterable(zip(*pieces, strict=True))
+    chances = np.concatenate([EMPTY_BLOCK.chances, *by_purse])
+    before = np.r_[0, counts.cumsum()]
+    starts = before[:-1] - np.repeat(before[places], row_counts + 1)
+    whole = make_block(starts=starts, chances=chances, lost=lost, ties=ties)
+
+    edges = np.column_stack([row_starts, before[row_starts], tie_starts]).tolist()
+    return [
+        Block(
+            margins=whole.margins,
+            starts=whole.starts[row:next_row],
+            chances=whole.chances[chance:next_chance],
+            lost=whole.lost[row : next_row - 1],
+            ties=whole.ties[tie:next_tie],
+        )
+        for (row, chance, tie), (next_row, next_chance, next_tie) in pairwise(edges)
+    ]
+
+
+def pack(rules: Rules, stakes: Stakes, purses: Ints, row_counts: Ints, solved: Iterable[SolvedRows]) -> list[Block]:
+    """A block for each of these purses, with so many rows. The values are taken as they are solved."""
+    if lead_counts(rules):
+        return _chance_blocks(row_counts, solved, *_ties_by_lead(rules, stakes, purses))
+    return _margin_blocks(row_counts, solved)
 
 
 @step

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.scoring import OUTCOMES
-from gops_solver.matrix.jit import kernel, step
+from gops_solver.matrix.jit import lean_kernel, step
 from gops_solver.matrix.lanes import Array
 
 # A cell of a matchup's matrix is `child << MOVE_BITS | move`. The child is the matchup that the two bids leave. The
@@ -97,11 +97,11 @@ def _distinct_bids(hand: int, other: int, bids: Array) -> int:
     return count
 
 
-@kernel
-def _expand(hands: Array, k: int, shapes: Array, cells: Array, examples: Array) -> None:
+@lean_kernel
+def _expand(hands: Array, k: int, shapes: Array, cells: Array, examples: Array, room: Array) -> None:
     """Fill each matchup's shape and cells, and note a pair of hands for every child by its number."""
-    bids = np.zeros(MAX_CARDS, np.int64)
-    replies = np.zeros(MAX_CARDS, np.int64)
+    bids = room[0]
+    replies = room[1]
     for at in range(len(hands)):
         mine = hands[at, 0]
         theirs = hands[at, 1]
@@ -148,7 +148,7 @@ def matchup_layers(mine: int, theirs: int) -> list[Matchups]:
 
         possible = COUNTS[k - 1, : length - k + 2].sum()
         examples = np.full((possible, 2), -1, np.int64)
-        _expand(hands, k, shapes, cells, examples)
+        _expand(hands, k, shapes, cells, examples, room=np.empty((2, MAX_CARDS), np.int64))
         reached = examples[:, 0] >= 0
         numbers = np.flatnonzero(reached)
         hands = examples[numbers]

@@ -11,8 +11,8 @@ from gops_solver.game.arrays import Ints
 from gops_solver.matrix.certificate import MAX_GAP, ROUNDING
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.games import any_equilibria
-from gops_solver.solver.below import Below, unpack
-from gops_solver.solver.blocks import Block, BlockBuilder, final_block, storage_error
+from gops_solver.solver.below import Below, count_rows, unpack
+from gops_solver.solver.blocks import Block, SolvedRows, final_block, pack, storage_error
 from gops_solver.solver.kernel import new_scratch, solve_matchups
 from gops_solver.solver.matchups import Matchups
 from gops_solver.solver.payoffs import matrices_of
@@ -115,17 +115,18 @@ def solve_shard(plan: Plan, k: int, purses: range, read: Reader, tick: Tick) -> 
     below, inherited = _read_layer(plan, k - 1, purses_below, read, tick)
     solver = _GameSolver(matchups, below, prizes_showing(plan, k), tick)
 
-    builders = [BlockBuilder(plan.rules, stakes, purse) for purse in purses]
     starts = stakes.starts[purses.start : purses.stop + 1]
     ties_needed = stakes.ties[starts[0] : starts[-1]]
-    for rows in _rows_by_ties(matchups):
-        met = ties_needed <= matchups.ties[rows.start]
-        if not met.any():
-            break
-        values = solver.values(rows, only_stakes(rounds, met))
-        first_columns = np.r_[0, met.cumsum()][starts - starts[0]]
-        for builder, (first, end) in zip(builders, pairwise(first_columns.tolist()), strict=True):
-            builder.add_rows(values, first, end)
 
+    def solved_rows() -> Iterator[SolvedRows]:
+        for rows in _rows_by_ties(matchups):
+            met = ties_needed <= matchups.ties[rows.start]
+            if met.any():
+                columns = np.r_[0, met.cumsum()][starts - starts[0]]
+                yield SolvedRows(rows, solver.values(rows, only_stakes(rounds, met)), columns)
+
+    own = np.array(purses)
+    blocks = pack(plan.rules, stakes, own, count_rows(matchups, stakes, own), solved_rows())
+    names = zip(stakes.prizes[own].tolist(), stakes.pots[own].tolist(), strict=True)
     bound = inherited + solver.worst_gap / 2 + ROUNDING + storage_error(plan.rules)
-    return Shard({builder.purse: builder.block() for builder in builders}, float(bound), dict(solver.methods))
+    return Shard(dict(zip(names, blocks, strict=True)), float(bound), dict(solver.methods))

@@ -17,7 +17,7 @@ from gops_solver.game.cards import from_mask, to_mask
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.scoring import OUTCOMES, TIED, Numbers, counted_lead, largest_open_lead, settle_duel
-from gops_solver.matrix.jit import kernel
+from gops_solver.matrix.jit import lean_kernel
 from gops_solver.matrix.lanes import Array
 from gops_solver.support.errors import InputError
 
@@ -94,7 +94,7 @@ class _Moves(NamedTuple):
     tied: bool
 
 
-@kernel
+@lean_kernel
 def _mark_reached_leads(starts: Array, leads: Array, ties: Array, moves: _Moves, fewest_ties: Array) -> None:
     """Note the leads that these moves reach, with the fewest ties that each needs."""
     for at, purse in enumerate(moves.purses):
