@@ -19,6 +19,7 @@ import numba
 from numba.core import codegen, event
 from numba.core.caching import FunctionCache
 from numba.core.compiler import Compiler
+from numba.core.runtime import rtsys
 
 from gops_solver.support.outputs import try_writing_in
 
@@ -125,8 +126,9 @@ class _ForgivingCache(FunctionCache):
     """A damaged file or a full disk only costs compiling again."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # Numba would set up its whole compiler here, which takes a third of a short command
         try:
-            compiled = super().load_overload(signature, context)
+            compiled = self._load_overload(signature, context)
         except Exception:
             with suppress(OSError):
                 self.flush()
