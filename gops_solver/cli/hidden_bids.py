@@ -7,12 +7,12 @@ from gops_solver.cli.output import grid, progress_bar, show
 from gops_solver.cli.wording import worded
 from gops_solver.game.cards import card_name
 from gops_solver.game.hidden_history import moment_text
+from gops_solver.game.scoring import result_of
 from gops_solver.game.units import units_of
+from gops_solver.game.verdict import decided_text
 from gops_solver.game.view import View, seen_rounds
 from gops_solver.support.errors import GopsError
 from gops_solver.support.quantities import bound_text
-
-_RARE = 1e-3  # at the usual tolerance, a mix that is reached less often may lose a tenth of a game or of a point
 
 
 def show_answer(answer: "gops.HiddenMix") -> None:
@@ -37,12 +37,13 @@ def show_hint(view: View, cache: Path | None, max_seconds: float) -> None:
 
 
 def _show_mix(answer: "gops.HiddenMix") -> None:
-    table = grid("card", "  the equilibrium bids it")
+    if answer.decided:
+        show(decided_text(result_of(answer.lead)))
+        return
+    table = grid("card", "  the best reply bids it" if answer.best_reply else "  the equilibrium bids it")
     for card, share in answer.mine.items():
         table.add_row(card_name(card), f"{share:.2%}")
     show(table)
-    if answer.decided:
-        show("\nThe game is decided, so any bid will do.")
-    elif answer.reach < _RARE and len(answer.mine) > 1:
+    if answer.best_reply:
         how_often = "hardly ever" if answer.reach else "never"
-        show(f"\nThe equilibrium {how_often} makes the earlier bids, so this mix is no reliable advice.")
+        show(f"\nThe equilibrium {how_often} makes the earlier bids, so this is the best reply to it from here.")

@@ -1,8 +1,5 @@
 """`gops play`: a person against one or two players, or at a real table, in the terminal."""
 
-import os
-import shlex
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -20,11 +17,11 @@ from gops_solver.cli.follow import Follower, resumed_game
 from gops_solver.cli.games import PLAYER_HELP
 from gops_solver.cli.output import progress_bar, show, show_json
 from gops_solver.cli.person import NAME, Person
-from gops_solver.formats.records.appending import RecordFile
 from gops_solver.game.referee import check_seats
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, printable
 from gops_solver.support.outputs import check_not_input
+from gops_solver.support.remedies import Option, shell_word
 
 
 def play(
@@ -71,7 +68,7 @@ def play(
         return
     check_seats(seats)
     check_not_input(path, player_files(specs))
-    record_file = RecordFile(path)
+    record_file = gops.RecordFile(path)
 
     played: dict[int, gops.Record] = {}
     with ExitStack() as stack:
@@ -80,7 +77,8 @@ def play(
             rivals = stack.enter_context(starting)
         if as_json:
             stack.enter_context(redirect_stdout(sys.stderr))
-        person = Person([NAME, *(rival.name for rival in rivals)], Adviser(rules, cache, jobs, approximate))
+        adviser = Adviser(rules, cache, jobs, approximate)
+        person = Person([NAME, *(rival.name for rival in rivals)], adviser)
         person.welcome(seed)
         deals = Random(seed)
         try:
@@ -98,11 +96,17 @@ def play(
     elif played:
         show(f"Saved in {printable(str(path))}.")
         if seats == 2 and not rules.hidden_bids:
-            show(f"See what each bid cost: gops review {_file_and_flag(path, approximate)}")
+            show(f"See what each bid cost: gops review {_file_and_flags(path, adviser)}")
 
 
-def _file_and_flag(path: Path, approximate: bool) -> str:
-    return printable(_as_argument(path)) + (" --approximate" if approximate else "")
+def _file_and_flags(path: Path, adviser: Adviser) -> str:
+    """The end of a command that goes on from this one, as it can be pasted."""
+    words = [shell_word(str(path))]
+    if adviser.may_approximate:
+        words.append("--approximate")
+    if adviser.cache:
+        words.append(Option("cache", adviser.cache).as_typed)
+    return printable(" ".join(words))
 
 
 def _rounds(game: "gops.Game", person: Person, rivals: "list[gops.StartedPlayer]") -> "Iterator[gops.Record]":
@@ -114,7 +118,7 @@ def _rounds(game: "gops.Game", person: Person, rivals: "list[gops.StartedPlayer]
         yield gops.record_of(game, person.names)
 
 
-def _saved(rounds: "Iterator[gops.Record]", record_file: RecordFile) -> "Iterator[gops.Record]":
+def _saved(rounds: "Iterator[gops.Record]", record_file: "gops.RecordFile") -> "Iterator[gops.Record]":
     """Save after every round, so that even a closed window loses nothing.
 
     The file would give hidden bids away, so such a game is saved only when it is over or broken off.
@@ -134,7 +138,7 @@ def _saved(rounds: "Iterator[gops.Record]", record_file: RecordFile) -> "Iterato
 
 
 def _follow(follower: Follower, path: Path, resumed: "gops.Record | None", as_json: bool) -> None:
-    record_file = RecordFile(path)
+    record_file = gops.RecordFile(path)
     if resumed:
         record_file.go_on_with(resumed)
         record_file.save(follower.record)  # its rules may have been corrected
@@ -148,15 +152,11 @@ def _follow(follower: Follower, path: Path, resumed: "gops.Record | None", as_js
         if record.finished:
             follower.conclude()
         elif record.prizes:
-            show(f"To go on: gops play --resume --records {_file_and_flag(path, follower.adviser.may_approximate)}")
+            show(f"To go on: gops play --resume --records {_file_and_flags(path, follower.adviser)}")
     if as_json:
         listed = [{"scores": record.scores, "finished": record.finished}] if record.prizes else []
         saved = str(path) if listed else None
         show_json({"path": saved, "seed": follower.seed, "players": record.players, "games": listed})
-
-
-def _as_argument(path: Path) -> str:
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
 
 
 def _unused_path() -> Path:

@@ -15,7 +15,7 @@ def decided_text(result: int) -> str:
     return f"The game is {_RESULTS[result]}, whatever is bid."
 
 
-def _are_alike(rows: Any) -> bool:
+def are_alike(rows: Any) -> bool:
     """Whether there are several, and each pays the same as the first against every reply."""
     pairs = (pair for row in rows for pair in zip(row, rows[0], strict=True))
     return len(rows) > 1 and all(abs(cell - first) <= _AS_GOOD for cell, first in pairs)
@@ -39,7 +39,7 @@ class Verdict:
     def indifferent(self) -> list[str]:
         """The hands, of "mine" and "theirs", in which every card is as good as any other against every reply."""
         sides = {"mine": self.matrix, "theirs": list(zip(*self.matrix, strict=True))}
-        return [hand for hand, rows in sides.items() if self.decided or _are_alike(rows)]
+        return [hand for hand, rows in sides.items() if self.decided or are_alike(rows)]
 
     @property
     def verdict(self) -> str | None:

@@ -43,6 +43,17 @@ def back_up_best(visits: Records, values: Floats) -> None:
 
 
 @lean_kernel
+def back_up_values(visits: Records, values: Floats) -> None:
+    """Each node passes on its best bid's value, and `values` keeps what each bid earns."""
+    for place in range(len(visits) - 1, -1, -1):
+        visit = visits[place]
+        best = values[visit.node]
+        for sequence in range(visit.node, visit.node + visit.hand_size):
+            best = max(best, values[sequence])
+        values[visit.parent] += best
+
+
+@lean_kernel
 def back_up_mean(visits: Records, values: Floats, mixes: Floats) -> None:
     """Each node passes on the value of its mix."""
     for place in range(len(visits) - 1, -1, -1):

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from gops_solver.game.rules import Rules
+from gops_solver.hidden.completing import completed
 from gops_solver.hidden.estimate import DEFAULT_TOLERANCE, checked_tolerance, estimate_hidden, iterations_needed
 from gops_solver.hidden.iteration import Iteration, State
 from gops_solver.hidden.stored import Checkpoint, read_checkpoint, stored_strategy, strategy_from
@@ -166,7 +167,7 @@ def _loaded(folder: Path, rules: Rules, header: Header) -> HiddenStrategy:
     if header.exploitability > DEFAULT_TOLERANCE:
         note = "The stored strategy is exploitable by %s. Solve to a smaller tolerance for a better one."
         _log.info(note, bound_text(header.exploitability))
-    return strategy
+    return completed(strategy)
 
 
 def equilibrium(

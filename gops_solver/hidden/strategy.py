@@ -45,7 +45,7 @@ def _checked_hand(rules: Rules, history: History, showing: int) -> Cards:
 
 @dataclass(frozen=True, eq=False)
 class HiddenStrategy:
-    """How one player bids with hidden bids. It bids evenly where the game is decided or its own play never comes."""
+    """How one player bids with hidden bids. It bids evenly where the game is decided."""
 
     rules: Rules
     tree: Tree = field(repr=False)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from gops_solver.game.arrays import Bools
 from gops_solver.hidden.meeting import VISIT, Records, Scratch, meet
-from gops_solver.hidden.passes import back_up_best, back_up_mean, spread
+from gops_solver.hidden.passes import back_up_best, back_up_mean, back_up_values, spread
 from gops_solver.hidden.public import Floats
 from gops_solver.hidden.tree import START, Tree
 from gops_solver.hidden.workers import Workers
@@ -16,10 +17,17 @@ def _first_round(tree: Tree) -> Records:
     return np.array([(node, START, tree.cards, 1 / len(nodes)) for node in nodes], VISIT)
 
 
+def reach_of(tree: Tree, mixes: Floats, workers: Workers) -> Floats:
+    """By sequence: how likely the prizes and these mixes are to make its bids."""
+    reach = np.zeros(len(mixes))
+    workers.map(lambda first_bid: spread(tree, mixes, reach, first_bid), tree.first_bids)
+    return reach
+
+
 def _sweep(tree: Tree, theirs: Floats, back_up: Callable[[Records, Floats], None], workers: Workers) -> Floats:
     """The values by sequence as `back_up` leaves them, with my payoff at `START`. They are infinite where their mixes
     never lead."""
-    reach = np.zeros(len(theirs))
+    reach = reach_of(tree, theirs, workers)
     values = np.full(len(theirs), np.inf)
 
     def value_branch(first_bid: int) -> None:
@@ -27,7 +35,6 @@ def _sweep(tree: Tree, theirs: Floats, back_up: Callable[[Records, Floats], None
         visited = meet(tree, reach, values, scratch, first_bid)
         back_up(scratch.visits[:visited], values)
 
-    workers.map(lambda first_bid: spread(tree, theirs, reach, first_bid), tree.first_bids)
     workers.map(value_branch, tree.first_bids)
     values[START] = 0.0
     back_up(_first_round(tree), values)
@@ -38,6 +45,18 @@ def best_against(tree: Tree, theirs: Floats, workers: Workers) -> tuple[float, F
     """What the best reply to these mixes earns, and by sequence what that bid loses beside the best one."""
     losses = _sweep(tree, theirs, back_up_best, workers)
     return float(losses[START]), losses
+
+
+def sure_wins(tree: Tree, workers: Workers) -> Bools:
+    """When playing to win, by sequence: whether that bid can be followed up to win whatever the other player does.
+
+    Every result but a win is made to cost 1, so such a bid costs exactly nothing against one who bids at random.
+    """
+    public = tree.public
+    costs = public._replace(ending=np.minimum(public.ending, 0), endgame=np.where(public.endgame < 1, -1.0, 0.0))
+    at_random = tree.normalised(np.zeros(len(tree.card)))
+    sure: Bools = _sweep(tree._replace(public=costs), at_random, back_up_values, workers) == 0
+    return sure
 
 
 def mean_against(tree: Tree, mine: Floats, theirs: Floats, workers: Workers) -> float:

@@ -1,5 +1,6 @@
 """`strategy`, `export`, `play`, `match` and `tournament` with hidden bids."""
 
+import csv
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -39,10 +40,50 @@ def test_strategy_gives_the_mix_that_the_equilibrium_plays(run):
     assert (answer["showing"], answer["lead"], answer["decided"], answer["rules"]["hidden_bids"]) == (3, 4, False, True)
 
 
-def test_strategy_says_where_its_mix_means_little(run):
-    assert "decided" in run("strategy --history 4:4:won,3:3:won")
-    assert "no reliable advice" in run("strategy --history 4:2:won")
-    assert "no reliable advice" not in run("strategy --history 4:4:tied")
+def test_strategy_says_where_it_does_not_give_the_equilibrium(run):
+    decided = run("strategy --history 4:4:won,3:3:won")
+    assert "won, whatever is bid" in decided and "%" not in decided
+    assert "best reply to it" in run("strategy --history 4:2:won")
+    assert "best reply" not in run("strategy --history 4:4:tied")
+
+
+def sure_bids(cards):
+    """By plain search, for prizes in descending order: each history with a sure win, and the bids that keep it."""
+    found = {}
+
+    def can_win(history, mine, their_hands):
+        if not mine:
+            return sum(prize * outcome for prize, _, outcome in history) > 0
+        sure = []
+        for bid in mine:
+            after = {}
+            for hand in their_hands:
+                for reply in hand:
+                    after.setdefault((bid > reply) - (bid < reply), set()).add(hand - {reply})
+            wins = [can_win((*history, (len(mine), bid, seen)), mine - {bid}, left) for seen, left in after.items()]
+            sure += [bid] * all(wins)
+        if sure and len(sure) < len(mine):
+            found[history] = sure
+        return bool(sure)
+
+    deck = frozenset(range(1, cards + 1))
+    can_win((), deck, {deck})
+    return found
+
+
+def test_no_answer_and_no_exported_row_throws_a_sure_win_away(tmp_path):
+    rules = replace(RULES, cards=5)
+    gops.export(tmp_path / "full.csv", "full", rules)
+    with (tmp_path / "full.csv").open(encoding="utf-8") as file:
+        rows = {row["history"]: row for row in csv.DictReader(file)}
+    best_replies = 0
+    for history, sure in sure_bids(5).items():
+        answer = gops.hidden_strategy(history, None, rules)
+        row = rows[" ".join(f"{prize}:{bid}:{['tied', 'won', 'lost'][seen]}" for prize, bid, seen in history)]
+        assert sum(answer.mine[bid] for bid in sure) == pytest.approx(1, abs=1e-12)
+        assert sum(float(row[str(bid)]) for bid in sure) == pytest.approx(1, abs=1e-12)
+        best_replies += answer.best_reply
+    assert best_replies > 10
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
+import gops_solver as gops
 from gops_solver import Record, Rules, review
-from gops_solver.formats.records.files import parse_records
 from gops_solver.formats.records.jsonl import record_line
 from gops_solver.web import limits
 from gops_solver.web.engine import Engine
@@ -19,7 +19,7 @@ def test_a_followed_game_is_worked_out_from_its_cards(client):
     game = client.get("/api/follow?ties=carry&prizes=K,5,2&mine=Q,3&theirs=A,3").json()
     assert (game["scores"], game["history"][-1]["pot"]) == ([13, 0], 5)
     assert [game["position"][field] for field in ("showing", "lead", "pot")] == [2, 13, 5]
-    assert parse_records(game["record"])[0].prizes == (13, 5)
+    assert gops.GameFile(game["record"].encode()).records()[0].prizes == (13, 5)
     assert client.get("/api/follow?order=descending&mine=1&theirs=2").json()["can_show"] == [12]
 
 

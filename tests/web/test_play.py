@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+import gops_solver as gops
 from gops_solver import Rules
-from gops_solver.formats.records.files import parse_records
 from gops_solver.game.rules import written_rules
 from gops_solver.players.registry import built_ins_for
 from gops_solver.web import limits
@@ -31,7 +31,7 @@ def play_out(client, game):
 @pytest.mark.parametrize("opponent", [*built_ins_for(Rules(4)), "equilibrium:win"])
 def test_a_whole_game_gives_a_legal_record(client, opponent):
     game = play_out(client, start(client, cards=4, ties="carry", opponent=opponent))
-    (record,) = parse_records(game["record"])
+    (record,) = gops.GameFile(game["record"].encode()).records()
     assert record.finished
     assert (record.rules, record.players) == (Rules(4, ties="carry"), ("you", opponent))
     assert (record.bids[0], list(record.scores)) == ((1, 2, 3, 4), game["scores"])

@@ -9,12 +9,15 @@ from gops_solver.game.hidden_history import view_after
 from gops_solver.game.rules import Rules, check_rules, written_rules
 from gops_solver.game.scoring import is_decided, points_in
 from gops_solver.game.view import seen_rounds
+from gops_solver.hidden.completing import reply_to_itself
 from gops_solver.players.solved import solved_strategy
 from gops_solver.support.errors import InputError
 from gops_solver.support.progress import Progress, silent
 from gops_solver.support.remedies import Phrase, RuleOption
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.solve import UNASKED_SECONDS
+
+_RARE = 1e-3  # at the usual tolerance, a stored mix that is reached less often may lose a tenth of a game or of a point
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,9 @@ class HiddenMix:
     decided: bool
     """Whether no bid can change the payoff any more."""
     reach: float
-    """The chance that the strategy makes my earlier bids. The nearer to 0, the less the mix has been worked out."""
+    """The chance that the strategy makes my earlier bids."""
+    best_reply: bool
+    """Whether the strategy as good as never makes my earlier bids. `mine` is then the best reply to it."""
     exploitability: float
     """Of the whole strategy, played from the first round."""
 
@@ -64,15 +69,19 @@ def hidden_strategy(
     strategy = solved_strategy(rules, cache, jobs, progress, max_seconds)
     assert strategy.exploitability is not None  # a stored strategy has its certificate
     own_chances = [strategy.mix(seen[:number], played.prize)[played.bid] for number, played in enumerate(seen)]
+    reach = math.prod(own_chances, start=1.0)
     lead = round(view.lead)
+    decided = bool(is_decided(rules, points_in(rules, view.prizes), lead, view.pot))
+    best_reply = reach < _RARE and not decided
     return HiddenMix(
         rules=rules,
         history=tuple(seen),
         showing=view.showing,
         lead=lead,
         pot=view.pot,
-        mine=strategy.mix(seen, view.showing),
-        decided=bool(is_decided(rules, points_in(rules, view.prizes), lead, view.pot)),
-        reach=math.prod(own_chances, start=1.0),
+        mine=(reply_to_itself(strategy) if best_reply else strategy).mix(seen, view.showing),
+        decided=decided,
+        reach=reach,
+        best_reply=best_reply,
         exploitability=strategy.exploitability,
     )

@@ -104,10 +104,6 @@ def read_records(
     return file.records()
 
 
-def parse_records(text: str) -> list[Record]:
-    return GameFile(text.encode()).records()
-
-
 def write_records(path: str | Path, records: Iterable[Record]) -> None:
     """Make these games the whole file. It may take the place of other records only; `RecordFile` adds to them."""
     path = Path(path)
