@@ -115,9 +115,7 @@ def _read_model(rules: Rules, lookup: Lookup) -> None:
     if lookup.hand_size not in HAND_SIZES:
         return
     model = shipped_model(rules)
-    missing = lookup.missing()
-    rows = missing[[is_modelled(lookup.positions.at(row), rules) for row in missing]]
+    rows = lookup.missing[[is_modelled(lookup.positions.at(row), rules) for row in lookup.missing]]
     for start in range(0, len(rows), _POSITIONS_AT_ONCE):
         some = rows[start : start + _POSITIONS_AT_ONCE]
-        lookup.matrices[some] = model.matrices(lookup.positions.take(some))
-    lookup.errors[rows] = model.typical_errors[lookup.hand_size]
+        lookup.fill(some, model.matrices(lookup.positions.take(some)), model.typical_errors[lookup.hand_size])

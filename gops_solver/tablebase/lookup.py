@@ -8,6 +8,7 @@ import numpy as np
 from gops_solver.game import scoring
 from gops_solver.game.arrays import Bools, Ints, Positions, card_masks, held
 from gops_solver.game.rules import Rules
+from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.jit import lean_kernel, part_of_caller, step
 from gops_solver.matrix.lanes import Array
 from gops_solver.solver.blocks import Block, look_up, make_block
@@ -121,18 +122,18 @@ class Lookup:
         self.sources = np.empty(positions.size, object)
         """The name of the source of each matrix."""
         self._queries = queries.view(_QUERY_TYPE).ravel()
-        self._missing: Ints = self.purses[:, 0].argsort()
-
-    def missing(self) -> Ints:
+        self.missing: Ints = self.purses[:, 0].argsort()
         """The rows that have no matrix yet, in the order of the purses that they read."""
-        is_missing: Bools = np.isnan(self.errors[self._missing])
-        self._missing = self._missing[is_missing]
-        return self._missing
+
+    def fill(self, rows: int | Ints, matrices: Floats, error: float) -> None:
+        self.matrices[rows] = matrices
+        self.errors[rows] = error
+        self._note_found()
 
     def forget(self, row: int) -> None:
         """Have a row missing again, when no other is."""
         self.errors[row] = np.nan
-        self._missing = np.array([row])
+        self.missing = np.array([row])
 
     def read(self, rows: Ints, blocks: Blocks, root_length: int, numbers: Ints = EVERY_MATCHUP) -> int:
         """Fill those of these rows whose cells are all in `blocks`, and count them.
@@ -140,7 +141,13 @@ class Lookup:
         `root_length` is the number of different cards in the hands at the root of their solve, and `numbers` has the
         matchup that each row of a block is for.
         """
-        return _fill(self._queries, rows, blocks, root_length, numbers, self.matrices, self.errors)
+        found = _fill(self._queries, rows, blocks, root_length, numbers, self.matrices, self.errors)
+        if found:
+            self._note_found()
+        return found
+
+    def _note_found(self) -> None:
+        self.missing = self.missing[np.isnan(self.errors[self.missing])]
 
 
 def need_no_values(lookup: Lookup, rules: Rules) -> Bools:
@@ -149,12 +156,11 @@ def need_no_values(lookup: Lookup, rules: Rules) -> Bools:
 
 
 def read_rule_book(rules: Rules, lookup: Lookup) -> None:
-    rows = lookup.missing()
+    rows = lookup.missing
     rows = rows[need_no_values(lookup, rules)[rows]]
     if rows.size:
         leads = after_every_pair_of_bids(lookup.positions.take(rows), rules).lead
-        lookup.matrices[rows] = scoring.payoff(rules, leads).reshape(-1, lookup.hand_size, lookup.hand_size)
-        lookup.errors[rows] = 0
+        lookup.fill(rows, scoring.payoff(rules, leads).reshape(-1, lookup.hand_size, lookup.hand_size), error=0)
 
 
 @step

@@ -78,14 +78,13 @@ def recall(cache: Path, rules: Rules, lookup: Lookup) -> None:
     if not (cache / MEMO).is_dir():
         return
     with suppress(Exception), _opened(cache) as memo:
-        for row in lookup.missing().tolist():
+        for row in lookup.missing.tolist():
             key = _key(lookup.positions.at(row), rules)
             stored = memo.get(key) or b""
             checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
             if checksum == _checksum(key, data):
                 numbers = np.frombuffer(data, _DOUBLE)
-                lookup.matrices[row] = numbers[1:].reshape(lookup.hand_size, lookup.hand_size)
-                lookup.errors[row] = numbers[0]
+                lookup.fill(row, numbers[1:].reshape(lookup.hand_size, lookup.hand_size), error=numbers[0])
 
 
 def remember(cache: Path, rules: Rules, lookup: Lookup) -> None:

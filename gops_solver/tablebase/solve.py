@@ -58,7 +58,7 @@ def _opening(table: Table, rules: Rules) -> Opening:
     lookup = Lookup(Positions.joined(*map(Positions.of, positions)), rules)
     table.read(lookup)
     read_rule_book(rules, lookup)  # for a deck of one card
-    if lookup.missing().size:
+    if lookup.missing.size:
         raise damage(table.folder, rules, f"Layer {rules.cards - 1}", "a shard is missing", table.keep)
     payoffs = map(PayoffMatrix, lookup.matrices, lookup.errors.tolist())
     pairs = zip(positions, payoffs, strict=True)

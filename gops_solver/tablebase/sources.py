@@ -197,9 +197,9 @@ class Sources:
         for lookup in lookups:
             for source in self._in_order:
                 if use_memo or source.name != "memo":
-                    lookup.sources[lookup.missing()] = source.name  # until a later one is asked
+                    lookup.sources[lookup.missing] = source.name  # until a later one is asked
                     source.read(lookup)
-                    if not lookup.missing().size:
+                    if not lookup.missing.size:
                         break
             else:
                 lacking.append(lookup)
@@ -223,7 +223,7 @@ class Sources:
             raise self._too_long(lacking, roots, way.seconds)
         self._seconds_on_demand += way.seconds
         for lookup in lacking:
-            lookup.sources[lookup.missing()] = "solved"
+            lookup.sources[lookup.missing] = "solved"
         way.solve()
         self._solve_one_by_one(lacking)  # nothing is left, unless a subgame outgrew its memory
 
@@ -250,9 +250,9 @@ class Sources:
     def _solve_one_by_one(self, lacking: Sequence[Lookup]) -> None:
         """The largest hands come first, since their subgames may hold the others."""
         for lookup in lacking:
-            while missing := lookup.missing().size:
+            while missing := lookup.missing.size:
                 self._solve_subgame(plan_for(self._solved_as, _roots(lookup).at(0)), lacking)
-                assert lookup.missing().size < missing, "a root's own children are always solved"
+                assert lookup.missing.size < missing, "a root's own children are always solved"
 
     def _all_together(self, roots: Sequence[Positions], lacking: Sequence[Lookup]) -> Way:
         if all(part.size == 1 for part in roots):
@@ -295,7 +295,7 @@ class Sources:
     def _too_long(self, lacking: Sequence[Lookup], roots: Sequence[Positions], seconds: float) -> NotSolved:
         if sum(part.size for part in roots) == 1:
             return _one_too_long(roots[0].at(0), self._solved_as, self.cache, seconds)
-        count = sum(lookup.missing().size for lookup in lacking)
+        count = sum(lookup.missing.size for lookup in lacking)
         cause = (
             f"No stored table holds {count:,} of these positions, "
             f"and solving them takes about {duration_text(seconds)}."
@@ -326,15 +326,15 @@ def _shipped_opening(rules: Rules) -> dict[int, PayoffMatrix]:
 def _read_opening(rules: Rules, lookup: Lookup) -> None:
     if lookup.hand_size < rules.cards or not _shipped_opening(rules):
         return
-    for row in lookup.missing().tolist():
+    for row in lookup.missing.tolist():
         position = lookup.positions.at(row)
         if position.showing and not scoring.counted_lead(rules, position.lead) and not position.pot:
-            lookup.matrices[row], lookup.errors[row] = _shipped_opening(rules)[position.showing]
+            lookup.fill(row, *_shipped_opening(rules)[position.showing])
 
 
 def _roots(lookup: Lookup) -> Positions:
     """The missing positions. Those that differ only in the prize showing share a root, in which none shows."""
-    missing = lookup.positions.take(lookup.missing())
+    missing = lookup.positions.take(lookup.missing)
     roots, places = missing._replace(showing=np.zeros_like(missing.showing)).distinct()
     roots.showing[places] = np.where(np.bincount(places)[places] == 1, missing.showing, 0)
     return roots

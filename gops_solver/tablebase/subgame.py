@@ -47,7 +47,7 @@ class Subgame:
         k = lookup.hand_size - 1
         if k not in self.layers:
             return 0
-        return lookup.read(lookup.missing(), self.layers[k], self.root_length, self.matchups[k])
+        return lookup.read(lookup.missing, self.layers[k], self.root_length, self.matchups[k])
 
 
 def subgame_memory() -> int:
@@ -154,7 +154,7 @@ class KeptSubgames:
                 with _lock:
                     if subgame in _kept:
                         _kept[subgame] = _kept.pop(subgame)  # to the end
-                if not lookup.missing().size:
+                if not lookup.missing.size:
                     return
 
     def add(self, subgame: Subgame) -> None:

@@ -129,7 +129,7 @@ class Table:
         k = lookup.hand_size - 1
         if k not in self.cuts:
             return
-        rows = lookup.missing()
+        rows = lookup.missing
         purses = lookup.purses[rows]
         indexes = self._first_purses[k].searchsorted(purses[:, 0], "right") - 1
         start = 0
@@ -255,7 +255,7 @@ def _read_from(tables: Sequence[Table], lookup: Lookup) -> bool:
     """Whether they hold all that was missing."""
     for table in tables:
         table.read(lookup)
-        if not lookup.missing().size:
+        if not lookup.missing.size:
             return True
     return False
 

@@ -30,9 +30,9 @@ def stored_table(monkeypatch):
     """A table in which my lowest card is the only good bid."""
 
     def read(tables, lookup):
-        lookup.matrices[:] = 0
-        lookup.matrices[:, 0] = 1
-        lookup.errors[:] = 1e-9
+        cells = np.zeros((lookup.hand_size, lookup.hand_size))
+        cells[0] = 1
+        lookup.fill(lookup.missing, cells, error=1e-9)
 
     monkeypatch.setattr(StoredTables, "read", read)
 
