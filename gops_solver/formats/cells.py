@@ -17,7 +17,7 @@ NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,4})?")
 
 _INVISIBLE = "Cf"  # Unicode's category for marks such as a zero-width space
 _FRACTION_SLASH = "\u2044"
-_AROUND_CARD = re.compile(r"^(bid|card|prize)[ _-]*|[.,]0*$")
+_AROUND_CARD = re.compile(r"^(bid|card|prize)[ _.-]*|^[xv](?=\d)|[.,]0*$")  # R heads a column X12 or V12
 _COMMENT_OR_TOTAL = re.compile(r"#|(grand )?(total|sum|average|mean)s?\b")
 
 

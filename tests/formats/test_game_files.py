@@ -83,13 +83,16 @@ def streamed(tmp_path):
         ROUNDS.replace(HEADER, "game,round,white name,black name,prize,white bid,black bid\n"),
         GAMES.replace("2 3 1,1 3 2,2 1 3", "2D 3d AD,A♠️ 3♠️ 2♠️,2 of hearts AH 3 H"),
         json.dumps([document | {"log": [{"round": 1}, {"note": "}"}]} for document in DOCUMENTS], indent=1),
+        GAMES.replace("2 3 1", '"c(2, 3, 1)"').replace("1 3 2", '"[np.int64(1), np.int64(3), np.int64(2)]"'),
+        ROUNDS + "Final score,,,,,5,7\n",
+        (HEADER + "--:," * 6 + ":--\n" + "".join(ROWS)).replace(",", "|"),
         LINES,
         f"```json\n# Friday\n{LINES}```".replace("\n", "\r\n").encode("utf-16"),
         json.dumps(DOCUMENTS),
         json.dumps(DOCUMENTS, indent=2),
         "\n".join(json.dumps(document, indent=0).replace(": {", ":\n{") for document in DOCUMENTS),
     ],
-    ids=range(33),
+    ids=range(36),
 )
 def test_a_file_as_people_save_it(streamed, tmp_path, data):
     assert streamed(data) == RECORDS == read_records(tmp_path / "games", ties="split")
@@ -102,6 +105,7 @@ def test_a_file_as_people_save_it(streamed, tmp_path, data):
         ("prize,Me,Dad,Notes", ("Me", "Dad")),
         ("prize,North's bid,bid of South", ("North", "South")),
         ("prize,human_bid,bot_bid", ("human", "bot")),
+        ("prize,Ann bid,Bob bid,winning bid", ("Ann", "Bob")),
         ("prize,p1,p2", ("player 1", "player 2")),
         ("# prize,bid_a,bid_b", ("player 1", "player 2")),
     ],
@@ -133,6 +137,10 @@ def test_rules_come_from_columns_and_else_from_the_caller(tmp_path):
         ("prize1,prize3,bid1_1,bid1_3,bid2_1,bid2_3\n", "hold prize_2"),
         ("game id,match,prize,bid1,bid2\n", "say the same thing"),
         (HEADER, "holds no game"),
+        ("prize,winner_bid,loser_bid\n2,2,1\n1,2,1\n", "no column is known to hold bid1 or bid2"),
+        ("round,prize,p1,p2\n1,1,1,1\nround,prize,p2,p1\n1,1,1,1\n", "line 3: this header differs"),
+        ("prize,Ann bid,Bob bid\n1,1,1\nprize,Cy bid,Di bid\n", "line 3: this header differs"),
+        (with_columns(CARRIED, "ties", "1 1 1"), "no choice for ties.*columns={'ties': ''}"),
         (ROUNDS.replace("3,3,1", "3,x,1"), "line 2: In round 2, Zoë bids 'x'"),
         (ROUNDS.replace("3,3,1", "-3,3,1"), "not a card"),
         (ROUNDS.replace("3,3,1", "3,,1"), "Zoë bids ''"),
@@ -228,8 +236,14 @@ DESCENDING = "prizes,mine,theirs\n" + "4 3 2 1,1 2 3 4,2 1 4 3\n" * 6
             {"columns": {"player1": ""}},
             {"players": ("player 1", "player 2")},
         ),
+        (
+            "prizes,mine,theirs,student_id\n2 1,1 2,2 1,17\n2 1,1 2,2 1,18\n",
+            ("player1", "player2"),
+            {"columns": {"player1": "student_id"}},
+            {"players": ("17", "player 2")},
+        ),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_a_log_leaves_open_is_asked_and_the_answer_settles_it(text, asked, answer, expected):
     with pytest.raises(UnclearLog) as caught:

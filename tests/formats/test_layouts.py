@@ -98,8 +98,8 @@ def test_one_column_is_a_whole_opening_in_a_fixed_order():
 def test_one_sure_bid_for_each_prize(tmp_path, text):
     (path := tmp_path / "sure.csv").write_text(text)
     assert read_table(path, THREE).rows == {1: (0, 1, 0), 2: (0, 0, 1), 3: (1, 0, 0)}
-    played, built_in = (gops.match(player, "random", THREE, games=20, seed=1) for player in (path, "one-above"))
-    assert played.players[0].margin == built_in.players[0].margin
+    played, built_in = (gops.exact_match(player, "saving", THREE) for player in (path, "one-above"))
+    assert played.mean_margin == built_in.mean_margin
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,10 @@ def test_rounding_odds_and_rising_weights_are_no_slips(body):
         ("prize,bid\n1,2\n2,4\n3,1", "row 3, column 2: '4' is not a bid"),
         ("prize,bid\n1,\n2,3\n3,1", "row 2, column 2: '' is not a bid"),
         ("prize,bid\n1,2\n3,1", "no row for prize 2"),
-        ("prize,bid,weight\n1,2,0.5\n1,3,0.5\n2,1,1\n3,1,1", "row 2 and row 3 are both for card 1"),
+        ("prize,bid,weight\n1,2,0.5\n1,3,0.5\n2,1,1\n3,1,1", "'weight' .* may hold the bids' weights"),
+        ("prize,bid,chance\n1,2,50%\n2,1,100%\n3,1,60%", "'chance' .* may hold the bids' weights"),
+        ("prize,0,1,2,3\n1,2,5,3,0\n2,1,0,9,0\n3,0,0,0,1", "count from 0"),
+        (",0,1,2\n0,1,0,0\n1,0.2,0.5,0.3\n2,0,0,1", "count from 0"),
         ('{"bid 1": {"bid 1": 1}}', "contradict"),
         ('{"bid 1": [1, 1, 1], "bid 2": [1, 1]}', "row 2 has 2 weights"),
         ("[[4, 1, 0], [2, 5, 3], [1, 0, 8]]", 'does not say.*keys like "prize 1"'),

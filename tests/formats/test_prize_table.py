@@ -60,6 +60,9 @@ def test_a_table_plays_in_a_game_of_three(tmp_path):
         "Preis,Bid 1,Bid 2,Bid 3,Summe\n1.0,1,0,0,1\n2.0,2E-1,0.5,0.3,1\n3.0,0,0,1,1",
         ",prize,1,2,3\n0,3,0,0,1\n1,1,1,0,0\n2,2,0.2,0.5,0.3",
         CLEAN + CLEAN,
+        '"","prize","X1","X2","X3"\n"1",1,1,0,0\n"2",2,0.2,0.5,0.3\n"3",3,0,0,1',
+        CLEAN.replace("prize,1,2,3", '"","V1","V2","V3"'),
+        CLEAN.replace("prize,1,2,3", "prize,bid.1,bid.2,bid.3"),
     ],
 )
 def test_a_sheet_as_people_save_it_reads_like_a_clean_one(text):

@@ -111,6 +111,12 @@ def _read_sure_bids(sheet: Sheet, header_row: int, rules: Rules) -> Reading:
     bid_column = named.index("bid")
     rows = []
     for row in _body_rows(sheet, sheet, header_row, prize_column, [bid_column]):
+        for column, heading in enumerate(sheet[header_row]):
+            if heading.strip() and not named[column] and is_number(row.cells[column]):
+                raise InputError(
+                    f"{quoted(heading)} (column {column + 1}) may hold the bids' weights, which are not read this way.",
+                    "Give a row for each prize and a column for each bid, or take it out if the bids are sure.",
+                )
         bid = card_in(row.cells[bid_column])
         if bid not in rules.deck:
             raise InputError(
@@ -136,6 +142,8 @@ def _rectangle(grid: Sheet) -> list[list[str]]:
 
 def _card_columns(header: Sequence[str]) -> dict[int, int]:
     """The column of each card, from the lowest card up."""
+    if "0" in map(tidy, header):
+        raise InputError("its cards count from 0, as pandas numbers them. Count from 1, for the ace.")
     column_of: dict[int, int] = {}
     for column, card in enumerate(map(card_in, header)):
         if card and column_of.setdefault(card, column) != column:

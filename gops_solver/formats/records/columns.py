@@ -28,7 +28,10 @@ _KIND_OF_HEADING = {
     "tie rule": "ties",
     "prize order": "order",
     "opponent": "player",
-    **dict.fromkeys(["winner", "result", "outcome", "note", "notes", "comment", "comments", "date", "time"], "remark"),
+}
+_REMARK_WORDS = {
+    *("winner", "winning", "loser", "losing", "result", "outcome"),  # the winner's bid belongs to no seat
+    *("note", "notes", "comment", "comments", "date", "time", "timestamp"),
 }
 _KIND_OF_WORD = {
     **dict.fromkeys(["prize", "prizes", "showing"], "prize"),
@@ -221,7 +224,9 @@ def _heading(place: int, text: str, by_round: bool) -> Heading:
     kinds = [_KIND_OF_WORD[word] for word in lowered if word in _KIND_OF_WORD]
     is_of_a_player = not _PLAYER_WORDS.isdisjoint(lowered)
     whose = " ".join(word for word in words if word.lower() not in _NO_NAME)
-    if kinds in (["bid"], ["score"]) or (len(kinds) == 1 and not whose and not is_of_a_player):
+    if _REMARK_WORDS.intersection(lowered):
+        kind = "remark"
+    elif kinds in (["bid"], ["score"]) or (len(kinds) == 1 and not whose and not is_of_a_player):
         kind = kinds[0]
     elif not kinds and whose.lower() in ("mine", "theirs"):
         kind = "bid"

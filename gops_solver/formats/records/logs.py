@@ -21,6 +21,7 @@ from gops_solver.formats.records.columns import (
     POINT_ROLES,
     RULE_ROLES,
     Columns,
+    Heading,
     naming,
     which_columns,
 )
@@ -98,7 +99,7 @@ class Log:
         rules = dict(self._stated)
         for rule in RULE_ROLES:
             if value := tidy(self._one_value(rows, rule)):
-                rules[rule] = (card_in(value) or value) if rule == "cards" else value
+                rules[rule] = _rule_in(value, rule)
         return _Game(rows, self._players(rows), prizes, bids, rules)
 
     def _one_value(self, rows: list[Row], role: str) -> str:
@@ -151,7 +152,6 @@ class Log:
         if len(game.rows) > len(set(game.prizes)):
             raise InputError("A prize stands twice in this game. Correct it.", _TELL_APART)
         rules = {"ties": ties, **game.rules}
-        Rules(**rules)
         check_bids(game.players, game.prizes, game.bids, rules.get("cards"))
         return record_of_cards(game.players, tuple(game.prizes), [tuple(made) for made in game.bids], **rules)
 
@@ -243,6 +243,21 @@ class Log:
         return tie_rules.pop() if first_tied else Rules().ties
 
 
+def _rule_in(cell: str, rule: str) -> Any:
+    """A column may be headed like a rule and mean something else, such as the number of ties."""
+    value: Any = (card_in(cell) or cell) if rule == "cards" else cell
+    try:
+        Rules(**{rule: value})
+    except InputError as error:
+        remedy = Phrase(
+            "If the column means something else, pass it over with {}.",
+            naming([rule], ""),
+            page="If the column means something else, take it out.",
+        )
+        raise InputError(str(error), remedy) from None
+    return value
+
+
 def _from_zero(cards: list[Any]) -> list[Any]:
     return [card + 1 if isinstance(card, int) else card for card in cards]
 
@@ -308,7 +323,7 @@ class _NamesSeen:
     def check(self, name: str) -> None:
         """Two columns of words may be names, or two that are headed alike, or one of words that change."""
         steady = [heading for heading in self._columns.may_be_names if self._values.get(heading.place)]
-        words = [one for one in steady if one.kind == "player" or max(self._values[one.place])[0].isalpha()]
+        words = [one for one in steady if self._is_like_names(one)]
         alike = [pair for pair in combinations(steady, 2) if pair[0].stem == pair[1].stem]
         changing = [one for one in words if len(self._values[one.place]) > 1]
         if suspects := list(chain(*alike[:1])) or (words if len(words) > 1 else changing):
@@ -316,6 +331,10 @@ class _NamesSeen:
             by_seat = Phrase(" If there are no names, use {}.", naming(NAME_ROLES[:1], ""))
             cause = f"In {name}, {listed} may hold names, without which the games would be summed up by seat."
             raise which_columns(cause, NAME_ROLES, self._columns.headings, by_seat)
+
+    def _is_like_names(self, heading: Heading) -> bool:
+        has_letters = any(map(str.isalpha, "".join(self._values[heading.place])))
+        return has_letters or heading.kind == "player" or tidy(heading.text).endswith("id")  # students have numbers
 
 
 class _DealsSeen:

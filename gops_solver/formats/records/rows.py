@@ -18,9 +18,9 @@ _TITLE_LINES = 100
 _LONGEST_HEADER = 10_000
 _LONGEST_LIST = 1000
 _BLANK = re.compile(r"[-–:\s]*|n/?a|nan|none|null")
-_TOTAL = re.compile(r"(grand )?(total|sum|average|mean)s?:?")
+_TOTAL = re.compile(r"(grand |final )?(total|sum|average|mean|score|final)s?:?")
 _SUIT = re.compile(r"[♠-♧]\ufe0f?|(?<=[\dajqkt]) ?[shdc]\b|(of )?(spade|heart|diamond|club)s?\b")
-_BETWEEN_CARDS = re.compile(r"[\s,;|/\[\]()'\"]+|(?<=\w)-(?=\w)")
+_BETWEEN_CARDS = re.compile(r"\b(?:c|array|np\.\w+)\(|[\s,;|/\[\]()'\"]+|(?<=\w)-(?=\w)")  # R writes c(2, 1)
 
 
 class Row(NamedTuple):
@@ -74,7 +74,7 @@ def csv_rows(lines: Iterator[str], name: str, given: Mapping[str, str]) -> tuple
         except csv.Error as error:
             raise InputError(f"{name}, line {line}: this is not CSV ({error}). Correct it, or save it again.") from None
 
-    return columns, _without_remarks(rows(), columns)
+    return columns, _without_remarks(rows(), columns, name)
 
 
 def _swallowed_rows(cells: Sequence[str], separator: str) -> bool:
@@ -119,23 +119,28 @@ def workbook_rows(data: bytes, name: str, given: Mapping[str, str]) -> tuple[Col
                 if cells and line > header.line:
                     yield Row(line, list(cells[: len(header.cells)]))  # no stray comma can have moved a cell
 
-    return columns, _without_remarks(rows(), columns)
+    return columns, _without_remarks(rows(), columns, name)
 
 
-def _without_remarks(rows: Iterable[Row], columns: Columns) -> Iterator[Row]:
+def _without_remarks(rows: Iterable[Row], columns: Columns, name: str) -> Iterator[Row]:
+    header = list(map(tidy, columns.headings))
+    prizes = columns.cards[0][0]
     for row in rows:
-        row.cells.extend([""] * (len(columns.headings) - len(row.cells)))
-        if number_in(row.cells[0]) is not None or not _is_remark(row.cells, columns):
+        row.cells.extend([""] * (len(header) - len(row.cells)))
+        cells = list(map(tidy, row.cells[: len(header)]))
+        if cells[prizes] == header[prizes] and cells != header:
+            raise InputError(
+                f"{name}, line {row.line}: this header differs from the first, so its games may have other columns.",
+                "Save them as a file of their own, or put all games under one header.",
+            )
+        if cells != header and (number_in(cells[0]) is not None or not _is_remark(cells, columns)):
             yield row
 
 
 def _is_remark(cells: Sequence[str], columns: Columns) -> bool:
-    """Whether a row is the header again or the columns' totals, or else has neither a card nor both names."""
-    first = next(filter(None, map(tidy, cells)), "")
-    prizes = columns.cards[0][0]
-    if tidy(cells[prizes]) == tidy(columns.headings[prizes]):
-        return True
-    has_names = all(role in columns.places and cells[columns.places[role]].strip() for role in NAME_ROLES)
+    """Whether a row is the columns' totals, or else has neither a card nor both names."""
+    first = next(filter(None, cells), "")
+    has_names = all(role in columns.places and cards_in(cells[columns.places[role]]) for role in NAME_ROLES)
     has_cards = any(isinstance(card, int) for place in chain(*columns.cards) for card in cards_in(cells[place])[:1])
     if _TOTAL.fullmatch(first):
         return not (has_names and has_cards)  # a player may be called so
