@@ -1,9 +1,12 @@
-"""The cells of a sheet as people type them and spreadsheets save them: cards, numbers and remarks."""
+"""The cells of a sheet as people type them and spreadsheets save them: rows, cards, numbers and remarks."""
 
+import csv
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
 
 from gops_solver.game.cards import parse_card
 from gops_solver.support.errors import InputError
@@ -12,13 +15,46 @@ Sheet = Sequence[Sequence[str]]
 """The cells of a sheet, row by row."""
 
 SEPARATORS = ",;\t|"
+HEADER_WITHIN = 100  # rows
 MAX_CELL = 100
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,4})?")
 
+_LONGEST_HEADER = 10_000
 _INVISIBLE = "Cf"  # Unicode's category for marks such as a zero-width space
 _FRACTION_SLASH = "\u2044"
 _AROUND_CARD = re.compile(r"^(bid|card|prize)[ _.-]*|^[xv](?=\d)|[.,]0*$")  # R heads a column X12 or V12
 _COMMENT_OR_TOTAL = re.compile(r"#|(grand )?(total|sum|average|mean)s?\b")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def csv_rows(lines: Iterable[str], separator: str, after_line: int = 0) -> Iterator[Row]:
+    """Each row with the line where it begins."""
+    reader = csv.reader(islice(lines, after_line, None), delimiter=separator, skipinitialspace=True)
+    line = after_line + 1
+    try:
+        for cells in reader:
+            yield Row(line, cells)
+            line = after_line + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"line {line} cannot be read as CSV ({error}). Correct it, or save it again.") from None
+
+
+def csv_header(lines: Iterable[str], likeness: Callable[[list[str]], Any]) -> tuple[Row, str]:
+    """The first line that is most like a header, and the separator that shows it.
+
+    csv.Sniffer is misled by titles and decimal commas.
+    """
+    readings = [
+        (Row(number, row.cells), separator)
+        for number, line in enumerate(islice(lines, HEADER_WITHIN), 1)
+        for separator in SEPARATORS
+        for row in csv_rows([line[:_LONGEST_HEADER]], separator)
+    ]
+    return max(readings, key=lambda reading: likeness(reading[0].cells), default=(Row(1, []), ","))
 
 
 def tidy(cell: str) -> str:

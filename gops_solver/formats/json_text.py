@@ -1,4 +1,4 @@
-"""The JSON in tables of either kind: its text, its version and a row of weights."""
+"""JSON as people write it, and in tables of either kind the version and a row of weights."""
 
 import json
 import math
@@ -13,15 +13,18 @@ from gops_solver.support.remedies import Phrase, RuleOption
 VERSION = 1
 
 
-class JsonObject(dict[str, Any]):
-    """Its `pairs` keep a repeated key, of which a dict would silently keep only the last value."""
+def with_plain_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Case and padding mean nothing in a key. It may stand twice if it says the same."""
+    document: dict[str, Any] = {}
+    for typed_key, value in pairs:
+        key = typed_key.strip().lower()
+        first = document.setdefault(key, value)
+        if first is not value and first != value:  # NaN is unequal even to itself
+            raise InputError(f"{quoted(key)} has two values.", "Keep one of them.")
+    return document
 
-    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
-        super().__init__(pairs)
-        self.pairs = pairs
 
-
-_DECODER = json.JSONDecoder(object_pairs_hook=JsonObject, parse_int=float)  # as floats, integers of any length are safe
+_DECODER = json.JSONDecoder(object_pairs_hook=with_plain_keys, parse_int=float)  # as floats, long integers are safe
 
 
 def parse_json(text: str, first_line: int = 1) -> Any:
@@ -30,6 +33,8 @@ def parse_json(text: str, first_line: int = 1) -> Any:
     except json.JSONDecodeError as error:
         where = f"line {first_line + error.lineno - 1}, column {error.colno}"
         raise InputError(f"{where} is not valid JSON ({error.msg}). Correct it there.") from None
+    except InputError as error:
+        raise error.within(f"in the JSON from line {first_line}, ") from None
     except RecursionError:
         raise InputError("it is nested too deeply to be a table. Check that it is the right file.") from None
 
@@ -46,10 +51,10 @@ def json_weights(row: Any, cards: int, where: str) -> Weights:
     """A list with the ace's weight first, or an object that leaves out the zeros."""
     if isinstance(row, list):
         return tuple(_weight(value, bid, where) for bid, value in enumerate(row, 1))
-    if not isinstance(row, JsonObject):
+    if not isinstance(row, dict):
         raise InputError(f"{where} is {quoted(row)}. Give a list with a weight for each bid.")
     weights: dict[int, float] = {}
-    for key, value in row.pairs:
+    for key, value in row.items():
         bid = card_in(key)
         if not bid or bid > cards or bid in weights:
             fault = "stands twice" if bid in weights else f"is not a bid in a game of {cards} cards"

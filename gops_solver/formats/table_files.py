@@ -23,6 +23,8 @@ def read_table(path: Path, rules: Rules) -> PrizeTable | FullTable | HiddenTable
         raise InputError(f"{path} is no table that can be played. Save it as one of: {', '.join(TABLE_SUFFIXES)}.")
     try:
         with located(str(path)):
+            if path.stat().st_size > MAX_FULL_BYTES:
+                raise too_large("it", MAX_FULL_BYTES)
             if suffix in FULL_FORMATS and FULL_FORMATS[suffix].recognises(path):
                 return _full_table(path, rules)
     except OSError as error:
@@ -49,8 +51,6 @@ def _prize_table(data: bytes, path: PurePath, rules: Rules) -> PrizeTable:
 
 def _full_table(path: Path, rules: Rules) -> FullTable | HiddenTable:
     status = path.stat()
-    if status.st_size > MAX_FULL_BYTES:
-        raise too_large("it", MAX_FULL_BYTES)
     unchanged_file = path.absolute(), status.st_size, status.st_mtime_ns, status.st_ino, rules
     table = _IN_USE.get(unchanged_file)
     if table is None:

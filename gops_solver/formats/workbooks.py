@@ -1,7 +1,8 @@
 """The sheets of an `.xlsx` or `.ods` workbook, as a stream of rows of text.
 
-Both formats are a zip archive of XML. The libraries for them hold a sheet as one dense block, which a file of 3 KB can
-make larger than memory, or do not tell which formulas were never calculated. So the XML is read here, a row at a time.
+Both formats are a zip archive of XML, which is read here a row at a time, because no library bounds its memory.
+python-calamine holds a sheet as one dense block, and aborts on a file of 3 KB. openpyxl reads no `.ods`, and even in
+its read-only mode takes 290 MB for the styles of a file of 8 KB.
 """
 
 import datetime

@@ -1,38 +1,40 @@
 """Reading a user's file, up to a limit, and saying where in it a fault stands."""
 
+import codecs
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 from gops_solver.support.errors import InputError
 from gops_solver.support.quantities import size_text
 
-BYTE_ORDER_MARK = "\ufeff"
-DOS_END_OF_FILE = "\x1a"
-MAX_LINE = 1_000_000
+MAX_LINE = 20_000_000  # an array of records may stand on one
 
-_HEAD_BYTES = 4096
+BYTE_ORDER_MARK = "\ufeff"
+_DOS_END_OF_FILE = "\x1a"
+_SAMPLE_BYTES = 2**16
 # In order of preference. The library ranks by likeness to prose, and so takes some tables in UTF-8 for Windows-1252.
 _ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 _ASCII_PAIR = re.compile("[\t-~]{2}")
 
 
-def text_encoding(data: bytes, name: str, also: Iterable[str] = ()) -> str:
-    """UTF-8, UTF-16, UTF-32, Windows-1252 or one of `also`. `name` stands for the data in an error."""
+def _text_encoding(data: bytes, name: str) -> str:
+    """`name` stands for the data in an error."""
     from charset_normalizer import from_bytes
 
-    known = [*_ENCODINGS, *also]
-    readings = from_bytes(data, cp_isolation=known, threshold=math.inf, preemptive_behaviour=False)
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     encodings = [reading.encoding for reading in readings if _is_text(str(reading))]
     if not encodings:
         raise InputError(
             f"{name} is not text in an encoding that is read (UTF-8, UTF-16, UTF-32 or Windows-1252), "
             "or it holds a NUL byte. Save it again as plain text or CSV, in UTF-8."
         )
-    return min(encodings, key=known.index)
+    return min(encodings, key=_ENCODINGS.index)
 
 
 def _is_text(reading: str) -> bool:
@@ -42,8 +44,8 @@ def _is_text(reading: str) -> bool:
 
 def decode_text(data: bytes, name: str) -> str:
     """A user's text, with plain line ends."""
-    text = data.decode(text_encoding(data, name))
-    text = text.lstrip(BYTE_ORDER_MARK).rstrip(DOS_END_OF_FILE)
+    text = data.decode(_text_encoding(data, name))
+    text = text.lstrip(BYTE_ORDER_MARK).rstrip(_DOS_END_OF_FILE)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -52,18 +54,32 @@ def read_text(path: Path, limit: int) -> str:
     return decode_text(read_bytes(path, limit), str(path))
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """The lines of a table too large to hold in memory."""
-    with path.open("rb") as raw:
-        # The head may end inside a character, and Latin-1 fits even that. Any such single-byte text is read as UTF-8.
-        found = text_encoding(raw.peek()[:_HEAD_BYTES], "it", also=["latin_1"])
-        encoding = found if found.startswith("utf") else "utf_8"
-        # Only titles and remarks can hold more than ASCII, so a byte that does not decode spoils no figure unseen.
-        text = io.TextIOWrapper(raw, encoding, errors="replace")
-        while line := text.readline(MAX_LINE + 1):
-            if len(line) > MAX_LINE:
-                raise InputError(f"a line is past the limit of {MAX_LINE:,} characters. Check that it is a table.")
-            yield line.strip(BYTE_ORDER_MARK + DOS_END_OF_FILE)
+def read_lines(source: Path | bytes, name: str = "it") -> Generator[str, None, None]:
+    """The lines of a user's text of any size."""
+    with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as raw:
+        encoding = encoding_of(raw, name)
+        raw.seek(0)
+        try:
+            with io.TextIOWrapper(raw, encoding) as text:
+                for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 1), ""), 1):
+                    if "\0" in line:
+                        raise InputError(f"{name} is damaged: line {number} holds a NUL byte. Take that out.")
+                    if len(line) > MAX_LINE:
+                        raise too_large(f"{name} has a line that", MAX_LINE)
+                    yield line.strip(BYTE_ORDER_MARK + _DOS_END_OF_FILE)
+        except UnicodeError:
+            raise InputError(f"{name} is not all in one encoding. Save it again, in UTF-8.") from None
+
+
+def encoding_of(raw: BinaryIO, name: str) -> str:
+    """It goes by the first part that is not plain ASCII, since a name with an accent may come late in a long file."""
+    while sample := raw.read(_SAMPLE_BYTES):
+        if b"\0" in sample or not sample.isascii():
+            rest_of_line = b"" if b"\0" in sample else raw.readline(MAX_LINE)  # so as not to end inside a character
+            encoding = _text_encoding(sample + rest_of_line, name)
+            byte_order = "_le" if sample.startswith(codecs.BOM_UTF16_LE) else "_be"  # what is added has no mark
+            return encoding + byte_order if encoding in ("utf_16", "utf_32") else encoding
+    return "utf_8"
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

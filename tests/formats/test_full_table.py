@@ -96,7 +96,7 @@ def test_a_faulty_row_is_named(tmp_path, suffix, entry, complaint):
         ('"mine":[2]', '"mine":[true]', 'row 4: "mine" must be a list of card numbers, and cannot hold True'),
         ('"mine":[2]', '"mine":2', 'row 4: "mine" must be a list of card numbers, not 2'),
         ('"mine":[2],', "", 'row 4: "mine" is missing. Add it, or export the table again'),
-        ('"mine":[2]', '"mine":[2],"mine":[1]', "row 4: .*each key once"),
+        ('"mine":[2]', '"mine":[2],"mine":[1]', "line 4, 'mine' has two values"),
         ('"showing":1', '"showing":1.5', 'row 2: "showing" must be a whole number, not 1.5'),
         ('"ties":"split",', "", 'row 1: "ties" is missing'),
         ('"version":1,', "", "row 1: the header .* is missing"),
@@ -177,8 +177,8 @@ def test_input_past_the_limits_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(mixes, "MAX_POSITIONS", 2)
     with pytest.raises(InputError, match="limit of 2 rows"):
         read_table(path := written(tmp_path, ".jsonl"), RULES)
-    path.write_text("{" * 2_000_000)
-    with pytest.raises(InputError, match="a line is past the limit"):
+    path.write_text("{" * 20_000_001)
+    with pytest.raises(InputError, match="a line that is larger than the limit"):
         read_table(path, RULES)
 
 

@@ -133,8 +133,9 @@ def test_json_written_by_hand(text):
 @pytest.mark.parametrize(
     ("suffix", "text", "complaint"),
     [
-        (".json", '{"1": [1, 0, 0], "1": [0, 1, 0]}', "row 1 and row 2 are both for card 1"),
-        (".json", '{"1": {"2": 1, "2": 3}}', "'2' stands twice"),
+        (".json", '{"1": [1, 0, 0], "1": [0, 1, 0]}', "'1' has two values"),
+        (".json", '{"1": [1, 0, 0], "A": [0, 1, 0]}', "row 1 and row 2 are both for card 1"),
+        (".json", '{"1": {"1": 1, "A": 3}}', "'a' stands twice"),
         (".json", '{"1": [1, NaN, 0]}', "row 1.*bid 2.*not a finite"),
         (".json", '{"1": [1, true, 0]}', "row 1.*bid 2.*not a finite"),
         (".json", '{"1": [1, 0]}', "row 1 has 2 weights, but the game has 3"),

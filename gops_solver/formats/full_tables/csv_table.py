@@ -9,14 +9,12 @@ For hidden bids a row has a history instead of a position: the prize, my bid and
     win,split,descending,4:1:lost 3:4:won,2,0,0.25,0.75,0
 """
 
-import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
-from gops_solver.formats.cells import SEPARATORS, card_in, is_remark, tidy
+from gops_solver.formats.cells import Row, card_in, csv_header, csv_rows, is_remark, tidy
 from gops_solver.formats.full_tables.mixes import Key, KeyColumns, StatedRow
 from gops_solver.formats.full_tables.table import (
     HISTORY_COLUMNS,
@@ -36,7 +34,6 @@ from gops_solver.support.inputs import read_lines
 
 _RULE_COLUMNS = "objective", "ties", "order"
 _TIE_RULES = get_args(Ties)
-_HEADER_WITHIN = 100  # rows
 
 
 def write(path: Path, rules: Rules, entries: Iterable[Entry], facts: dict[str, Any]) -> None:
@@ -56,55 +53,41 @@ def _write(path: Path, rules: Rules, key_columns: KeyColumns, rows: Iterable[tup
             file.write(",".join([rule_cells, *map(str, key), *weight_cells]) + "\n")
 
 
-class _Header(NamedTuple):
-    row: int
-    separator: str
-    hidden_bids: bool
-
-
 def is_full_table(path: Path) -> bool:
-    return _find_header(path) is not None
+    header, _ = csv_header(read_lines(path), _is_header)
+    return _is_header(header.cells)
 
 
-def _find_header(path: Path) -> _Header | None:
+def _is_header(cells: Sequence[str]) -> bool:
     """Some headings may be missing, so that an error can name them. A per-prize table may happen to have a few."""
-    for number, line in enumerate(islice(read_lines(path), _HEADER_WITHIN), 1):
-        for separator in SEPARATORS:
-            headings = {tidy(cell).strip('"') for cell in line.split(separator)}
-            if len(headings.intersection(POSITION_COLUMNS)) >= 3:
-                return _Header(number, separator, hidden_bids=False)
-            if len(headings.intersection([*_RULE_COLUMNS, *HISTORY_COLUMNS])) >= 4:
-                return _Header(number, separator, hidden_bids=True)
-    return None
+    return _heads_positions(cells) or len(set(map(tidy, cells)) & {*_RULE_COLUMNS, *HISTORY_COLUMNS}) >= 4
+
+
+def _heads_positions(cells: Sequence[str]) -> bool:
+    return len(set(map(tidy, cells)) & POSITION_COLUMNS.keys()) >= 3
 
 
 def read(path: Path, rules: Rules) -> FullTable | HiddenTable:
-    header = _find_header(path) or _Header(1, ",", hidden_bids=False)
-    rows = _rows(path, header)
-    return HiddenTable(rows, rules) if header.hidden_bids else FullTable.of_rows(rows, rules)
+    header, separator = csv_header(read_lines(path), _is_header)
+    hidden_bids = not _heads_positions(header.cells)
+    rows = _stated_rows(header, csv_rows(read_lines(path), separator, header.line), hidden_bids)
+    return HiddenTable(rows, rules) if hidden_bids else FullTable.of_rows(rows, rules)
 
 
-def _rows(path: Path, header_at: _Header) -> Iterator[StatedRow]:
-    """The rows under the header, without the remarks between them."""
-    header_row, separator, hidden_bids = header_at
-    lines = islice(read_lines(path), header_row - 1, None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    try:
-        header = next(reader, [])
-        columns = _Columns(header, f"row {header_row} (the header)", hidden_bids)
-        for number, cells in enumerate(reader, header_row + 1):
-            where = f"row {number}"
-            if any(map(str.strip, cells[len(header) :])):
-                raise InputError(f"{where} has more cells than the header. With decimal commas, use semicolons.")
-            width = len(cells)
-            cells += [""] * (len(header) - width)
-            if cells != header and columns.holds_position(cells):
-                if width < columns.width:
-                    raise InputError(f"{where} ends before column {columns.width}. Fill in the cell that was left out.")
-                yield columns.read(cells, where)
-    except csv.Error as error:
-        number = header_row + reader.line_num - 1
-        raise InputError(f"row {number} cannot be read as CSV ({error}). Save it again.") from None
+def _stated_rows(header_row: Row, rows: Iterable[Row], hidden_bids: bool) -> Iterator[StatedRow]:
+    """Without the remarks between them."""
+    header = header_row.cells
+    columns = _Columns(header, f"row {header_row.line} (the header)", hidden_bids)
+    for line, cells in rows:
+        where = f"row {line}"
+        if any(map(str.strip, cells[len(header) :])):
+            raise InputError(f"{where} has more cells than the header. With decimal commas, use semicolons.")
+        width = len(cells)
+        cells += [""] * (len(header) - width)
+        if cells != header and columns.holds_position(cells):
+            if width < columns.width:
+                raise InputError(f"{where} ends before column {columns.width}. Fill in the cell that was left out.")
+            yield columns.read(cells, where)
 
 
 class _Columns:

@@ -10,7 +10,7 @@ from typing import Any
 
 from gops_solver.formats.full_tables.mixes import StatedRow
 from gops_solver.formats.full_tables.table import FORMAT, POSITION_COLUMNS, Entry, FullTable
-from gops_solver.formats.json_text import VERSION, JsonObject, parse_json
+from gops_solver.formats.json_text import VERSION, parse_json
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.inputs import located, read_lines
@@ -31,19 +31,9 @@ def read(path: Path, rules: Rules) -> FullTable:
 
 
 def _rows(path: Path) -> Iterator[StatedRow]:
-    from gops_solver.formats.full_tables.models import row_from_json, rules_in_header
+    from gops_solver.formats.json_models import row_from_json, rules_in_header
 
     rules = None
-    for where, document in _objects(path):
-        if rules is None:
-            _check_keys(document.get("rules"), where)
-            with located(where):
-                rules = rules_in_header(document.get("version"), document.get("rules"))
-        else:
-            yield row_from_json(document, rules, where)
-
-
-def _objects(path: Path) -> Iterator[tuple[str, JsonObject]]:
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
@@ -51,10 +41,8 @@ def _objects(path: Path) -> Iterator[tuple[str, JsonObject]]:
         if not line.lstrip().startswith("{"):
             raise InputError(f"{where} begins {quoted(line.strip())}. JSON Lines has one JSON object on each line.")
         document = parse_json(line.rstrip(), number)
-        _check_keys(document, where)
-        yield where, document
-
-
-def _check_keys(value: object, where: str) -> None:
-    if isinstance(value, JsonObject) and len(value) < len(value.pairs):
-        raise InputError(f"{where}: it must be one JSON object, with each key once. Export the table again.")
+        if rules is None:
+            with located(where):
+                rules = rules_in_header(document.get("version"), document.get("rules"))
+        else:
+            yield row_from_json(document, rules, where)

@@ -8,14 +8,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from gops_solver.formats.cells import Sheet, card_in, is_number, is_remark, tidy
+from gops_solver.formats.cells import HEADER_WITHIN, Sheet, card_in, is_number, is_remark, tidy
 from gops_solver.formats.prize_tables.table import OTHER_AXIS, Axis, Line, Reading, axis_before, deck_columns
 from gops_solver.formats.weights import Weights, decimal_mark, weight_in
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.inputs import located
 
-HEADER_WITHIN = 100  # rows
 MAX_ROWS = 2000
 MAX_COLUMNS = 100
 

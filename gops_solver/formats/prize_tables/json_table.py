@@ -7,7 +7,7 @@ import json
 from typing import Any
 
 from gops_solver.formats.cells import card_in
-from gops_solver.formats.json_text import VERSION, JsonObject, check_version, json_weights, parse_json
+from gops_solver.formats.json_text import VERSION, check_version, json_weights, parse_json
 from gops_solver.formats.prize_tables.table import (
     OTHER_AXIS,
     Axis,
@@ -24,8 +24,6 @@ FORMAT = "gops-prize-table"
 
 _HOW_TO_SAY = 'Write its keys like "prize 1" if the rows are prizes, or like "bid 1" if they are bids.'
 
-_Keyed = list[tuple[str, Any]]
-
 
 def write(table: PrizeTable) -> str:
     """A field or a row on each line, where `json.dumps` would give each weight a line."""
@@ -37,42 +35,38 @@ def write(table: PrizeTable) -> str:
 
 def read(text: str, rules: Rules) -> Reading:
     document = parse_json(text)
-    keys = []
-    if isinstance(document, JsonObject):
-        check_version(document.get("version", VERSION))
-        keys = [key for key, _ in document.pairs]
-    if keys.count("weights") > 1:
-        raise InputError('it has "weights" more than once. Keep one of them.')
-    keyed = _keyed(document["weights"] if "weights" in keys else document)
+    fields = document if isinstance(document, dict) else {}
+    check_version(fields.get("version", VERSION))
+    keyed = _keyed(fields.get("weights", document))
     rows = []
-    for number, (key, row) in enumerate(keyed, 1):
+    for number, (key, row) in enumerate(keyed.items(), 1):
         card = card_in(key)
         if not card:
             raise InputError(f'{quoted(key)} is not a prize. Map each prize to its weights, under "weights".')
         where = f"row {number}"
         rows.append(Line(where, card, json_weights(row, rules.cards, where)))
     headings = _headings(keyed)
-    if "weights" in keys and not headings:
+    if "weights" in fields and not headings:
         headings = {"prize": 'the key "weights"'}
     return Reading(rows, deck_columns(rules), headings, _HOW_TO_SAY)
 
 
-def _headings(rows: _Keyed) -> dict[Axis, str]:
+def _headings(rows: dict[str, Any]) -> dict[Axis, str]:
     """For `prize` and for `bid`, the first key that says that the rows are such."""
     headings: dict[Axis, str] = {}
-    for key, row in rows:
+    for key, row in rows.items():
         if rows_are := axis_before(key):
             headings.setdefault(rows_are, quoted(key))
-        for inner_key in row if isinstance(row, JsonObject) else ():
+        for inner_key in row if isinstance(row, dict) else ():
             if cells_are := axis_before(inner_key):
                 headings.setdefault(OTHER_AXIS[cells_are], quoted(inner_key))
     return headings
 
 
-def _keyed(rows: Any) -> _Keyed:
-    """An object's pairs, or a list's items under their cards."""
-    if isinstance(rows, JsonObject):
-        return rows.pairs
+def _keyed(rows: Any) -> dict[str, Any]:
+    """An object, or a list's items under their cards."""
+    if isinstance(rows, dict):
+        return rows
     if isinstance(rows, list):
-        return [(str(card), row) for card, row in enumerate(rows, 1)]
+        return {str(card): row for card, row in enumerate(rows, 1)}
     raise InputError('it holds no table. Write it like {"weights": {"1": [1, 0], "2": [0.4, 0.6]}}.')

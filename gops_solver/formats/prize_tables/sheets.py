@@ -1,13 +1,12 @@
 """Per-prize tables in the formats that hold a grid of cells: CSV, Markdown and workbooks."""
 
-import csv
 import datetime
 import io
 import re
 from itertools import islice
 
-from gops_solver.formats.cells import SEPARATORS, Sheet, is_number
-from gops_solver.formats.prize_tables.grid import HEADER_WITHIN, MAX_COLUMNS, MAX_ROWS, Likeness, find_header, read_grid
+from gops_solver.formats.cells import HEADER_WITHIN, SEPARATORS, Sheet, csv_rows, is_number
+from gops_solver.formats.prize_tables.grid import MAX_COLUMNS, MAX_ROWS, Likeness, find_header, read_grid
 from gops_solver.formats.prize_tables.table import STAMP, PrizeTable, Reading, check_stamp
 from gops_solver.formats.weights import weight_text
 from gops_solver.formats.workbooks import worksheets
@@ -29,19 +28,11 @@ def write_csv(table: PrizeTable, separator: str = ",") -> str:
 
 
 def read_csv(text: str, rules: Rules) -> Reading:
-    # csv.Sniffer is misled by titles and decimal commas. The right separator is the one that shows a header.
-    grids = {separator: _split(text, separator) for separator in SEPARATORS}
+    """The right separator is the one that shows a header."""
+    grids = {separator: [row.cells for row in csv_rows(io.StringIO(text), separator)] for separator in SEPARATORS}
     separator = max(grids, key=lambda separator: find_header(grids[separator], rules)[0])
     usual_mark = None if separator == ";" else "."  # semicolons are what countries with decimal commas use
     return read_grid(grids[separator], rules, usual_mark)
-
-
-def _split(text: str, separator: str) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        return list(reader)
-    except csv.Error as error:
-        raise InputError(f"row {reader.line_num} cannot be read as CSV ({error}). Save it again as CSV.") from None
 
 
 def markdown_caveat(table: PrizeTable) -> str:

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from gops_solver.formats.records.files import check_holds_records, encoding_of
+from gops_solver.formats.records.files import check_holds_records
 from gops_solver.formats.records.jsonl import record_line
 from gops_solver.game.record import Record
 from gops_solver.support.errors import GopsError, InputError
+from gops_solver.support.inputs import encoding_of
 from gops_solver.support.outputs import check_writable, replacing
 
 _LOCK_SECONDS = 60

@@ -1,29 +1,24 @@
 """Reading a file of games, whatever its kind and size, and writing one whole."""
 
-import codecs
-import io
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
-from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 from gops_solver.formats.records.columns import checked_columns
 from gops_solver.formats.records.entries import Entry, FaultyGame, check_as_stated, stated_rules
-from gops_solver.formats.records.jsonl import MAX_RECORD, first_foreign_line, is_json, json_entries, record_line
+from gops_solver.formats.records.jsonl import first_foreign_line, is_json, json_entries, record_line
 from gops_solver.formats.records.logs import FROM_ZERO, FromZero, Log
-from gops_solver.formats.records.rows import csv_rows, workbook_rows
+from gops_solver.formats.records.rows import text_rows, workbook_rows
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Order, Ties
 from gops_solver.support.errors import InputError, quoted
-from gops_solver.support.inputs import BYTE_ORDER_MARK, DOS_END_OF_FILE, read_bytes, text_encoding, unreadable
+from gops_solver.support.inputs import read_bytes, read_lines, unreadable
 from gops_solver.support.outputs import check_writable, replacing
 from gops_solver.support.remedies import Command, Phrase
 
 MAX_FILE_BYTES = 20_000_000
 """Of a file that is held in memory: a pipe, a workbook, or one that is read into a list."""
 
-_SAMPLE_BYTES = 2**16
 _ZIP_MARK = b"PK\3\4"
 
 
@@ -59,10 +54,10 @@ class GameFile:
     def __iter__(self) -> Iterator[Entry]:
         if isinstance(self._source, bytes) and self._source.startswith(_ZIP_MARK):
             columns, rows = workbook_rows(self._source, self.name, self._given)
-        elif is_json(_lines(self._source, self.name)):
-            return json_entries(_lines(self._source, self.name), self.name)
+        elif is_json(read_lines(self._source, self.name)):
+            return json_entries(read_lines(self._source, self.name), self.name)
         else:
-            columns, rows = csv_rows(_lines(self._source, self.name), self.name, self._given)
+            columns, rows = text_rows(read_lines(self._source, self.name), self.name, self._given)
         self.columns = {role: columns.headings[place] for role, place in columns.places.items()}
         return Log(self.name, columns, self._stated, self._from_zero).entries(rows)
 
@@ -119,9 +114,9 @@ def check_holds_records(path: Path) -> None:
         return
     remedy = "It is left as it is. Name another file."
     try:
-        with closing(_lines(path, str(path))) as lines:
+        with closing(read_lines(path, str(path))) as lines:
             line = first_foreign_line(lines, str(path))
-    except InputError as error:
+    except (InputError, OSError) as error:
         raise InputError(f"{path} cannot be read as game records.", remedy) from error
     if line:
         raise InputError(f"Games are not saved to {path}: its line {line} is not a game record.", remedy)
@@ -137,32 +132,3 @@ def _path_or_bytes(path: Path) -> Path | bytes:
     except OSError as error:
         raise unreadable(path, error) from error
     return read_bytes(path, MAX_FILE_BYTES)
-
-
-def _lines(source: Path | bytes, name: str) -> Generator[str, None, None]:
-    try:
-        with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as raw:
-            encoding = encoding_of(raw, name)
-            raw.seek(0)
-            with io.TextIOWrapper(raw, encoding) as text:
-                for number, line in enumerate(iter(partial(text.readline, MAX_RECORD + 1), ""), 1):
-                    if "\0" in line:
-                        raise InputError(f"{name} is damaged: line {number} holds a NUL byte. Take that out.")
-                    if len(line) > MAX_RECORD:
-                        raise InputError(f"{name} has a line of over {MAX_RECORD:,} characters. Save it a game a line.")
-                    yield line.strip(BYTE_ORDER_MARK + DOS_END_OF_FILE)
-    except OSError as error:
-        raise unreadable(Path(name), error) from error
-    except UnicodeError:
-        raise InputError(f"{name} is not all in one encoding. Save it again, in UTF-8.") from None
-
-
-def encoding_of(raw: BinaryIO, name: str) -> str:
-    """It goes by the first part that is not plain ASCII, since a name with an accent may come late in a long file."""
-    while sample := raw.read(_SAMPLE_BYTES):
-        if b"\0" in sample or not sample.isascii():
-            rest_of_line = b"" if b"\0" in sample else raw.readline(MAX_RECORD)  # so as not to end inside a character
-            encoding = text_encoding(sample + rest_of_line, name)
-            byte_order = "_le" if sample.startswith(codecs.BOM_UTF16_LE) else "_be"  # what is added has no mark
-            return encoding + byte_order if encoding in ("utf_16", "utf_32") else encoding
-    return "utf_8"

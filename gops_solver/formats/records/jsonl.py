@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from gops_solver.formats.json_text import with_plain_keys
 from gops_solver.formats.records.entries import Entry, faulty
 from gops_solver.game.record import Record
 from gops_solver.game.rules import written_rules
-from gops_solver.support.errors import InputError, quoted
+from gops_solver.support.errors import InputError
+from gops_solver.support.inputs import MAX_LINE
 from gops_solver.support.remedies import Command, Phrase
 
 FORMAT = "gops-record"
-MAX_RECORD = 20_000_000
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"))
 _OUR_LINE = re.compile(r'\{"format":"gops-record",.*\]\}\n')
@@ -52,7 +53,7 @@ def is_json(lines: Iterable[str]) -> bool:
 
 
 def json_entries(lines: Iterable[str], name: str) -> Iterator[Entry]:
-    from gops_solver.formats.records.models import players_in, record_from_json
+    from gops_solver.formats.json_models import players_in, record_from_json
 
     for line, document in _documents(lines, name):
         try:
@@ -82,7 +83,7 @@ def _check_format(document: Any) -> None:
 
 def _documents(lines: Iterable[str], name: str) -> Iterator[tuple[int, Any]]:
     """Each JSON value after the line where it begins. An error stands for each game that broken JSON hides."""
-    decoder = json.JSONDecoder(object_pairs_hook=_with_plain_keys)
+    decoder = json.JSONDecoder(object_pairs_hook=with_plain_keys)
     for line, text in _pieces(lines, name):
         end = 0
         while (gap := _BETWEEN_RECORDS.match(text, end)) and gap.end() < len(text):
@@ -109,27 +110,16 @@ def _pieces(lines: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
         structure = _TEXT_OR_COMMENT.sub("", line)
         open_braces += structure.count("{") - structure.count("}")
         length += len(line)
-        if length > MAX_RECORD:
+        if length > MAX_LINE:
             raise InputError(f"{name}, line {first_line}: no record is this long. Check that it is the right file.")
     yield first_line, "".join(piece)
-
-
-def _with_plain_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Case and padding mean nothing in a key. It may stand twice if it says the same."""
-    document: dict[str, Any] = {}
-    for typed_key, value in pairs:
-        key = typed_key.strip().lower()
-        first = document.setdefault(key, value)
-        if first is not value and first != value:  # NaN is unequal even to itself
-            raise InputError(f"{quoted(key)} has two values")
-    return document
 
 
 def _broken(error: Exception, first_line: int) -> InputError:
     if isinstance(error, json.JSONDecodeError):
         cause = f"{error.msg.removesuffix(' at')} at line {first_line + error.lineno - 1}, column {error.colno}"
     else:
-        cause = str(error) if isinstance(error, InputError) else "too long or too deep"
+        cause = error.cause.removesuffix(".") if isinstance(error, InputError) else "too long or too deep"
     remedy = Phrase(
         "Give JSON Lines as {} writes them.", Command("play"), python="Give JSON Lines as `write_records` writes them."
     )

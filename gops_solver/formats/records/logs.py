@@ -15,7 +15,7 @@ from itertools import chain, combinations
 from operator import add, eq
 from typing import Any, Literal, get_args
 
-from gops_solver.formats.cells import card_in, tidy
+from gops_solver.formats.cells import Row, card_in, tidy
 from gops_solver.formats.records.columns import (
     NAME_ROLES,
     POINT_ROLES,
@@ -34,7 +34,7 @@ from gops_solver.formats.records.entries import (
     faulty,
     record_of_cards,
 )
-from gops_solver.formats.records.rows import GamesOnDisk, Row, cards_in, differs, holds_whole_game, number_in
+from gops_solver.formats.records.rows import GamesOnDisk, cards_in, differs, holds_whole_game, number_in
 from gops_solver.formats.workbooks import UNCALCULATED
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.record import Record

@@ -1,32 +1,22 @@
 """The rows of a log: finding its header, passing over remarks, and gathering the rows of each game."""
 
-import csv
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice
-from typing import NamedTuple
 
-from gops_solver.formats.cells import MAX_CELL, SEPARATORS, card_in, is_number, tidy
+from gops_solver.formats.cells import HEADER_WITHIN, MAX_CELL, Row, card_in, csv_header, csv_rows, is_number, tidy
 from gops_solver.formats.records.columns import CARD_ROLES, NAME_ROLES, Columns, likeness_to_header, read_header
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.inputs import located
 
-_TITLE_LINES = 100
-_LONGEST_HEADER = 10_000
 _LONGEST_LIST = 1000
 _BLANK = re.compile(r"[-–:\s]*|n/?a|nan|none|null")
 _TOTAL = re.compile(r"(grand |final )?(total|sum|average|mean|score|final)s?:?")
 _SUIT = re.compile(r"[♠-♧]\ufe0f?|(?<=[\dajqkt]) ?[shdc]\b|(of )?(spade|heart|diamond|club)s?\b")
 _BETWEEN_CARDS = re.compile(r"\b(?:c|array|np\.\w+)\(|[\s,;|/\[\]()'\"]+|(?<=\w)-(?=\w)")  # R writes c(2, 1)
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-    """At least as many as the header has."""
 
 
 @lru_cache(maxsize=1024)  # a long log repeats a few short texts
@@ -46,40 +36,29 @@ def number_in(cell: str) -> float | None:
     return float(tidy(cell)[:MAX_CELL].removesuffix("%").replace(",", ".")) if is_number(cell) else None
 
 
-def csv_rows(lines: Iterator[str], name: str, given: Mapping[str, str]) -> tuple[Columns, Iterator[Row]]:
-    """The header may stand under a title. The right separator is the one that shows it."""
-    head = list(islice(lines, _TITLE_LINES))
-    readings = [
-        (at, separator, next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator, skipinitialspace=True), []))
-        for at, line in enumerate(head, 1)
-        for separator in SEPARATORS
-    ]
-    header_line, separator, header = max(readings, key=lambda reading: likeness_to_header(reading[2], given))
-    if len(header) < 2:
+def text_rows(lines: Iterator[str], name: str, given: Mapping[str, str]) -> tuple[Columns, Iterator[Row]]:
+    head = list(islice(lines, HEADER_WITHIN))
+    header, separator = csv_header(head, lambda cells: likeness_to_header(cells, given))
+    if len(header.cells) < 2:
         raise InputError(
             f"{name} is not a game record: it is not JSON, and has no header that names a prize.",
             "Give JSON Lines, or a log with columns such as game, round, player1, player2, prize, bid1, bid2.",
         )
-    columns = read_header(header, given, f"{name}, line {header_line}")
+    columns = read_header(header.cells, given, f"{name}, line {header.line}")
 
     def rows() -> Iterator[Row]:
-        reader = csv.reader(chain(head[header_line:], lines), delimiter=separator, skipinitialspace=True)
-        line = header_line + 1
-        try:
-            for cells in reader:
-                if header_line + reader.line_num > line and _swallowed_rows(cells, separator):
-                    raise csv.Error("a quotation mark is not closed")
-                yield Row(line, cells)
-                line = header_line + reader.line_num + 1
-        except csv.Error as error:
-            raise InputError(f"{name}, line {line}: this is not CSV ({error}). Correct it, or save it again.") from None
+        with located(name):
+            for row in csv_rows(chain(head, lines), separator, header.line):
+                if _swallowed_rows(row.cells, separator):
+                    raise InputError(f"line {row.line}: a quotation mark is not closed. Close it, or take it out.")
+                yield row
 
     return columns, _without_remarks(rows(), columns, name)
 
 
 def _swallowed_rows(cells: Sequence[str], separator: str) -> bool:
     """A note may run over several lines, but these lines look like rows of the file."""
-    later_lines = (line for cell in cells for line in cell.split("\n")[1:])
+    later_lines = (line for cell in cells if "\n" in cell for line in cell.split("\n")[1:])
     return any(sum(map(is_number, line.split(separator))) > 1 or line.count(separator) > 3 for line in later_lines)
 
 
@@ -90,7 +69,7 @@ def workbook_rows(data: bytes, name: str, given: Mapping[str, str]) -> tuple[Col
     headers: dict[str, Row] = {}
     with located(name):
         for sheet in worksheets(data):
-            head = [Row(line, list(cells)) for line, cells in enumerate(islice(sheet.rows, _TITLE_LINES), 1)]
+            head = [Row(line, list(cells)) for line, cells in enumerate(islice(sheet.rows, HEADER_WITHIN), 1)]
             headers[sheet.name] = max(head, key=lambda row: likeness_to_header(row.cells, given), default=Row(1, []))
     if not headers:
         raise InputError(f"{name} has no visible sheet. Show the one with the log.")
@@ -123,6 +102,7 @@ def workbook_rows(data: bytes, name: str, given: Mapping[str, str]) -> tuple[Col
 
 
 def _without_remarks(rows: Iterable[Row], columns: Columns, name: str) -> Iterator[Row]:
+    """Each row has at least as many cells as the header."""
     header = list(map(tidy, columns.headings))
     prizes = columns.cards[0][0]
     for row in rows:
