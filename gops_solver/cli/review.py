@@ -197,7 +197,7 @@ def _show_rounds(review: "gops.Review") -> None:
             _cost(played.their_cost, review),
             _figure(played.deal_luck + played.bid_luck, review),
             _figure(played.value_after, review),
-            mix_text(played.my_mix),
+            "any card" if played.indifferent else mix_text(played.my_mix),
         )
     show(table)
 

@@ -83,3 +83,11 @@ def test_the_engine_assumes_no_score_and_no_key():
 def test_a_minus_is_no_range(prizes):
     with pytest.raises(gops.InputError, match="not a card"):
         gops.parse_position(mine="1-3", theirs="1-3", prizes=prizes)
+
+
+def test_a_review_charges_a_win_that_is_thrown_away():
+    typed = "review --prizes 3,4,1,2 --mine 1,2,3,4 --theirs 4,3,1,2 --objective win"
+    rounds = json.loads(CliRunner().invoke(app, f"{typed} --json").stdout)["rounds"]
+    assert [played["my_cost"] for played in rounds] == pytest.approx([0, 2, 0, 0])
+    assert [played["indifferent"] for played in rounds] == [False, False, True, False]
+    assert "any card" in CliRunner().invoke(app, typed).stdout

@@ -46,6 +46,8 @@ class ReviewedRound:
     value_after: float
     approximate: bool = False
     """Whether this round's figures come from the shipped approximation."""
+    indifferent: bool = False
+    """Whether each of my cards was as good as any other against every reply."""
 
 
 class PlayedRound(NamedTuple):

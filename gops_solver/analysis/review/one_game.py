@@ -23,6 +23,7 @@ from gops_solver.game.cards import Cards
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Rules, written_rules
 from gops_solver.game.scoring import banked, payoff
+from gops_solver.game.verdict import are_alike
 from gops_solver.matrix.fallback import Floats
 from gops_solver.support.errors import InputError, NotSolved
 from gops_solver.support.outputs import check_suffix, check_writable, replacing
@@ -178,6 +179,7 @@ def _reviewed(played: PlayedRound, equilibrium: Equilibria, value_before: float,
         bid_luck=value_after - value_with_prize + my_cost - their_cost,
         value_after=value_after,
         approximate=equilibrium.approximate.item(),
+        indifferent=are_alike(equilibrium.matrices[0]),
     )
 
 

@@ -13,8 +13,9 @@ const LEAST_SHOWN = 0.005; // a smaller share would show as 0%
 const HEADINGS = ["Explore", "Prize", "You", "They", "Your cost", "Their cost", "Luck", "Value", "Advised mix"];
 const APPROXIMATE_ROUNDS = html`<p class="note">≈ marks an approximate round. The next one's luck is approximate too.</p>`;
 
-function mixText(mix) {
-  const likely = Object.entries(mix).filter(([, share]) => share > LEAST_SHOWN);
+function mixText({ my_mix, indifferent }) {
+  if (indifferent) return html`<span class="mix">any card</span>`;
+  const likely = Object.entries(my_mix).filter(([, share]) => share > LEAST_SHOWN);
   const entry = ([card, share]) => html`<span><b>${rank(card)}</b> ${percent(share)}%</span>${" "}`;
   return html`<span class="mix">${likely.map(entry)}</span>`;
 }
@@ -25,7 +26,7 @@ export const mistakeLink = (rules, round, title, note) => html`
     <span class="pair">
       ${smallCard(round.my_bid, SUITS.mine)}for${smallCard(round.position.showing, SUITS.prizes)}
     </span>
-    <span><b>${title}</b><span class="note">${note} ${mixText(round.my_mix)}</span></span>
+    <span><b>${title}</b><span class="note">${note} ${mixText(round)}</span></span>
   </a>
 `;
 
@@ -86,7 +87,7 @@ function everyRound({ rounds, rules }, digits) {
     cost(round.their_cost),
     signed(round.deal_luck + round.bid_luck, digits),
     html`<b>${signed(round.value_after, digits)}</b>`,
-    mixText(round.my_mix),
+    mixText(round),
   ]);
   return html`
     <${Scrolling} label="Every round"><${Table} kind="rounds" headings=${HEADINGS} rows=${rows} /><//>
