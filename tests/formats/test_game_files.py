@@ -66,6 +66,7 @@ def streamed(tmp_path):
         ROUNDS.replace(HEADER, "Game ID, Turn, Player A, Player B, Prize Card, Player A's bid, B bid\n"),
         ROUNDS.replace(HEADER, "match,round_no,p0_name,p1_name,prize,p0Bid,p1Bid\n"),
         ROUNDS.replace(HEADER, "game,round,player,opponent,showing,mine,theirs\n"),
+        ROUNDS.replace(HEADER, "game,round,model,bot_name,prize,model_bid,bot_bid\n"),
         columns(ROUNDS, 6, 5, 4, 3, 2, 1, 0),
         columns(ROUNDS, 1, 2, 3, 4, 5, 6),
         columns(ROUNDS, 0, 2, 3, 4, 5, 6),
@@ -92,7 +93,7 @@ def streamed(tmp_path):
         json.dumps(DOCUMENTS, indent=2),
         "\n".join(json.dumps(document, indent=0).replace(": {", ":\n{") for document in DOCUMENTS),
     ],
-    ids=range(36),
+    ids=range(37),
 )
 def test_a_file_as_people_save_it(streamed, tmp_path, data):
     assert streamed(data) == RECORDS == read_records(tmp_path / "games", ties="split")
@@ -106,6 +107,8 @@ def test_a_file_as_people_save_it(streamed, tmp_path, data):
         ("prize,North's bid,bid of South", ("North", "South")),
         ("prize,human_bid,bot_bid", ("human", "bot")),
         ("prize,Ann bid,Bob bid,winning bid", ("Ann", "Bob")),
+        ("prize,player_bid,bot_bid", ("player", "bot")),
+        ("prize,Player,Bot", ("Player", "Bot")),
         ("prize,p1,p2", ("player 1", "player 2")),
         ("# prize,bid_a,bid_b", ("player 1", "player 2")),
     ],
@@ -253,6 +256,12 @@ def test_what_a_log_leaves_open_is_asked_and_the_answer_settles_it(text, asked, 
     assert f"`{question.option}=" in str(question)
     first = read(text, **answer)[0]
     assert {field: getattr(first, field) for field in expected} == expected
+
+
+def test_seats_may_count_from_zero_when_the_caller_names_the_bids():
+    text = "player0,player1,prizes,action0,action1,score0,score1\nAnn,Bob,2 1,1 2,2 1,1,2\n"
+    for log in (text, columns(text, 0, 1, 2, 3, 4)):
+        assert read(log, columns={"bid1": "action0", "bid2": "action1"})[0].players == ("Ann", "Bob")
 
 
 def test_the_columns_that_were_used_are_told():

@@ -61,12 +61,12 @@ class Heading(NamedTuple):
     """The rest of the heading: the `2` of `bid2`, or a name."""
     round: int | None
     name: str
-    """What to call a player whose bids stand here."""
+    """Whose it is, or failing that the `bot` of `bot bid`."""
 
     @property
     def seat(self) -> int | str:
         """As the log numbers it, or else the name."""
-        return _SEAT_OF_WORD.get(self.whose.lower(), self.whose.lower())
+        return _SEAT_OF_WORD.get(self.name.lower(), self.name.lower())
 
     @property
     def stem(self) -> list[str]:
@@ -140,7 +140,7 @@ def read_header(cells: Sequence[str], given: Mapping[str, str], place: str) -> C
     is_guess = len(unknown) == 2 and "bid1" not in given and "bid2" not in given
     is_guess &= not any(heading.kind == "bid" for heading in headings)
     if is_guess:  # as in `prize,p1,p2` and `prize,Ann,Bob`
-        free = [heading._replace(kind="bid", name=heading.text) if heading in unknown else heading for heading in free]
+        free = [heading._replace(kind="bid") if heading in unknown else heading for heading in free]
 
     for role, candidates in _candidates(free, place, texts, given).items():
         plainest = [heading for heading in candidates if tidy(heading.text) == role] or candidates
@@ -151,13 +151,15 @@ def read_header(cells: Sequence[str], given: Mapping[str, str], place: str) -> C
 
     prizes, *bids = _card_columns(chosen, place, texts)
     first, second = (seat[0] for seat in bids)
+    is_by_seat = first.stem == second.stem and (first.whose or second.whose)
+    names = tuple(one.text if is_guess else one.name or one.text for one in (first, second))
     used = {heading.place for heading in chosen.values()}
     has_names = all(role in chosen for role in NAME_ROLES) or any(role in given for role in NAME_ROLES)
     return Columns(
         headings=texts,
         places={role: chosen[role].place for role in sorted(chosen, key=lambda role: chosen[role].place)},
         cards=tuple([heading.place for heading in by_round] for by_round in (prizes, *bids)),
-        players=_DEFAULT_NAMES if first.stem == second.stem else (first.name, second.name),
+        players=_DEFAULT_NAMES if is_by_seat else names,
         guessed_bids=is_guess and bool(first.stem or second.stem),
         may_be_names=[] if has_names else [heading for heading in unknown if heading.place not in used],
     )
@@ -182,7 +184,10 @@ def _candidates(
     numbered: list[int | str] = [seat for seat in range(4) if seat in bidders]
     if len(numbered) > 2 and not {"bid1", "bid2"} <= given.keys():
         raise InputError(f"{place}: a log must have two players' bids, and this has more. Give JSON Lines for three.")
-    in_order: list[int | str] = numbered if len(numbered) == 2 else bidders if len(bidders) == 2 else [1, 2]
+    in_order = numbered if len(numbered) == 2 else bidders
+    if len(in_order) != 2:  # the caller names the bids, so the names and scores show how the log counts its seats
+        from_zero = any(one.seat == 0 for one in headings if one.kind in ("player", "score"))
+        in_order = [0, 1] if from_zero else [1, 2]
 
     candidates = defaultdict(list)
     for heading in headings:
@@ -232,8 +237,8 @@ def _heading(place: int, text: str, by_round: bool) -> Heading:
         kind = "bid"
     else:
         kind = _KIND_OF_HEADING.get(" ".join(lowered), "player" if is_of_a_player and not kinds else "")
-    name = whose or " ".join(word for word in words if word.lower() in _PLAYER_WORDS)  # as in `bot bid`
-    return Heading(place, text, kind, whose, number, name if kind == "bid" and name else text)
+    name = whose or " ".join(word for word in words if word.lower() in _PLAYER_WORDS - {"name"})
+    return Heading(place, text, kind, whose, number, name)
 
 
 def _take_round(words: list[str]) -> int | None:
