@@ -24,16 +24,18 @@ def game_value(matrix):
 
 
 def drop(cards, card):
-    return tuple(other for other in cards if other != card)
+    at = cards.index(card)
+    return tuple(cards[:at] + cards[at + 1 :])
 
 
 def payoff_matrix(variant, mine, theirs, prizes, showing, lead=0, pot=0):
-    """`variant` is (objective, ties, order)."""
+    """`variant` is (objective, ties, order). In listed order, give the prizes in the order in which they will show."""
     objective, ties, _ = variant
     matrix = np.zeros((len(mine), len(theirs)))
     for i, bid in enumerate(mine):
         for j, reply in enumerate(theirs):
-            gain = 0 if bid == reply else (showing + pot) * (1 if bid > reply else -1)
+            i_take_it = bid > reply if showing + pot > 0 else bid < reply
+            gain = 0 if bid == reply else (showing + pot) * (1 if i_take_it else -1)
             carried = showing + pot if bid == reply and ties == "carry" else 0
             rest = variant, drop(mine, bid), drop(theirs, reply), drop(prizes, showing)
             matrix[i, j] = value(*rest, lead + gain, carried) if objective == "win" else gain + value(*rest, 0, carried)
@@ -45,5 +47,6 @@ def value(variant, mine, theirs, prizes, lead, pot):
     """The value before a prize shows."""
     if not prizes:
         return np.sign(lead)
-    shown = {"random": prizes, "ascending": [min(prizes)], "descending": [max(prizes)]}[variant[2]]
+    by_order = {"random": prizes, "ascending": [min(prizes)], "descending": [max(prizes)], "listed": prizes[:1]}
+    shown = by_order[variant[2]]
     return np.mean([game_value(payoff_matrix(variant, mine, theirs, prizes, prize, lead, pot)) for prize in shown])

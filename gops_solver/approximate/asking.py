@@ -71,7 +71,7 @@ def approximate_strategy(
     check_position(position, rules)
     require_showing(position)
     try:
-        [lookup] = tablebase.sources.look_up([Positions.of(position)], max_seconds, use_memo=True)
+        [lookup] = tablebase.sources.look_up([Positions.of(position, rules)], max_seconds, use_memo=True)
     except NotSolved as refusal:
         if has_model(rules):
             raise
@@ -115,7 +115,7 @@ def _read_model(rules: Rules, lookup: Lookup) -> None:
     if lookup.hand_size not in HAND_SIZES:
         return
     model = shipped_model(rules)
-    rows = lookup.missing[[is_modelled(lookup.positions.at(row), rules) for row in lookup.missing]]
+    rows = lookup.missing[[is_modelled(lookup.positions.at(row, rules), rules) for row in lookup.missing]]
     for start in range(0, len(rows), _POSITIONS_AT_ONCE):
         some = rows[start : start + _POSITIONS_AT_ONCE]
         lookup.fill(some, model.matrices(lookup.positions.take(some)), model.typical_errors[lookup.hand_size])

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.lib.npyio import NpzFile
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Positions, points_in_masks
+from gops_solver.game.arrays import Positions, points_in_masks, prizes_at
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import lead_counts
 from gops_solver.matrix.fallback import Floats
@@ -61,7 +61,7 @@ def _matchup_features(positions: Positions, rules: Rules) -> list[Floats]:
 
 def _stakes_features(positions: Positions, rules: Rules) -> list[Floats]:
     unit = mean_prize(positions, rules)
-    prizes = scoring.prize_points(rules, ranks_in(positions.prizes, rules)) / unit[:, None]
+    prizes = prizes_at(rules, ranks_in(positions.prizes, rules)) / unit[:, None]
     even_prizes = np.linspace(0, 2, prizes.shape[1] + 2)[1:-1]
     columns = [positions.pot / unit]
     if scoring.lead_counts(rules):

@@ -17,7 +17,7 @@ from gops_solver.support.quantities import bound_text
 
 def show_answer(answer: "gops.HiddenMix") -> None:
     pot = f", pot {answer.pot}" if answer.pot else ""
-    show(f"{answer.rules}\n{moment_text(answer.history, answer.showing)}, lead {answer.lead}{pot}\n")
+    show(f"{answer.rules}\n{moment_text(answer.history, answer.showing, answer.rules)}, lead {answer.lead}{pot}\n")
     _show_mix(answer)
     gain = f"{bound_text(answer.exploitability)} {units_of(answer.rules).gain}"
     show(f"\nAgainst the whole strategy, a best response gains at most {gain}.")

@@ -4,13 +4,14 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any
 
 import typer
 
 from gops_solver.cli.output import note
 from gops_solver.game.cards import MAX_CARDS
-from gops_solver.game.rules import Rules, check_open_bids
+from gops_solver.game.prizes import parse_prizes
+from gops_solver.game.rules import GameName, Objective, Order, Rules, Ties, check_open_bids
 from gops_solver.support.machine import job_count
 from gops_solver.support.remedies import Command, Option
 
@@ -30,16 +31,17 @@ ApproximateOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else on stdout.")]
 
-# The help for each field of `Rules`. The option takes its name, type and default from the field.
-_RULE_HELP = {
-    "cards": f"Cards in each suit, 1 to {MAX_CARDS}.",
-    "objective": "Play for the margin, or to win.",
-    "ties": "What becomes of a tied prize.",
-    "order": "The order of the prizes.",
-    "hidden_bids": "Show only who won each round, not the other bid.",
+# An option for each field of `Rules`, and one that names a whole game. Only those that are given count.
+_RULE_OPTIONS: dict[str, tuple[Any, str]] = {
+    "rules": (GameName, "A game by name: gops is 13 cards to win with carry, and geier is Hols der Geier."),
+    "cards": (int, f"Cards in each suit, 1 to {MAX_CARDS}. Default: 13, or as many as there are prizes."),
+    "objective": (Objective, "Play for the margin, or to win. Default: points."),
+    "ties": (Ties, "What becomes of a tied prize. Default: split."),
+    "order": (Order, "The order of the prizes; listed is that of --prize-deck. Default: random."),
+    "prize_deck": (str, "Other prizes than 1 to n, such as -2,-1,1-4. They may be negative, zero or repeated."),
+    "hidden_bids": (bool, "Show only who won each round, not the other bid."),
 }
-_RULE_TYPES = get_type_hints(Rules)
-_COMMON_TYPES = _RULE_TYPES | {"cache": Path, "jobs": int, "seed": int}
+_COMMON_TYPES = {name: kind for name, (kind, _) in _RULE_OPTIONS.items()} | {"cache": Path, "jobs": int, "seed": int}
 # These commands take their rules from elsewhere, and must not be thought to serve hidden bids.
 _OPEN_BIDS_ONLY = {"review": "A review", "serve": "The page"}
 
@@ -54,7 +56,7 @@ def with_common_options(command: Callable[..., None]) -> Callable[..., None]:
     takes_rules = "rules" in declared
     shown = {name: parameter for name, parameter in declared.items() if name != "rules"}
     if takes_rules:
-        shown |= {rule: _rule_option(rule) for rule in _RULE_TYPES}
+        shown |= {rule: _rule_option(rule) for rule in _RULE_OPTIONS}
     unused = {
         name: _keyword(name, Annotated[kind, typer.Option(Option(name).as_typed, hidden=True)], None)
         for name, kind in _COMMON_TYPES.items()
@@ -70,16 +72,25 @@ def with_common_options(command: Callable[..., None]) -> Callable[..., None]:
             if given.pop(name) is not None:
                 note(f"Note: {Option(name).as_typed} has no effect on `gops {command.__name__}`.")
         if takes_rules:
-            given["rules"] = Rules(**{rule: given.pop(rule) for rule in _RULE_TYPES})
+            given["rules"] = _rules_from({rule: given.pop(rule) for rule in _RULE_OPTIONS})
         command(**given)
 
     vars(run)["__signature__"] = inspect.Signature([*shown.values(), *unused.values()])  # Typer reads this
     return run
 
 
+def _rules_from(options: dict[str, Any]) -> Rules:
+    given = {name: value for name, value in options.items() if value is not None}
+    if "prize_deck" in given:
+        given["prize_deck"] = parse_prizes(given["prize_deck"])
+    return Rules.named(given.pop("rules"), **given) if "rules" in given else Rules(**given)
+
+
 def _rule_option(rule: str) -> inspect.Parameter:
-    option = typer.Option(Option(rule).as_typed, help=_RULE_HELP[rule], rich_help_panel="Rules")
-    return _keyword(rule, Annotated[_RULE_TYPES[rule], option], getattr(Rules, rule))
+    kind, text = _RULE_OPTIONS[rule]
+    metavar = "LIST" if rule == "prize_deck" else None
+    option = typer.Option(Option(rule).as_typed, help=text, metavar=metavar, rich_help_panel="Rules")
+    return _keyword(rule, Annotated[kind, option], None)
 
 
 def _keyword(name: str, annotation: Any, default: Any) -> inspect.Parameter:

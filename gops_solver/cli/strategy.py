@@ -51,7 +51,8 @@ def _percentages(mix: Mapping[int, float | Fraction]) -> dict[int, str]:
 def _show(answer: "gops.Strategy | gops.ApproximateStrategy | gops.ExactStrategy") -> None:
     rules = answer.rules
     position = answer.position
-    show(f"{rules}\n{position.text(with_lead=lead_counts(rules) or position.lead != 0, with_pot=has_pot(rules))}\n")
+    with_lead = lead_counts(rules) or position.lead != 0
+    show(f"{rules}\n{position.text(rules, with_lead=with_lead, with_pot=has_pot(rules))}\n")
     if table := _mixes(answer):
         show(table)
         show()

@@ -1,4 +1,4 @@
-"""Many positions at once, as NumPy arrays, and the sets of cards in them."""
+"""Many positions at once, as NumPy arrays, and the sets of cards in them. Prizes go by their slots: see `slots.py`."""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from gops_solver.game import scoring
 from gops_solver.game.cards import MAX_CARDS, from_mask, to_mask
-from gops_solver.game.position import MAX_LEAD, MAX_POT, Position, check_position
-from gops_solver.game.rules import Rules, can_show, has_pot
+from gops_solver.game.position import MAX_LEAD, Position, check_position, possible_pots
+from gops_solver.game.rules import Rules, has_pot
+from gops_solver.game.slots import prize_in, prize_mask, prizes_in, slot_showing, slots_that_can_show
 from gops_solver.support.errors import InputError
 
 Ints = NDArray[np.int64]
@@ -57,17 +58,34 @@ def by_place(by_card: Floats, hands: Ints, rules: Rules) -> Floats:
     return by_card[held(hands, rules)].reshape(len(hands), -1)
 
 
-@lru_cache(maxsize=8)
-def _points_by_mask(rules: Rules) -> Ints:
-    points = np.zeros(1, np.int64)
-    for prize in rules.deck:  # the masks with this bit follow all those without it
-        points = np.concatenate([points, points + scoring.prize_points(rules, prize)])
-    return points
+def prizes_at(rules: Rules, slots: scoring.Numbers) -> scoring.Numbers:
+    """The prize in each slot, and 0 for none."""
+    return slots if rules.prize_deck is None else np.array((0, *rules.prizes))[slots]
 
 
-def points_in_masks(rules: Rules, prizes: scoring.Numbers) -> scoring.Numbers:
-    """What the prizes of each bit mask, or of a single one, score together."""
-    return _points_by_mask(rules)[prizes]
+def _slots_holding(rules: Rules, left: Ints, prizes: Ints) -> Ints:
+    """For each bit mask, the lowest of its slots that holds that prize, or 0 if none does."""
+    holds_it = held(left, rules) & (np.array(rules.prizes) == prizes[:, None])
+    slots: Ints = (holds_it.argmax(axis=1) + 1) * holds_it.any(axis=1)
+    return slots
+
+
+def at_stake(rules: Rules, showing: scoring.Numbers, pot: scoring.Numbers) -> scoring.Numbers:
+    """For the slots that show."""
+    return prizes_at(rules, showing) + pot
+
+
+@lru_cache(maxsize=16)
+def sums_by_mask(by_slot: tuple[int, ...]) -> Ints:
+    sums = np.zeros(1, np.int64)
+    for figure in by_slot:  # the masks with this bit follow all those without it
+        sums = np.concatenate([sums, sums + figure])
+    return sums
+
+
+def points_in_masks(rules: Rules, prizes: scoring.Numbers, pot: scoring.Numbers = 0) -> scoring.Numbers:
+    """`scoring.points_in_play` for each bit mask, or for a single one."""
+    return sums_by_mask(tuple(map(abs, rules.prizes)))[prizes] + abs(pot) * (prizes != 0)
 
 
 def can_show_masks(rules: Rules, prizes: Ints) -> Ints:
@@ -75,14 +93,15 @@ def can_show_masks(rules: Rules, prizes: Ints) -> Ints:
     if rules.order == "random":
         return prizes
     sets, set_of_row = np.unique(prizes, return_inverse=True)
-    masks = [to_mask(can_show(rules, from_mask(mask))) for mask in sets.tolist()]
+    masks = [to_mask(slots_that_can_show(rules, mask)) for mask in sets.tolist()]
     return np.array(masks, np.int64)[set_of_row]
 
 
 class Positions(NamedTuple):
     """The fields of `Position` as equally long columns.
 
-    Hands and prizes are bit masks, and `showing` is 0 between rounds. `len` counts the columns; `size` counts the rows.
+    Hands and prizes are bit masks, and `showing` is a slot, or 0 between rounds. `len` counts the columns; `size`
+    counts the rows.
     """
 
     mine: Ints
@@ -100,10 +119,11 @@ class Positions(NamedTuple):
         return cls(deck, deck, deck, zero, zero, zero)
 
     @classmethod
-    def of(cls, position: Position) -> "Positions":
+    def of(cls, position: Position, rules: Rules) -> "Positions":
         """A single row."""
-        masks = map(to_mask, (position.mine, position.theirs, position.prizes))
-        return cls(*np.array([[*masks, position.showing or 0, position.lead, position.pot]], np.int64).T)
+        masks = to_mask(position.mine), to_mask(position.theirs), prize_mask(rules, position.prizes)
+        showing = slot_showing(rules, position.prizes, position.showing)
+        return cls(*np.array([[*masks, showing, position.lead, position.pot]], np.int64).T)
 
     @classmethod
     def joined(cls, *parts: "Positions") -> "Positions":
@@ -113,9 +133,10 @@ class Positions(NamedTuple):
     def size(self) -> int:
         return len(self.mine)
 
-    def at(self, row: int) -> Position:
-        mine, theirs, prizes, showing, lead, pot = (int(column[row]) for column in self)
-        return Position(from_mask(mine), from_mask(theirs), from_mask(prizes), showing or None, lead, pot)
+    def at(self, row: int, rules: Rules) -> Position:
+        mine, theirs, prizes, slot, lead, pot = (int(column[row]) for column in self)
+        showing = prize_in(rules, slot) if slot else None
+        return Position(from_mask(mine), from_mask(theirs), prizes_in(rules, prizes), showing, lead, pot)
 
     def take(self, rows: slice | Ints | Bools) -> "Positions":
         return Positions(*(column[rows] for column in self))
@@ -136,7 +157,7 @@ class Positions(NamedTuple):
     def after_bids(self, rules: Rules, my_bids: Ints, their_bids: Ints) -> "Positions":
         """The positions when the round is over and the next prize is not yet showing."""
         outcomes = scoring.outcome_of(my_bids, their_bids)
-        swings, pots = scoring.settle_duel(rules, outcomes, self.showing, self.pot)
+        swings, pots = scoring.settle_duel(rules, outcomes, at_stake(rules, self.showing, self.pot))
         return Positions(
             mine=self.mine ^ card_masks(my_bids),
             theirs=self.theirs ^ card_masks(their_bids),
@@ -151,7 +172,7 @@ class Positions(NamedTuple):
         return self._replace(lead=scoring.counted_lead(rules, self.lead))
 
     def decided(self, rules: Rules) -> Bools:
-        decided: Bools = scoring.is_decided(rules, points_in_masks(rules, self.prizes), self.lead, self.pot)
+        decided: Bools = scoring.is_decided(rules, points_in_masks(rules, self.prizes, self.pot), self.lead)
         return decided
 
     def distinct(self) -> tuple["Positions", Ints]:
@@ -159,7 +180,7 @@ class Positions(NamedTuple):
         if self.size == 1:
             return self, np.zeros(1, np.int64)
         cards = self.mine << 2 * _FIELD_BITS | self.theirs << _FIELD_BITS | self.prizes
-        numbers = self.lead << 2 * _FIELD_BITS | self.pot << _FIELD_BITS | self.showing
+        numbers = (self.lead << 2 * _FIELD_BITS) + (self.pot << _FIELD_BITS) + self.showing
         order = np.lexsort((numbers, cards))
         is_new = np.ones(self.size, bool)
         is_new[1:] = (np.diff(cards[order]) != 0) | (np.diff(numbers[order]) != 0)
@@ -168,27 +189,31 @@ class Positions(NamedTuple):
         return self.take(order[is_new]), places
 
 
-def check_positions(positions: Positions, rules: Rules) -> None:
-    """Refuse the first position that these rules do not allow, or that has no prize showing."""
-    mine, theirs, prizes, showing, lead, pot = positions
+def checked_positions(given: Positions, rules: Rules) -> Positions:
+    """From a caller's positions, in which `showing` is a prize's value. The first that is not allowed is refused."""
+    mine, theirs, prizes, showing, lead, pot = given
+    if len(outside := np.flatnonzero(prizes >> rules.cards)):
+        remedy = f"A mask has a bit for each of the {rules.cards} prizes, the lowest first."
+        raise InputError(f"Position {outside[0]}: a prize is not in a deck of {rules.cards} cards.", remedy)
+    slots = _slots_holding(rules, can_show_masks(rules, prizes), showing)
     sizes = np.bitwise_count(prizes)
-    # A number that is no card gets a bit that no set of prizes has.
-    shown = card_masks(np.where((showing >= 1) & (showing <= MAX_CARDS), showing, MAX_CARDS + 1))
+    pots = possible_pots(rules) if has_pot(rules) else range(1)
     allowed = (
         (np.bitwise_count(mine) == sizes)
         & (np.bitwise_count(theirs) == sizes)
-        & ((mine | theirs | prizes) >> rules.cards == 0)
-        & (can_show_masks(rules, prizes) & shown != 0)
+        & ((mine | theirs) >> rules.cards == 0)
+        & (slots != 0)
         & (lead >= -MAX_LEAD)
         & (lead <= MAX_LEAD)
-        & (pot >= 0)
-        & (pot <= (MAX_POT if has_pot(rules) else 0))
+        & (pot >= pots[0])
+        & (pot <= pots[-1])
     )
-    if allowed.all():
-        return
-    row = int(allowed.argmin())
-    try:  # the checks of a single position say what is wrong with it
-        cards = [from_mask(int(masks[row])) for masks in (mine, theirs, prizes)]
-        check_position(Position(cards[0], cards[1], cards[2], showing[row], lead[row], pot[row]), rules)
-    except InputError as error:
-        raise error.within(f"Position {row}: ") from error
+    if not allowed.all():
+        row = int(allowed.argmin())
+        try:  # the checks of a single position say what is wrong with it
+            hands = from_mask(int(mine[row])), from_mask(int(theirs[row]))
+            left = prizes_in(rules, int(prizes[row]))
+            check_position(Position(*hands, left, showing[row], lead[row], pot[row]), rules)
+        except InputError as error:
+            raise error.within(f"Position {row}: ") from error
+    return given._replace(showing=slots)

@@ -15,7 +15,7 @@ Cards = tuple[int, ...]
 _ALL_CARDS = frozenset(range(1, MAX_CARDS + 1))
 _FACES = {1: "A", 11: "J", 12: "Q", 13: "K"}
 _BY_NAME = {name: card for card, name in _FACES.items()} | {"ACE": 1, "JACK": 11, "QUEEN": 12, "KING": 13, "T": 10}
-_MAX_TEXT = 1000
+MAX_TEXT = 1000
 
 
 def card_name(card: int) -> str:
@@ -28,7 +28,7 @@ def card_names(cards: Iterable[int]) -> str:
 
 def parse_card(text: str) -> int:
     """One card, typed as a number or as A, J, Q or K in any case."""
-    word = unicodedata.normalize("NFKC", text[:_MAX_TEXT]).strip().upper()
+    word = unicodedata.normalize("NFKC", text[:MAX_TEXT]).strip().upper()
     card = int(word) if re.fullmatch("[0-9]{1,3}", word) else _BY_NAME.get(word, 0)
     if not 1 <= card <= MAX_CARDS:
         raise InputError(f"{quoted(text)} is not a card. Use a number from 1 to {MAX_CARDS}, or A, J, Q or K.")
@@ -37,8 +37,8 @@ def parse_card(text: str) -> int:
 
 def parse_cards(text: str) -> Cards:
     """Cards typed as `1,5,13`, `A,5,K`, `a 5 k` or `2-7`, in the order given and with any repeats."""
-    if len(text) > _MAX_TEXT:
-        raise InputError(f"A list of cards can be {_MAX_TEXT} characters long at most. Type it like 1,5,13 or 2-7.")
+    if len(text) > MAX_TEXT:
+        raise InputError(f"A list of cards can be {MAX_TEXT} characters long at most. Type it like 1,5,13 or 2-7.")
     plain = re.sub("[–−]", "-", unicodedata.normalize("NFKC", text))
     plain = re.sub(r"\s*-\s+", "-", plain)  # "3 - 4" is a range, but the dash in "3 -4" is a minus
     cards: list[int] = []
@@ -59,11 +59,15 @@ def _card_or_range(word: str) -> Iterable[int]:
     return range(start, end + step, step)
 
 
-def as_distinct_cards(cards: Iterable[int], what: str) -> Cards:
-    """A caller's cards, checked, in the order given. `what` names them in an error."""
+def as_whole_numbers(cards: Iterable[int], what: str) -> tuple[int, ...]:
     if type(cards) is not tuple and (isinstance(cards, str | bytes) or not isinstance(cards, Iterable)):
         raise InputError(f"{what} must be a list of card numbers, such as [2, 4], not {quoted(cards)}.")
-    given = tuple([card if type(card) is int else whole_number(card, f"A card in {what}") for card in cards])
+    return tuple([card if type(card) is int else whole_number(card, f"A card in {what}") for card in cards])
+
+
+def as_distinct_cards(cards: Iterable[int], what: str) -> Cards:
+    """A caller's cards, checked, in the order given. `what` names them in an error."""
+    given = as_whole_numbers(cards, what)
     distinct = set(given)
     if not distinct <= _ALL_CARDS:
         wrong = min(given) if min(given) < 1 else max(given)

@@ -57,7 +57,7 @@ def draws_of(seed: int, players: Sequence[str]) -> list[str]:
 
 def deal(rules: Rules, chance: Chance) -> Cards:
     """The prizes in the order in which they will show."""
-    left = rules.deck
+    left = rules.prizes
     order = []
     while left:
         candidates = can_show(rules, left)

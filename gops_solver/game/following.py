@@ -3,10 +3,9 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from gops_solver.game.cards import card_name, card_names
 from gops_solver.game.position import Position, first_position, require_showing, with_sure_prize
 from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules, can_show, check_open_bids
+from gops_solver.game.rules import Rules, can_show, check_open_bids, prize_name, prize_names
 from gops_solver.support.errors import InputError
 from gops_solver.support.quantities import whole_number
 
@@ -46,7 +45,8 @@ class FollowedGame:
         self._check_not_over()
         allowed = can_show(self.rules, self.position.prizes)
         if prize not in allowed:
-            raise InputError(f"The {card_name(prize)} cannot show now. Choose from {card_names(allowed)}.")
+            choices = prize_names(self.rules, allowed)
+            raise InputError(f"The {prize_name(self.rules, prize)} cannot show now. Choose from {choices}.")
         self._moments.append(_Moment(self.position.turn_up(prize), self.record))
 
     def play(self, my_bid: int, their_bid: int) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Bools, Floats, Ints, can_show_masks, card_masks, cards_in, held
+from gops_solver.game.arrays import Bools, Floats, Ints, can_show_masks, card_masks, cards_in, held, prizes_at
 from gops_solver.game.cards import card_name, card_names, from_mask
 from gops_solver.game.chance import chosen_seed, deals_of, stream_of
 from gops_solver.game.referee import check_seats
@@ -27,7 +27,7 @@ def numbers_for(stream: str, games: range, rules: Rules) -> Floats:
 
 
 def dealt(rules: Rules, numbers: Floats) -> Ints:
-    """`chance.deal` for many games: the prizes, by round and game."""
+    """`chance.deal` for many games: the prizes' slots, by round and game."""
     left = Views.first(rules, numbers.shape[1]).prizes
     order = np.empty(numbers.shape, np.int64)
     for showing, number in zip(order, numbers, strict=True):
@@ -52,7 +52,9 @@ def at_places(rows: NDArray[Any], places: Ints) -> NDArray[Any]:
 
 
 class Batch:
-    """Views of one round, a row for each game. Hands and prizes have a column for each card, the ace first.
+    """Views of one round, a row for each game. Hands have a column for each card, the ace first.
+
+    `prizes` has one for each of `rules.prizes`. `showing` and `past_prizes` name a prize by its value.
 
     An array is made when it is first read, so that a grade of the policy can leave out what it never looks at. It is
     the policy's own, and may be changed.
@@ -86,7 +88,7 @@ class Batch:
 
     @cached_property
     def showing(self) -> Ints:
-        return self._views.showing.copy()
+        return np.array(prizes_at(self.rules, self._views.showing))
 
     @cached_property
     def scores(self) -> Floats:
@@ -104,7 +106,7 @@ class Batch:
     @cached_property
     def past_prizes(self) -> Ints:
         """A column for each round of the game, which is 0 until that round is over."""
-        return self._by_round([played.prize for played in self._views.history])
+        return self._by_round([prizes_at(self.rules, played.prize) for played in self._views.history])
 
     @cached_property
     def past_bids(self) -> Ints:

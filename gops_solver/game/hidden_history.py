@@ -5,19 +5,20 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gops_solver.game.cards import Cards, as_distinct_cards, card_name, card_names, parse_card
+from gops_solver.game.cards import MAX_TEXT, Cards, as_distinct_cards, parse_card
+from gops_solver.game.position import check_in_deck, check_prizes
+from gops_solver.game.prizes import as_prizes, not_among, parse_prize
 from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.rules import Rules, can_show, prize_name, prize_names
 from gops_solver.game.scoring import LOST, OUTCOMES, TIED, WON, outcome_of
 from gops_solver.game.view import SeenRound, View
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.quantities import whole_number
-from gops_solver.support.remedies import Option, Phrase, RuleOption
+from gops_solver.support.remedies import Option, Phrase
 
 _WORDS = {WON: "won", TIED: "tied", LOST: "lost"}
 _SPELLINGS = {WON: ("won", "win", "w"), TIED: ("tied", "tie", "t"), LOST: ("lost", "loss", "lose", "l")}
 _OUTCOME_OF_WORD = {word: outcome for outcome, words in _SPELLINGS.items() for word in words}
-_MAX_TEXT = 1000
 
 
 def history_text(seen: Iterable[Sequence[int]]) -> str:
@@ -25,15 +26,15 @@ def history_text(seen: Iterable[Sequence[int]]) -> str:
     return " ".join([f"{prize}:{bid}:{_WORDS[outcome]}" for prize, bid, outcome in seen])
 
 
-def moment_text(seen: Sequence[Sequence[int]], showing: int) -> str:
+def moment_text(seen: Sequence[Sequence[int]], showing: int, rules: Rules) -> str:
     when = f"after {history_text(seen)}" if seen else "in the first round"
-    return f"{card_name(showing)} showing {when}"
+    return f"{prize_name(rules, showing)} showing {when}"
 
 
 def parse_history(text: str) -> list[SeenRound]:
     """Rounds typed as `prize:my bid:outcome`, with commas or spaces between them."""
-    if len(text) > _MAX_TEXT:
-        raise InputError(f"A history can be {_MAX_TEXT} characters long at most. Type it like 5:4:won,4:1:lost.")
+    if len(text) > MAX_TEXT:
+        raise InputError(f"A history can be {MAX_TEXT} characters long at most. Type it like 5:4:won,4:1:lost.")
     plain = re.sub(r"\s*:\s*", ":", unicodedata.normalize("NFKC", text).lower())
     return [_parsed_round(word) for word in re.findall(r"[^\s,;]+", plain)]
 
@@ -42,7 +43,7 @@ def _parsed_round(word: str) -> SeenRound:
     match word.split(":"):
         # A number is no outcome here: it could be meant as the other player's bid.
         case [prize, bid, outcome] if outcome in _OUTCOME_OF_WORD:
-            return SeenRound(parse_card(prize), parse_card(bid), _OUTCOME_OF_WORD[outcome])
+            return SeenRound(parse_prize(prize), parse_card(bid), _OUTCOME_OF_WORD[outcome])
     raise InputError(f"{quoted(word)} is not a round. Give the prize, my bid, and won, tied or lost, as in 5:4:won.")
 
 
@@ -70,22 +71,16 @@ def _checked_rounds(history: Any, rules: Rules) -> list[SeenRound]:
     for played in seen:
         if whole_number(played.outcome, "An outcome") not in OUTCOMES:
             raise InputError(f"{played.outcome} is no outcome. Use 1 for won, 0 for tied and -1 for lost.")
-    prizes = as_distinct_cards([played.prize for played in seen], "The list of prizes")
-    bids = as_distinct_cards([played.bid for played in seen], "The list of my bids")
-    highest = max(prizes + bids, default=0)
-    if highest > rules.cards:
-        raise InputError(
-            f"The {card_name(highest)} is not in a deck of {rules.cards} cards.",
-            Phrase("Take it out, or use {}.", RuleOption("cards", highest)),
-        )
+    check_prizes(as_prizes([played.prize for played in seen], "The list of prizes"), rules)
+    check_in_deck(as_distinct_cards([played.bid for played in seen], "The list of my bids"), rules)
     return seen
 
 
 def _sure_prize(shown: list[int], rules: Rules) -> int:
-    candidates = can_show(rules, tuple(prize for prize in rules.deck if prize not in shown))
-    if len(candidates) > 1:
+    candidates = can_show(rules, tuple(not_among(rules.prizes, shown)))
+    if len(set(candidates)) > 1:
         remedy = Phrase("Say which with {}.", Option("showing"))
-        raise InputError(f"Any of the prizes {card_names(candidates)} could be showing.", remedy)
+        raise InputError(f"Any of the prizes {prize_names(rules, candidates)} could be showing.", remedy)
     return candidates[0]
 
 

@@ -4,14 +4,24 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from gops_solver.game import scoring
-from gops_solver.game.cards import MAX_CARDS, Cards, as_hand, card_name, card_names, parse_card, parse_cards, without
-from gops_solver.game.rules import Rules, can_show, check_rules, has_pot
+from gops_solver.game.cards import MAX_CARDS, Cards, as_hand, card_name, card_names, parse_cards, without
+from gops_solver.game.prizes import MAX_PRIZE, Prizes, as_prizes, not_among
+from gops_solver.game.rules import (
+    Rules,
+    can_show,
+    check_rules,
+    has_pot,
+    prize_name,
+    prize_names,
+    typed_prize,
+    typed_prizes,
+)
 from gops_solver.support.errors import InputError
 from gops_solver.support.quantities import whole_number
 from gops_solver.support.remedies import Option, Phrase, RuleOption
 
-MAX_LEAD = 10_000
-MAX_POT = scoring.points_in(Rules(MAX_CARDS), Rules(MAX_CARDS).deck)
+MAX_LEAD = MAX_CARDS * MAX_PRIZE
+_ORDINARY_POT = sum(Rules(MAX_CARDS).prizes)
 
 
 @dataclass(frozen=True, init=False)
@@ -23,7 +33,7 @@ class Position:
 
     mine: Cards
     theirs: Cards
-    prizes: Cards
+    prizes: Prizes
     showing: int | None
     lead: int
     pot: int
@@ -40,7 +50,7 @@ class Position:
         vars(self).update(  # the class is frozen
             mine=as_hand(mine, "mine"),
             theirs=as_hand(theirs, "theirs"),
-            prizes=as_hand(prizes, "prizes"),
+            prizes=tuple(sorted(as_prizes(prizes, "prizes"))),
             showing=None if showing is None else whole_number(showing, "The prize showing"),
             lead=whole_number(lead, "The lead"),
             pot=whole_number(pot, "The pot"),
@@ -52,18 +62,25 @@ class Position:
             )
         if self.showing is not None and self.showing not in self.prizes:
             raise InputError(
-                f"The {card_name(self.showing)} is showing but is not among the prizes ({card_names(self.prizes)}). "
+                f"The {self.showing} is showing but is not among the prizes ({' '.join(map(str, self.prizes))}). "
                 "The prizes include the one showing."
             )
 
     def __str__(self) -> str:
-        return self.text(with_lead=self.lead != 0, with_pot=self.pot != 0)
+        are_cards = self.prizes and not not_among(self.prizes, Rules(MAX_CARDS).prizes)
+        rules = Rules(prize_deck=None if are_cards else self.prizes or None)
+        return self.text(rules, with_lead=self.lead != 0, with_pot=self.pot != 0)
 
-    def text(self, *, with_lead: bool, with_pot: bool) -> str:
+    @property
+    def stake(self) -> int:
+        """The prize showing plus the pot."""
+        return require_showing(self) + self.pot
+
+    def text(self, rules: Rules, *, with_lead: bool, with_pot: bool) -> str:
         parts = [f"mine {card_names(self.mine)}", f"theirs {card_names(self.theirs)}"]
-        parts.append(f"prizes {card_names(self.prizes)}")
-        if self.showing:
-            parts.append(f"{card_name(self.showing)} showing")
+        parts.append(f"prizes {prize_names(rules, self.prizes)}")
+        if self.showing is not None:
+            parts.append(f"{prize_name(rules, self.showing)} showing")
         if with_lead:
             parts.append(f"lead {self.lead}")
         if with_pot:
@@ -90,7 +107,7 @@ def _held(bid: int, hand: Cards, whose: str) -> int:
 
 
 def first_position(rules: Rules, showing: int | None = None) -> Position:
-    return Position(rules.deck, rules.deck, rules.deck, showing)
+    return Position(rules.deck, rules.deck, rules.prizes, showing)
 
 
 def swap_seats(position: Position) -> Position:
@@ -106,14 +123,14 @@ def with_sure_prize(position: Position, rules: Rules) -> Position:
     if position.showing is not None:
         return position
     candidates = can_show(rules, position.prizes)
-    return turn_up(position, candidates[0]) if len(candidates) == 1 else position
+    return turn_up(position, candidates[0]) if len(set(candidates)) == 1 else position
 
 
 def after_bids(position: Position, rules: Rules, my_bid: int, their_bid: int) -> Position:
     """`Position.after_bids` without its checks, for bids that are known to be legal."""
     assert position.showing is not None
     outcome = scoring.outcome_of(my_bid, their_bid)
-    swing, pot = scoring.settle_duel(rules, outcome, position.showing, position.pot)
+    swing, pot = scoring.settle_duel(rules, outcome, position.stake)
     return Position(
         mine=without(position.mine, my_bid),
         theirs=without(position.theirs, their_bid),
@@ -131,22 +148,48 @@ def with_counted_lead(position: Position, rules: Rules) -> Position:
 
 def decided_value(position: Position, rules: Rules) -> int | None:
     """The value of a position whose payoff no bid can change, or else None. Like any value, it omits banked points."""
-    points_left = scoring.points_in(rules, position.prizes)
-    if not scoring.is_decided(rules, points_left, position.lead, position.pot):
+    if not scoring.is_decided(rules, scoring.points_in_play(position.prizes, position.pot), position.lead):
         return None
     return int(scoring.payoff(rules, scoring.counted_lead(rules, position.lead)))
 
 
+def possible_pots(rules: Rules) -> range:
+    """Wide enough for a handicap in a small deck."""
+    negative = sum(prize for prize in rules.prizes if prize < 0)
+    lowest = min(negative, -_ORDINARY_POT) if negative else 0
+    return range(lowest, max(sum(rules.prizes) - negative, _ORDINARY_POT) + 1)
+
+
+def check_in_deck(cards: Iterable[int], rules: Rules) -> None:
+    if (highest := max(cards, default=0)) > rules.cards:
+        more_cards = Phrase("Take it out, or use {}.", RuleOption("cards", highest))
+        remedy = more_cards if rules.prize_deck is None and highest <= MAX_CARDS else "Take it out."
+        raise InputError(f"The {card_name(highest)} is not in a deck of {rules.cards} cards.", remedy)
+
+
+def check_prizes(prizes: Prizes, rules: Rules) -> None:
+    """Refuse a prize that the deck lacks, or has fewer of."""
+    if not (extra := not_among(prizes, rules.prizes)):
+        return
+    prize = max(extra)
+    if rules.prize_deck is None and rules.cards < prize <= MAX_CARDS:
+        check_in_deck([prize], rules)
+    name = prize_name(rules, prize)
+    times = rules.prizes.count(prize)
+    fault = f"The prize {name} comes more than {'once' if times == 1 else f'{times} times'}"
+    raise InputError(
+        f"{fault if times else f'There is no prize {name}'}: the deck has {prize_names(rules, rules.prizes)}.",
+        Phrase("Correct it, or give the game's prizes as {}.", RuleOption("prize_deck")),
+    )
+
+
 def check_position(position: Position, rules: Rules) -> None:
     """Refuse a position that these rules do not allow."""
-    highest = max(position.mine[-1:] + position.theirs[-1:] + position.prizes[-1:], default=0)
-    if highest > rules.cards:
-        raise InputError(
-            f"The {card_name(highest)} is not in a deck of {rules.cards} cards.",
-            Phrase("Take it out, or use {}.", RuleOption("cards", highest)),
-        )
-    if abs(position.lead) > MAX_LEAD or not 0 <= position.pot <= MAX_POT:
-        raise InputError(f"Give a lead from -{MAX_LEAD} to {MAX_LEAD}, and a pot from 0 to {MAX_POT}.")
+    check_in_deck(position.mine[-1:] + position.theirs[-1:], rules)
+    check_prizes(position.prizes, rules)
+    pots = possible_pots(rules)
+    if abs(position.lead) > MAX_LEAD or position.pot not in pots:
+        raise InputError(f"Give a lead from -{MAX_LEAD} to {MAX_LEAD}, and a pot from {pots[0]} to {pots[-1]}.")
     if position.pot and not has_pot(rules):
         raise InputError(
             "There is a pot only when ties carry over.",
@@ -154,7 +197,8 @@ def check_position(position: Position, rules: Rules) -> None:
         )
     if position.showing is not None and position.showing not in (allowed := can_show(rules, position.prizes)):
         raise InputError(
-            f"In {rules.order} order the {card_names(allowed)} shows next, not the {card_name(position.showing)}.",
+            f"In {rules.order} order the {prize_names(rules, allowed)} shows next, "
+            f"not the {prize_name(rules, position.showing)}.",
             Phrase("Change the prize showing, or use {}.", RuleOption("order", "random")),
         )
 
@@ -179,7 +223,7 @@ def with_score(position: Position, rules: Rules, lead: int | None = None, pot: i
     if rounds_played == 1:
         [my_bid] = set(rules.deck) - set(position.mine)
         [their_bid] = set(rules.deck) - set(position.theirs)
-        [prize] = set(rules.deck) - set(position.prizes)
+        [prize] = not_among(rules.prizes, position.prizes)
         told = after_bids(turn_up(told, prize), rules, my_bid, their_bid)
     if lead is None and scoring.lead_counts(rules) and not cards_tell_the_score(position, rules):
         raise LeadNeeded(
@@ -209,7 +253,8 @@ def parse_position(
     def cards(text: str | None) -> Cards:
         return rules.deck if text is None else parse_cards(text)
 
-    position = Position(cards(mine), cards(theirs), cards(prizes), parse_card(showing) if showing else None)
+    left = rules.prizes if prizes is None else typed_prizes(rules, prizes)
+    position = Position(cards(mine), cards(theirs), left, typed_prize(rules, showing) if showing else None)
     return with_sure_prize(with_score(position, rules, lead, pot), rules)
 
 

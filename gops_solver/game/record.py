@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gops_solver.game.cards import Cards, as_distinct_cards, card_name, parse_card
+from gops_solver.game.prizes import Prizes, as_prizes, parse_prize
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import settle
@@ -23,7 +24,7 @@ class Record:
 
     rules: Rules
     players: tuple[str, ...]
-    prizes: Cards
+    prizes: Prizes
     bids: tuple[Cards, ...]
     scores: tuple[float, ...] = field(init=False)
     forfeits: tuple[str | None, ...] = ()
@@ -34,7 +35,7 @@ class Record:
         all_bids = _as_list(self.bids, "The bids")
         vars(self).update(
             players=tuple(_as_list(self.players, "The players")),
-            prizes=_as_cards(self.prizes, "The list of prizes"),
+            prizes=_as_prizes(self.prizes, "The list of prizes"),
             bids=tuple(_as_cards(bids, "A player's list of bids") for bids in all_bids),
         )
         self._check_lengths()
@@ -70,7 +71,7 @@ class Record:
         gains: list[tuple[float, ...]] = [(0,) * len(self.players)]
         pot = 0
         for prize, bids in zip(self.prizes, zip(*self.bids, strict=True), strict=True):
-            gain, pot = settle(self.rules, bids, prize, pot)
+            gain, pot = settle(self.rules, bids, prize + pot)
             gains.append(gain)
         return tuple(map(sum, zip(*gains, strict=True)))
 
@@ -84,6 +85,10 @@ def _as_list(items: Any, what: str) -> list[Any]:
 def _as_cards(items: Any, what: str) -> Cards:
     cards = [parse_card(card) if isinstance(card, str) else card for card in _as_list(items, what)]
     return as_distinct_cards(cards, what)
+
+
+def _as_prizes(items: Any, what: str) -> Prizes:
+    return as_prizes([parse_prize(prize) if isinstance(prize, str) else prize for prize in _as_list(items, what)], what)
 
 
 def _as_forfeits(given: Any, seats: int) -> tuple[str | None, ...]:

@@ -5,9 +5,19 @@ from operator import add
 from random import SystemRandom
 from typing import Any
 
-from gops_solver.game.cards import Cards, as_distinct_cards, card_name, card_names, without
+from gops_solver.game.cards import Cards, card_name, card_names, without
 from gops_solver.game.chance import Chance, chosen_seed, deal, deals_of, stream_of
-from gops_solver.game.rules import Rules, can_show, check_open_bids, check_rules
+from gops_solver.game.position import check_prizes
+from gops_solver.game.prizes import Prizes, as_prizes
+from gops_solver.game.rules import (
+    Rules,
+    can_show,
+    check_open_bids,
+    check_rules,
+    has_negative_prize,
+    prize_name,
+    prize_names,
+)
 from gops_solver.game.scoring import settle
 from gops_solver.game.view import Round, View, concealed, open_round
 from gops_solver.support.errors import InputError, quoted
@@ -21,6 +31,11 @@ def check_seats(seats: int, rules: Rules = Rules()) -> None:
         raise InputError(f"A game has two or three players, not {seats}: a deck has three suits beside the prizes.")
     if seats != 2:
         check_open_bids(rules, "A game of three players")
+        if has_negative_prize(rules):
+            raise InputError(
+                "Negative prizes are for two players: with three, Hols der Geier has another rule for tied bids. "
+                "Play with two, or with prizes of 0 or more."
+            )
 
 
 class Game:
@@ -44,8 +59,8 @@ class Game:
             raise InputError("A seed only orders the prizes. Give either `order` or `seed`.")
         self.rules = rules
         self.order = deal(rules, _chance(seed)) if order is None else _checked_order(rules, order)
-        self.prizes = rules.deck
-        self.hands: tuple[Cards, ...] = (self.prizes,) * seats
+        self.prizes = rules.prizes
+        self.hands: tuple[Cards, ...] = (rules.deck,) * seats
         self.scores: tuple[float, ...] = (0,) * seats
         self.pot = 0
         # Each seat sees its own bid first. Growing the histories apart spares every view from turning them round.
@@ -95,7 +110,7 @@ class Game:
             self.hands = tuple(map(without, self.hands, bids))
         except ValueError:
             raise self._not_in_hand(bids) from None
-        gains, self.pot = settle(self.rules, bids, showing, self.pot)
+        gains, self.pot = settle(self.rules, bids, showing + self.pot)
         self.scores = tuple(map(add, self.scores, gains))
         self.prizes = without(self.prizes, showing)
         for seat, history in enumerate(self._histories):
@@ -117,19 +132,15 @@ def _chance(seed: Any) -> Chance:
     return seed if hasattr(seed, "random") else stream_of(deals_of(chosen_seed(seed)))
 
 
-def _checked_order(rules: Rules, order: Iterable[int]) -> Cards:
-    prizes = as_distinct_cards(order, "The list of prizes")
-    left = rules.deck
+def _checked_order(rules: Rules, order: Iterable[int]) -> Prizes:
+    prizes = as_prizes(order, "The list of prizes")
+    left = rules.prizes
     for number, prize in enumerate(prizes, 1):
-        if prize > rules.cards:
+        if prize not in (allowed := can_show(rules, left)):
+            check_prizes(prizes, rules)
             raise InputError(
-                f"The prize {card_name(prize)} is not in a deck of {rules.cards} cards. Check the deck size."
-            )
-        allowed = can_show(rules, left)
-        if prize not in allowed:
-            raise InputError(
-                f"In {rules.order} order, round {number} shows the {card_names(allowed)}, "
-                f"not the {card_name(prize)}. Correct the prizes or the order."
+                f"In {rules.order} order, round {number} shows the {prize_names(rules, allowed)}, "
+                f"not the {prize_name(rules, prize)}. Correct the prizes or the order."
             )
         left = without(left, prize)
     return prizes

@@ -2,13 +2,16 @@
 
 A parameter typed `Numbers` is one integer or a NumPy array of them. These functions use operators alone, so that one
 text serves both and NumPy need not be imported. A round reaches them as its outcome, not as its bids, so they hold
-for a player who is told only who won. A prize card becomes points in `prize_points` and nowhere else.
+for a player who is told only who won.
+
+A round's *stake* is its prize plus the pot. The highest bid takes it, unless it is negative: then the lowest must. So
+between two players the higher bid wins the round either way, and gains the stake's size.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
-from gops_solver.game.rules import Rules, has_pot
+from gops_solver.game.rules import Rules, has_negative_prize, has_pot
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -24,19 +27,9 @@ def _sign(number: Numbers) -> Numbers:
     return 1 * (number > 0) - 1 * (number < 0)  # NumPy will not subtract booleans
 
 
-def prize_points(rules: Rules, prize: Numbers) -> Numbers:
-    """What a prize card scores: its rank. Other functions here rely on its being a whole number above 0."""
-    return prize
-
-
-def points_in(rules: Rules, prizes: Iterable[int]) -> int:
-    """What these prizes score together. `arrays.points_in_masks` does the same for bit masks."""
-    return sum([prize_points(rules, prize) for prize in prizes])
-
-
-def at_stake(rules: Rules, showing: Numbers, pot: Numbers) -> Numbers:
-    """The points that the winner of this round takes."""
-    return prize_points(rules, showing) + pot
+def points_in_play(prizes: Sequence[int], pot: int) -> int:
+    """The most by which the lead can still change. A pot is lost with the last prize."""
+    return sum(map(abs, prizes)) + abs(pot) if prizes else 0
 
 
 def outcome_of(my_bid: Numbers, their_bid: Numbers) -> Numbers:
@@ -66,38 +59,44 @@ def in_sixths(scores: Sequence["NDArray[Any]"]) -> list["NDArray[Any]"]:
     return [(score * SIXTHS).round().astype("int64") for score in scores]
 
 
-def settle(rules: Rules, bids: Sequence[int], showing: int, pot: int) -> tuple[tuple[float, ...], int]:
+def settle(rules: Rules, bids: Sequence[int], stake: int) -> tuple[tuple[float, ...], int]:
     """What each player scores in a round, and the pot that it leaves."""
-    stake = at_stake(rules, showing, pot)
-    highest = max(bids)
-    sharing = bids.count(highest)
+    taking = max(bids) if stake >= 0 else min(bids)
+    sharing = bids.count(taking)
     if sharing > 1 and rules.ties != "split":
         return (0,) * len(bids), stake if has_pot(rules) else 0
     share = stake if sharing == 1 else stake / sharing
-    return tuple([share if bid == highest else 0 for bid in bids]), 0
+    return tuple([share if bid == taking else 0 for bid in bids]), 0
 
 
-def settle_many(rules: Rules, bids: Sequence[Numbers], showing: Numbers, pot: Numbers) -> tuple[list[Numbers], Numbers]:
+def settle_many(rules: Rules, bids: Sequence[Numbers], stake: Numbers) -> tuple[list[Numbers], Numbers]:
     """`settle` for arrays of games."""
-    stake = at_stake(rules, showing, pot)
-    is_highest = [bid >= _best_of_the_rest(seat, bids) for seat, bid in enumerate(bids)]
-    sharing: Numbers = sum(is_highest)
+    claims = claims_on(rules, stake, bids)
+    is_taking = [claim >= _best_of_the_rest(seat, claims) for seat, claim in enumerate(claims)]
+    sharing: Numbers = sum(is_taking)
     is_paid = (sharing == 1) | (rules.ties == "split")
     share = stake * is_paid / sharing
-    return [share * highest for highest in is_highest], stake * (sharing > 1) * has_pot(rules)
+    return [share * takes for takes in is_taking], stake * (sharing > 1) * has_pot(rules)
 
 
-def settle_duel(rules: Rules, outcome: Numbers, showing: Numbers, pot: Numbers) -> tuple[Numbers, Numbers]:
+def claims_on(rules: Rules, stake: Numbers, bids: Sequence[Numbers]) -> Sequence[Numbers]:
+    """The bids as numbers of which the highest takes the stake."""
+    return [bid * (1 - 2 * (stake < 0)) for bid in bids] if has_negative_prize(rules) else bids
+
+
+def settle_duel(rules: Rules, outcome: Numbers, stake: Numbers) -> tuple[Numbers, Numbers]:
     """`settle` for two players: the swing, which is the change in my lead, and the pot that the round leaves."""
-    stake = at_stake(rules, showing, pot)
     carried = (outcome == TIED) & has_pot(rules)
-    return outcome * stake, stake * carried
+    return outcome * abs(stake), stake * carried
 
 
 def forfeit_scores(rules: Rules, forfeits: Sequence[bool]) -> tuple[float, ...]:
-    """The final scores when the marked seats forfeit: they have nothing, and the others share all the prizes."""
-    points = points_in(rules, rules.deck)
-    return tuple(0 if has_forfeited else points / forfeits.count(False) for has_forfeited in forfeits)
+    """The final scores when the marked seats forfeit: they share the negative prizes, and the others the rest."""
+    negative = sum(prize for prize in rules.prizes if prize < 0)
+    positive = sum(rules.prizes) - negative
+    return tuple(
+        (negative if has_forfeited else positive) / forfeits.count(has_forfeited) for has_forfeited in forfeits
+    )
 
 
 def lead_counts(rules: Rules) -> bool:
@@ -115,15 +114,9 @@ def banked(rules: Rules, lead: Numbers) -> Numbers:
     return lead * (not lead_counts(rules))
 
 
-def largest_open_lead(rules: Rules, points_left: Numbers, pot: Numbers) -> Numbers:
-    """The largest counted lead that the prizes left can still make up. A pot is lost with the last prize."""
-    return counted_lead(rules, (points_left + pot) * (points_left > 0))
-
-
-def is_decided(rules: Rules, points_left: Numbers, lead: Numbers, pot: Numbers) -> Numbers:
-    """Whether the payoff is `payoff(rules, lead)` whatever is bid: no prize is left, or the lead is out of reach."""
-    out_of_reach = abs(counted_lead(rules, lead)) > largest_open_lead(rules, points_left, pot)
-    return out_of_reach | (points_left == 0)
+def is_decided(rules: Rules, in_play: Numbers, lead: Numbers) -> Numbers:
+    """Whether the payoff is `payoff(rules, lead)` whatever is bid: no points are in play, or too few to matter."""
+    return (abs(counted_lead(rules, lead)) > in_play) | (in_play == 0)
 
 
 @overload
@@ -133,6 +126,10 @@ def payoff(rules: Rules, margin: "NDArray[Any]") -> "NDArray[Any]": ...
 def payoff(rules: Rules, margin: Numbers) -> Numbers:
     """What a finished game is worth: its margin, or 1, 0 or -1 when playing to win."""
     return _sign(margin) if lead_counts(rules) else margin
+
+
+def largest_payoff(rules: Rules) -> float:
+    return payoff(rules, points_in_play(rules.prizes, pot=0))
 
 
 def result_of(margin: Numbers) -> Numbers:

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from gops_solver.game.cards import Cards, without
 from gops_solver.game.position import Position, require_showing
 from gops_solver.game.rules import Rules
-from gops_solver.game.scoring import TIED, outcome_for, points_in, settle
+from gops_solver.game.scoring import TIED, outcome_for, settle
 from gops_solver.support.errors import InputError
 
 Bid = int | Mapping[int, float]
@@ -65,7 +65,7 @@ class Round(NamedTuple):
 
     @property
     def outcome(self) -> int:
-        """1 if the first bid won, 0 if it tied and -1 if it lost. This is known even when bids are hidden."""
+        """1 if the first bid was highest, 0 if it tied and -1 if not. This is known even when bids are hidden."""
         bids: object = self.bids
         return bids.outcome if isinstance(bids, OwnBid) else int(outcome_for(0, self.bids))
 
@@ -110,7 +110,7 @@ class View:
 
 def view_of(position: Position, rules: Rules) -> View:
     """A position as a view without history. The scores are the true ones unless tied prizes were discarded."""
-    scored = points_in(rules, rules.deck) - points_in(rules, position.prizes) - position.pot
+    scored = sum(rules.prizes) - sum(position.prizes) - position.pot
     scores = ((scored + position.lead) / 2, (scored - position.lead) / 2)
     hands = (position.mine, position.theirs)
     return View(rules, hands, position.prizes, require_showing(position), scores, position.pot)
@@ -137,12 +137,12 @@ def seen_rounds(view: View) -> list[SeenRound]:
 def hidden_view(rules: Rules, seen: Iterable[Sequence[int]], showing: int) -> View:
     """The view after these rounds, each a prize, my bid and its outcome. They are taken to be legal."""
     mine = rules.deck
-    prizes = rules.deck
+    prizes = rules.prizes
     scores: tuple[float, ...] = (0, 0)
     pot = 0
     history = []
     for prize, bid, outcome in seen:
-        gains, pot = settle(rules, (outcome, TIED), prize, pot)  # these two compare as the bids did
+        gains, pot = settle(rules, (outcome, TIED), prize + pot)  # these two compare as the bids did
         scores = (scores[0] + gains[0], scores[1] + gains[1])
         mine = without(mine, bid)
         prizes = without(prizes, prize)

@@ -2,15 +2,27 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Bools, Floats, Ints, Positions, can_show_masks, card_masks, held, points_in_masks
+from gops_solver.game.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Positions,
+    at_stake,
+    can_show_masks,
+    card_masks,
+    held,
+    prizes_at,
+    sums_by_mask,
+)
 from gops_solver.game.cards import from_mask, to_mask
 from gops_solver.game.rules import Rules
+from gops_solver.game.slots import prize_mask, prizes_in, slot_showing, slots_in_turn
 from gops_solver.game.view import OwnHand, View, cannot_know, hidden_round, open_round
 
 Rows = slice | Ints | Bools
@@ -39,7 +51,8 @@ class Rounds(NamedTuple):
 class Views:
     """The fields of `View`, each as an array with an entry for every game. Hands and prizes are bit masks.
 
-    `showing` is 0 between rounds. Views that were made from positions have no history, and gain none.
+    Prizes go by their slots, and `showing` is 0 between rounds. Views that were made from positions have no history,
+    and gain none.
     """
 
     rules: Rules
@@ -60,19 +73,18 @@ class Views:
     def of_positions(cls, positions: Positions, rules: Rules) -> "Views":
         """The scores are the true ones unless tied prizes were discarded."""
         mine, theirs, prizes, showing, lead, pot = positions
-        scored = scoring.points_in(rules, rules.deck) - points_in_masks(rules, prizes) - pot
+        scored = sum(rules.prizes) - sums_by_mask(rules.prizes)[prizes] - pot
         return cls(rules, (mine, theirs), prizes, showing, ((scored + lead) / 2, (scored - lead) / 2), pot)
 
     @classmethod
     def after_seeing(cls, rules: Rules, seen: Iterable[Sequence[Ints]], showing: Ints) -> "Views":
-        """`hidden_view` for arrays: after these rounds, each the prizes, my bids and their outcomes."""
+        """`hidden_view` for arrays: after these rounds, each the prizes' slots, my bids and their outcomes."""
         start = cls.first(rules, len(showing))
         mine, prizes, scores, pot = start.mine, start.prizes, start.scores, start.pot
         history = []
         for prize, bid, outcome in seen:
-            gains, pot = scoring.settle_many(
-                rules, (outcome, scoring.TIED), prize, pot
-            )  # these compare as the bids did
+            bids = outcome, scoring.TIED  # these compare as the real ones did
+            gains, pot = scoring.settle_many(rules, bids, at_stake(rules, prize, pot))
             scores = (scores[0] + gains[0], scores[1] + gains[1])
             mine = mine ^ card_masks(bid)
             prizes = prizes ^ card_masks(prize)
@@ -85,15 +97,16 @@ class Views:
         rules = views[0].rules
         seats_seen = range(1 if rules.hidden_bids else len(views[0].hands))
         history = []
-        for rounds in zip(*[view.history for view in views], strict=True):
+        slots = np.array([slots_in_turn(rules, [played.prize for played in view.history]) for view in views]).T
+        for shown, *rounds in zip(slots, *[view.history for view in views], strict=True):
             bids = tuple(np.array([played.bids[seat] for played in rounds]) for seat in seats_seen)
             told_outcome = np.array([played.outcome for played in rounds]) if rules.hidden_bids else None
-            history.append(Rounds(np.array([played.prize for played in rounds]), bids, told_outcome))
+            history.append(Rounds(shown, bids, told_outcome))
         return cls(
             rules,
             hands=tuple(np.array([to_mask(view.hands[seat]) for view in views]) for seat in seats_seen),
-            prizes=np.array([to_mask(view.prizes) for view in views]),
-            showing=np.array([view.showing for view in views]),
+            prizes=np.array([prize_mask(rules, view.prizes) for view in views]),
+            showing=np.array([slot_showing(rules, view.prizes, view.showing) for view in views]),
             scores=tuple(np.array([view.scores for view in views], float).T),
             pot=np.array([view.pot for view in views]),
             history=tuple(history),
@@ -121,6 +134,11 @@ class Views:
         """My score less the best of the others. It has fractions only among three players, two of whom can share."""
         lead: Ints = scoring.lead_of(0, self.scores)
         return lead.astype(np.int64) if len(self.scores) == 2 else lead
+
+    @property
+    def stake(self) -> Ints:
+        stake: Ints = at_stake(self.rules, self.showing, self.pot)
+        return stake
 
     @property
     def positions(self) -> Positions:
@@ -157,7 +175,7 @@ class Views:
 
     def after(self, bids: Sequence[Ints]) -> "Views":
         """The games when each seat has made its bid, which must be legal, and the next prize is not yet showing."""
-        gains, pot = scoring.settle_many(self.rules, bids, self.showing, self.pot)
+        gains, pot = scoring.settle_many(self.rules, bids, self.stake)
         has_history = len(self.history) + self.hand_size == self.rules.cards
         return Views(
             self.rules,
@@ -174,12 +192,13 @@ class Views:
         hidden = self.rules.hidden_bids
         each_hand = [map(from_mask, hand.tolist()) for hand in self.hands]
         hands = map(OwnHand, *each_hand) if hidden else zip(*each_hand, strict=True)
-        each_round = [_listed(played, hidden) for played in self.history]
+        each_round = [_listed(played, self.rules) for played in self.history]
         histories = zip(*each_round, strict=True) if each_round else [()] * len(self)
-        prizes = map(from_mask, self.prizes.tolist())
+        prizes = map(partial(prizes_in, self.rules), self.prizes.tolist())
+        showing = prizes_at(self.rules, self.showing).tolist()
         scores = zip(*[map(_plain_score, score.tolist()) for score in self.scores], strict=True)
         rules = [self.rules] * len(self)
-        return map(View, rules, hands, prizes, self.showing.tolist(), scores, self.pot.tolist(), histories)
+        return map(View, rules, hands, prizes, showing, scores, self.pot.tolist(), histories)
 
     def at(self, row: int) -> View:
         return next(iter(self.take(slice(row, row + 1))))
@@ -189,11 +208,12 @@ def _take_each(by_seat: tuple[Ints, ...], rows: Rows) -> tuple[Ints, ...]:
     return tuple([column[rows] for column in by_seat])
 
 
-def _listed(played: Rounds, hidden: bool) -> Iterator[object]:
+def _listed(played: Rounds, rules: Rules) -> Iterator[object]:
+    prizes = prizes_at(rules, played.prize).tolist()
     bids = [bid.tolist() for bid in played.bids]
-    if hidden:
-        return map(hidden_round, played.prize.tolist(), bids[0], played.outcome.tolist())
-    return map(open_round, played.prize.tolist(), zip(*bids, strict=True))
+    if rules.hidden_bids:
+        return map(hidden_round, prizes, bids[0], played.outcome.tolist())
+    return map(open_round, prizes, zip(*bids, strict=True))
 
 
 def _plain_score(score: float) -> float:

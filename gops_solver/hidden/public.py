@@ -34,11 +34,11 @@ class Score(NamedTuple):
     pot: int = 0
 
     def after(self, rules: Rules, showing: int, outcome: int) -> "Score":
-        swing, pot = scoring.settle_duel(rules, outcome, showing, self.pot)
+        swing, pot = scoring.settle_duel(rules, outcome, showing + self.pot)
         return Score(without(self.prizes, showing), self.lead + swing, pot)
 
     def is_decided(self, rules: Rules) -> bool:
-        return bool(scoring.is_decided(rules, scoring.points_in(rules, self.prizes), self.lead, self.pot))
+        return bool(scoring.is_decided(rules, scoring.points_in_play(self.prizes, self.pot), self.lead))
 
     def has_choice(self, rules: Rules) -> bool:
         """Whether a bid that matters is still to be chosen."""

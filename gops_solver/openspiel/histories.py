@@ -66,7 +66,7 @@ def _shares(prizes: Cards, rules: Rules) -> dict[Outcomes, dict[int, Outcomes]]:
         return {(): {0: ()}}
     shares: dict[Outcomes, dict[int, Outcomes]] = {}
     for outcome in OUTCOMES:
-        swing, _ = settle_duel(rules, outcome, prizes[0], 0)
+        swing, _ = settle_duel(rules, outcome, prizes[0])
         for tally, by_lead in _shares(prizes[1:], rules).items():
             found = shares.setdefault(_tally((outcome, *tally)), {})
             found.update({lead + swing: (outcome, *rest) for lead, rest in by_lead.items()})

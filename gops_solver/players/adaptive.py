@@ -13,6 +13,7 @@ from dataclasses import replace
 
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Mix, View
+from gops_solver.players.heuristics import ranked_view
 from gops_solver.players.player import SINGLE_GAME, Player, ViewBot
 from gops_solver.players.reads import Change
 from gops_solver.players.solved import SolvedBot, equilibrium
@@ -113,8 +114,9 @@ class _Learner(ViewBot):
             self._last = None
             return {view.mine[0]: 1.0}
         self._last = view
+        ranked = ranked_view(view) if view.rules.prize_deck else view
         for habit in self._habits:
-            habit.foresee(view)
+            habit.foresee(ranked)
         best = max(self._habits, key=lambda habit: habit.score)
         if best.score < self._equilibrium_score + _PROOF:
             return self._equilibrium(view)

@@ -2,21 +2,24 @@
 
 It names what it needs among `mine`, `rivals`, `prizes`, `showing`, `pot` and `rules`, and gives the cards that it draws
 among evenly. Sets of cards are bit masks, for one game or in an array for many, so the text uses operators alone.
-Each must bid legally from any position, with two players or three.
+Each must bid legally from any position, with two players or three. With other prizes than 1 to n, it is shown each
+prize as its rank in size.
 """
 
 import inspect
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from dataclasses import replace
+from functools import cache, lru_cache, reduce
 from operator import or_
 from typing import Any
 
 import numpy as np
 
-from gops_solver.game.arrays import Floats, Ints, held
+from gops_solver.game.arrays import Floats, Ints, at_stake, held
 from gops_solver.game.cards import MAX_CARDS, from_mask, to_mask
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import Numbers
+from gops_solver.game.slots import prize_mask, slot_showing
 from gops_solver.game.view import Mix, View
 from gops_solver.game.views import Views
 from gops_solver.players.player import Bot
@@ -162,13 +165,46 @@ class HeuristicBot(Bot):
         self.reads = reads_of(self._needs, rules)
 
     def mixes(self, views: Views) -> Floats:
+        if views.rules.prize_deck:
+            prizes, showing, pot = _by_rank(views.rules, views.prizes, views.showing, views.pot)
+            views = replace(views, prizes=prizes, showing=showing, pot=pot)
         arguments = [views.hands[1:] if need == "rivals" else getattr(views, need) for need in self._needs]
         cards: Ints = self._rule(*arguments)
         return _even_mixes(views.rules.cards).take(cards, axis=0)
 
     def __call__(self, view: View) -> Mix:
+        if view.rules.prize_deck:
+            view = ranked_view(view)
         cards = from_mask(self._rule(*[read(view) for read in self._readers]))
         return dict.fromkeys(cards, 1 / len(cards))
+
+
+def ranked_view(view: View) -> View:
+    """With the prizes left and the pot as `_by_rank` has them."""
+    rules = view.rules
+    slot = slot_showing(rules, view.prizes, view.showing)
+    prizes, showing, pot = map(int, _by_rank(rules, prize_mask(rules, view.prizes), slot, view.pot))
+    return replace(view, prizes=from_mask(prizes), showing=showing, pot=pot)
+
+
+def _by_rank(rules: Rules, prizes: CardSet, showing: Numbers, pot: Numbers) -> tuple[CardSet, Numbers, Numbers]:
+    """As if the prizes were 1 to n. The pot is what takes the prize showing to the rank of the stake's size."""
+    sizes, rank_of_slot, ranks_by_mask = _ranks_in_size(rules)
+    rank = rank_of_slot[showing - 1]
+    rank_of_stake = 1 + sizes.searchsorted(abs(at_stake(rules, showing, pot)))
+    return ranks_by_mask[prizes], rank, (rank_of_stake - rank) * (pot != 0)
+
+
+@lru_cache(maxsize=8)
+def _ranks_in_size(rules: Rules) -> tuple[Ints, Ints, Ints]:
+    """The sizes in rising order, each slot's rank, and each mask's ranks. Equal prizes start from their lowest rank."""
+    by_size = sorted(rules.prizes, key=abs)
+    masks = np.arange(1 << rules.cards)
+    ranks = np.zeros_like(masks)
+    for prize in set(by_size):
+        slots = to_mask(slot for slot in rules.deck if rules.prizes[slot - 1] == prize)
+        ranks |= (1 << _count(masks & slots)) - 1 << by_size.index(prize)
+    return np.abs(by_size), np.array([1 + by_size.index(prize) for prize in rules.prizes]), ranks
 
 
 @cache

@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from gops_solver.game.arrays import Floats
-from gops_solver.game.cards import card_name, card_names
-from gops_solver.game.rules import Rules
+from gops_solver.game.cards import card_names
+from gops_solver.game.rules import Rules, prize_name, prize_names
 from gops_solver.game.view import Mix, View
 from gops_solver.game.views import Views
 from gops_solver.players.reads import Change, Reads
@@ -111,9 +111,10 @@ class Player:
 
 def failed(name: str, view: View, error: InputError) -> InputError:
     """A bot's error, with whose it is and where it came."""
-    others = "hidden" if view.rules.hidden_bids else " and ".join(map(card_names, view.hands[1:]))
+    rules = view.rules
+    others = "hidden" if rules.hidden_bids else " and ".join(map(card_names, view.hands[1:]))
     return error.within(
-        f"{printable(name)} failed in round {view.rules.cards - len(view.mine) + 1} (mine {card_names(view.mine)}, "
-        f"theirs {others}, prizes {card_names(view.prizes)}, {card_name(view.showing)} showing, lead {view.lead:g}, "
-        f"pot {view.pot}). "
+        f"{printable(name)} failed in round {rules.cards - len(view.mine) + 1} (mine {card_names(view.mine)}, "
+        f"theirs {others}, prizes {prize_names(rules, view.prizes)}, {prize_name(rules, view.showing)} showing, "
+        f"lead {view.lead:g}, pot {view.pot}). "
     )

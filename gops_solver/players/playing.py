@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.game.arrays import Floats, Ints
+from gops_solver.game.arrays import Floats, Ints, prizes_at
 from gops_solver.game.chance import deals_of, draw
 from gops_solver.game.games import dealt, drawn, numbers_for
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules
+from gops_solver.game.slots import slots_in_turn
 from gops_solver.game.view import Mix, View
 from gops_solver.game.views import Views
 from gops_solver.players.player import Bot, as_rows
@@ -27,7 +28,7 @@ class Luck(NamedTuple):
 
     rules: Rules
     prizes: Ints
-    """By round and game."""
+    """Their slots, by round and game."""
     numbers: Floats
     """For the draws from the mixes, by seat, round and game."""
 
@@ -39,7 +40,8 @@ class Luck(NamedTuple):
 
     def game_by_game(self) -> Iterator[tuple[Game, list[list[float]]]]:
         """Each game, with its numbers by round and seat."""
-        for order, numbers in zip(self.prizes.T.tolist(), self.numbers.T.tolist(), strict=True):
+        orders = prizes_at(self.rules, self.prizes).T.tolist()
+        for order, numbers in zip(orders, self.numbers.T.tolist(), strict=True):
             yield Game(self.rules, order, seats=len(self.numbers)), numbers
 
 
@@ -111,7 +113,7 @@ def replay(singles: Sequence[SingleGame], on_round: OnRound | None) -> Views:
     """Finished games, as if they had been played in step."""
     first = singles[0].game
     seats = range(len(first.hands))
-    all_prizes = np.array([single.game.order for single in singles]).T
+    all_prizes = np.array([slots_in_turn(first.rules, single.game.order) for single in singles]).T
     all_bids = np.array([[played.bids for played in single.game.history] for single in singles]).transpose(1, 2, 0)
     games = Views.first(first.rules, len(singles), len(seats))
     for number, (showing, bids) in enumerate(zip(all_prizes, map(list, all_bids), strict=True)):

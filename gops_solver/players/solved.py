@@ -11,6 +11,7 @@ from gops_solver.game.arrays import Floats, Positions, by_card, held
 from gops_solver.game.cards import Cards, to_mask
 from gops_solver.game.rules import Rules
 from gops_solver.game.scoring import counted_lead
+from gops_solver.game.slots import prize_mask, slot_showing
 from gops_solver.game.view import Mix, View, seen_rounds
 from gops_solver.game.views import Views
 from gops_solver.hidden.solve import equilibrium as hidden_equilibrium
@@ -66,8 +67,9 @@ class SolvedBot(Bot):
         return self._solved(view.mine, view.theirs, view.prizes, view.showing, lead, view.pot)
 
 
-def _solved(tablebase: Tablebase, mine: Cards, theirs: Cards, prizes: Cards, *numbers: int) -> SolvedView:
-    columns = np.array([[to_mask(mine), to_mask(theirs), to_mask(prizes), *numbers]], np.int64).T
+def _solved(tablebase: Tablebase, mine: Cards, theirs: Cards, prizes: Cards, showing: int, *score: int) -> SolvedView:
+    purse = prize_mask(tablebase.rules, prizes), slot_showing(tablebase.rules, prizes, showing)
+    columns = np.array([[to_mask(mine), to_mask(theirs), *purse, *score]], np.int64).T
     found = tablebase.equilibria(Positions(*columns))
     return SolvedView(found.mine[0].tolist(), found.theirs[0].tolist(), found.matrices[0])
 

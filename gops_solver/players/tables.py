@@ -38,11 +38,11 @@ class PrizeTableBot(Bot):
 
     reads = Reads.HAND
 
-    def __init__(self, weights: Floats) -> None:
-        """`weights` has a row for each prize and a column for each card."""
+    def __init__(self, weights: Floats, rules: Rules) -> None:
+        """`weights` has a row for each of `rules.prizes`, alike for equal ones, and a column for each card."""
         largest = weights.max(axis=1, keepdims=True)
         self._weights = weights / np.where(largest > 0, largest, 1)  # so that no sum of them overflows
-        self._rows = self._weights.tolist()
+        self._rows = dict(zip(rules.prizes, self._weights.tolist(), strict=True))
 
     def mixes(self, views: Views) -> Floats:
         hands = held(views.mine, views.rules)
@@ -54,7 +54,7 @@ class PrizeTableBot(Bot):
         return weights / totals[:, None]  # type: ignore[no-any-return]
 
     def __call__(self, view: View) -> Mix:
-        row = self._rows[view.showing - 1]
+        row = self._rows[view.showing]
         weights = {card: row[card - 1] for card in view.mine if row[card - 1]} or dict.fromkeys(view.mine, 1.0)
         total = sum(weights.values())
         return {card: weight / total for card, weight in weights.items()}
@@ -85,12 +85,12 @@ class _FullTableBot(ViewBot):
 
 def weights_in(table: PrizeTable, rules: Rules) -> Floats:
     """A row for each prize of the deck. One that the table lacks has no weight."""
-    return np.array([table.rows.get(prize, (0,) * rules.cards) for prize in rules.deck], float)
+    return np.array([table.rows.get(prize, (0,) * rules.cards) for prize in rules.prizes], float)
 
 
 def table_player(name: str, table: Table, rules: Rules, path: Path | None = None) -> Player:
     if isinstance(table, PrizeTable):
-        bot = PrizeTableBot(weights_in(table, rules))
+        bot = PrizeTableBot(weights_in(table, rules), rules)
         return Player(name, lambda name, seed: bot, is_users=path is not None, path=path)
     return Player(
         name, lambda name, seed: _FullTableBot(table, name), is_users=True, path=path, seconds_a_game=SINGLE_GAME
@@ -115,6 +115,8 @@ def tuned_table(rules: Rules) -> PrizeTable:
 
 
 def _check_deck(name: str, rules: Rules) -> None:
+    if rules.prize_deck:
+        raise InputError(f"{name} is a table for the ordinary prizes, ace to king. Choose another player.")
     if rules.cards != BUILT_IN_DECK:
         remedy = Phrase("Use {}, or another player.", RuleOption("cards", BUILT_IN_DECK))
         raise InputError(f"{name} is a table for {BUILT_IN_DECK} cards, not {rules.cards}.", remedy)

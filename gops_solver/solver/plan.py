@@ -48,7 +48,7 @@ def plan_for(rules: Rules, root: Position) -> Plan:
 
 def prizes_showing(plan: Plan, k: int) -> int:
     """The number of matrix games in each state of layer k."""
-    return len(can_show(plan.rules, plan.root.prizes[:k]))
+    return len(can_show(plan.rules, plan.rules.prizes[:k]))
 
 
 def matchups_meeting(plan: Plan, k: int) -> Ints:

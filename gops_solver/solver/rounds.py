@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.game.arrays import Bools, Ints, card_masks, points_in_masks
+from gops_solver.game.arrays import Bools, Ints, at_stake, points_in_masks
 from gops_solver.game.rules import Rules, has_pot
-from gops_solver.game.scoring import OUTCOMES, WON, at_stake, banked, counted_lead, lead_counts, settle_duel
+from gops_solver.game.scoring import OUTCOMES, WON, banked, counted_lead, lead_counts, settle_duel
 from gops_solver.matrix.lanes import LANES
 from gops_solver.solver.below import LOSS_COLUMN, WIN_COLUMN, column_numbers
 from gops_solver.solver.matchups import MOVES, SWAPPED
-from gops_solver.solver.stakes import UNREACHABLE, Stakes, lead_limit, purse_key, rounds_from
+from gops_solver.solver.stakes import UNREACHABLE, Stakes, lead_limit, prizes_left, purse_key, rounds_from
 
-_LEAD_ROOM = 1 << 12  # for any lead beside a purse's place, in one sortable number
+_LEAD_ROOM = 1 << 16  # for any lead beside a purse's place, in one sortable number
 
 
 class Rounds(NamedTuple):
@@ -45,12 +45,12 @@ def _in_solving_order(rules: Rules, here: Stakes, purses: range) -> tuple[Ints, 
     """
     places, showing = rounds_from(rules, here.prizes[purses.start : purses.stop])
     purse = purses.start + places
-    left = here.prizes[purse] ^ card_masks(showing)
+    left = prizes_left(rules, here.prizes[purse], showing)
     if lead_counts(rules):
         fewest_ties = np.array([here.ties[here.of_purse(at)].min(initial=UNREACHABLE) for at in purses])
         keys = left, fewest_ties[places]
     else:
-        keys = -points_in_masks(rules, left), at_stake(rules, showing, here.pots[purse])
+        keys = -points_in_masks(rules, left), abs(at_stake(rules, showing, here.pots[purse]))
     order = np.lexsort(keys)
     return purse[order], showing[order]
 
@@ -86,8 +86,8 @@ class _Columns:
 def rounds_of(rules: Rules, here: Stakes, purses: range, below: Stakes) -> tuple[Rounds, Ints]:
     """The rounds of a range of purses, and the purses of the layer below that must be unpacked for them."""
     purse, showing = _in_solving_order(rules, here, purses)
-    left = here.prizes[purse] ^ card_masks(showing)
-    swings, pots = settle_duel(rules, np.array(OUTCOMES)[:, None], showing, here.pots[purse])
+    left = prizes_left(rules, here.prizes[purse], showing)
+    swings, pots = settle_duel(rules, np.array(OUTCOMES)[:, None], at_stake(rules, showing, here.pots[purse]))
     targets = np.asarray(below.keys.searchsorted(purse_key(left, pots)))
 
     # With neither lead nor pot, a game reads a single column. A copy for each game spares the kernel from gathering.

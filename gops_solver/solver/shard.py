@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from gops_solver.game.arrays import Ints
-from gops_solver.matrix.certificate import MAX_GAP, ROUNDING
+from gops_solver.matrix.certificate import MAX_GAP
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.games import any_equilibria
 from gops_solver.solver.below import Below, count_rows, unpack
@@ -18,6 +18,7 @@ from gops_solver.solver.matchups import Matchups
 from gops_solver.solver.payoffs import matrices_of
 from gops_solver.solver.plan import Plan, prizes_showing
 from gops_solver.solver.rounds import Rounds, only_stakes, rounds_of
+from gops_solver.solver.stakes import rounding_in
 
 Reader = Callable[[int, int], tuple[Block, float]]
 """Gives the block of a prize mask and a pot, and its error bound."""
@@ -128,5 +129,5 @@ def solve_shard(plan: Plan, k: int, purses: range, read: Reader, tick: Tick) -> 
     own = np.array(purses)
     blocks = pack(plan.rules, stakes, own, count_rows(matchups, stakes, own), solved_rows())
     names = zip(stakes.prizes[own].tolist(), stakes.pots[own].tolist(), strict=True)
-    bound = inherited + solver.worst_gap / 2 + ROUNDING + storage_error(plan.rules)
+    bound = inherited + solver.worst_gap / 2 + rounding_in(plan.rules) + storage_error(plan.rules)
     return Shard(dict(zip(names, blocks, strict=True)), float(bound), dict(solver.methods))

@@ -6,17 +6,19 @@ matchup may be stored with the seats swapped.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.game.arrays import Ints, card_masks, points_in_masks
-from gops_solver.game.cards import from_mask, to_mask
+from gops_solver.game.arrays import Ints, at_stake, card_masks, points_in_masks
+from gops_solver.game.cards import MAX_CARDS, to_mask
 from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules, can_show
-from gops_solver.game.scoring import OUTCOMES, TIED, Numbers, counted_lead, largest_open_lead, settle_duel
+from gops_solver.game.rules import Rules, has_pot
+from gops_solver.game.scoring import OUTCOMES, TIED, Numbers, counted_lead, largest_payoff, settle_duel
+from gops_solver.game.slots import prize_mask, slot_showing, slots_that_can_show
+from gops_solver.matrix.certificate import ROUNDING
 from gops_solver.matrix.jit import lean_kernel
 from gops_solver.matrix.lanes import Array
 from gops_solver.support.errors import InputError
@@ -24,17 +26,57 @@ from gops_solver.support.errors import InputError
 UNREACHABLE = 255  # in place of a count of ties
 MAX_STAKES = 30_000_000
 
+_MOST_MARKS = 400_000_000  # on a grid of all the stakes that a layer could have
 _POT_BITS = 16
+_POT_MASK = (1 << _POT_BITS) - 1
 
 
 def lead_limit(rules: Rules, prizes: Numbers, pot: Numbers) -> Numbers:
     """The largest lead that is listed, for prize masks and pots."""
-    return largest_open_lead(rules, points_in_masks(rules, prizes), pot)
+    return counted_lead(rules, points_in_masks(rules, prizes, pot))
 
 
 def purse_key(prizes: Numbers, pot: Numbers) -> Numbers:
-    """One number that sorts as purses do."""
-    return prizes << _POT_BITS | pot
+    """The number by which purses are sorted. Negative pots come after the others."""
+    return prizes << _POT_BITS | pot & _POT_MASK
+
+
+def purse_of(key: Numbers) -> tuple[Numbers, Numbers]:
+    """The prize mask and the pot."""
+    half = 1 << _POT_BITS - 1
+    return key >> _POT_BITS, (key + half & _POT_MASK) - half
+
+
+def merged(rules: Rules, prizes: Numbers) -> Numbers:
+    """The one prize mask under which all masks that play alike are solved and stored."""
+    return prizes if rules.prize_deck is None else _merged_masks(rules)[prizes]
+
+
+@lru_cache(maxsize=8)
+def _merged_masks(rules: Rules) -> Ints:
+    """Equal prizes take the highest of their slots. A sign matters only to a pot, or to an order."""
+    worths = rules.prizes if has_pot(rules) or rules.order != "random" else tuple(map(abs, rules.prizes))
+    masks = np.arange(1 << rules.cards)
+    result = np.zeros_like(masks)
+    for worth in set(worths):
+        slots = [slot for slot in reversed(rules.deck) if worths[slot - 1] == worth]
+        highest = np.array([to_mask(slots[:count]) for count in range(len(slots) + 1)])
+        result |= highest[np.bitwise_count(masks & to_mask(slots))]
+    return result
+
+
+def prizes_left(rules: Rules, prizes: Numbers, showing: Numbers) -> Numbers:
+    return merged(rules, prizes ^ card_masks(showing))
+
+
+def rounding_in(rules: Rules) -> float:
+    """`ROUNDING` is for the ordinary prizes, and grows with the payoffs."""
+    return ROUNDING * max(1, largest_payoff(rules) / sum(Rules(MAX_CARDS).prizes))
+
+
+def _too_many_states(rules: Rules) -> InputError:
+    smaller = "" if rules.prize_deck is None else ", or smaller prizes"
+    return InputError(f"The game of {rules} has too many states even to count. Use fewer cards{smaller}.")
 
 
 def spans(starts: Ints, counts: Ints) -> Ints:
@@ -46,7 +88,7 @@ def spans(starts: Ints, counts: Ints) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class Stakes:
-    """One layer's stakes, sorted by purse (the prize mask, then the pot) and then by lead."""
+    """One layer's stakes, sorted by purse (see `purse_key`) and then by lead."""
 
     prizes: Ints
     pots: Ints
@@ -76,9 +118,9 @@ class Stakes:
 
 
 def rounds_from(rules: Rules, prizes: Ints, only: int | None = None) -> tuple[Ints, Ints]:
-    """Every prize that can show for every purse, or `only` that one: the purses' places, and the prizes."""
+    """Every prize that can show for every purse, or `only` that one: the purses' places, and the slots."""
     sets, set_of_purse = np.unique(prizes, return_inverse=True)
-    shown = np.array([[only] if only else can_show(rules, from_mask(mask)) for mask in sets.tolist()], np.int64)
+    shown = np.array([[only] if only else slots_that_can_show(rules, mask) for mask in sets.tolist()], np.int64)
     places = np.repeat(np.arange(len(prizes)), shown.shape[1])
     return places, shown[set_of_purse].ravel()
 
@@ -112,25 +154,33 @@ def _number_purses(left: Ints, pots_by_outcome: list[Ints]) -> tuple[Ints, Ints,
     """
     is_set = np.bincount(left) > 0
     rows = (is_set.cumsum() - 1)[left]
-    largest_pot = max(pots.max() for pots in pots_by_outcome)
-    is_purse = np.zeros((is_set.sum(), largest_pot + 1), bool)
-    for pots in pots_by_outcome:
-        is_purse[rows, pots] = True
+    columns_by_outcome = [pots & _POT_MASK for pots in pots_by_outcome]
+    is_pot = np.zeros(max(columns.max() for columns in columns_by_outcome) + 1, bool)
+    for columns in columns_by_outcome:
+        is_pot[columns] = True
+    cells_by_outcome = [rows * is_pot.sum() + (is_pot.cumsum() - 1)[columns] for columns in columns_by_outcome]
+    is_purse = np.zeros(is_set.sum() * is_pot.sum(), bool)
+    for cells in cells_by_outcome:
+        is_purse[cells] = True
 
-    purse_rows, purse_pots = np.nonzero(is_purse)
-    numbers = is_purse.cumsum().reshape(is_purse.shape) - 1
-    return np.flatnonzero(is_set)[purse_rows], purse_pots.copy(), [numbers[rows, pots] for pots in pots_by_outcome]
+    purse_rows, purse_columns = divmod(np.flatnonzero(is_purse), is_pot.sum())
+    _, pots = purse_of(np.flatnonzero(is_pot)[purse_columns])
+    numbers = is_purse.cumsum() - 1
+    return np.flatnonzero(is_set)[purse_rows], pots, [numbers[cells] for cells in cells_by_outcome]
 
 
 def after_round(rules: Rules, stakes: Stakes, only: int | None) -> Stakes:
     """The next layer's stakes, with every prize that can show or `only` that one."""
     purses, showing = rounds_from(rules, stakes.prizes, only)
-    left = stakes.prizes[purses] ^ card_masks(showing)
-    settled = [settle_duel(rules, outcome, showing, stakes.pots[purses]) for outcome in OUTCOMES]
+    left = prizes_left(rules, stakes.prizes[purses], showing)
+    stake = at_stake(rules, showing, stakes.pots[purses])
+    settled = [settle_duel(rules, outcome, stake) for outcome in OUTCOMES]
     prizes, pots, next_purses = _number_purses(left, [pot for _, pot in settled])
 
     limits = lead_limit(rules, prizes, pots)
     edges = np.r_[0, (2 * limits + 1).cumsum()]
+    if edges[-1] > _MOST_MARKS:
+        raise _too_many_states(rules)
     zeros = edges[:-1] + limits
     fewest_ties = np.full(edges[-1], UNREACHABLE, np.uint8)
     for outcome, (swings, _), after in zip(OUTCOMES, settled, next_purses, strict=True):
@@ -144,7 +194,7 @@ def after_round(rules: Rules, stakes: Stakes, only: int | None) -> Stakes:
 
 
 def _at_root(rules: Rules, root: Position) -> Stakes:
-    prizes = to_mask(root.prizes)
+    prizes = prize_mask(rules, root.prizes)
     lead = counted_lead(rules, root.lead)
     leads = sorted({-lead, lead}) if abs(lead) <= lead_limit(rules, prizes, root.pot) else []
     return Stakes(
@@ -159,8 +209,9 @@ def _at_root(rules: Rules, root: Position) -> Stakes:
 def stakes_layers(rules: Rules, root: Position) -> list[Stakes]:
     """The stakes that a root can reach, by the number of prizes left."""
     layers = [_at_root(rules, root)]
+    showing = slot_showing(rules, root.prizes, root.showing)
     for played in range(len(root.prizes)):
-        layers.append(after_round(rules, layers[-1], None if played else root.showing))
+        layers.append(after_round(rules, layers[-1], None if played else showing))
         if sum(len(layer.leads) for layer in layers) > MAX_STAKES:
-            raise InputError(f"The game of {rules} has too many states even to count. Use fewer cards.")
+            raise _too_many_states(rules)
     return layers[::-1]

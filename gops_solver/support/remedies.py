@@ -28,7 +28,8 @@ class Option:
     def as_typed(self) -> str:
         """As a flag on the command line."""
         flag = "--" + self.name.replace("_", "-")
-        return flag if self.value is None or self.value is True else f"{flag} {shell_word(str(self.value))}"
+        text = ",".join(map(str, self.value)) if isinstance(self.value, tuple) else str(self.value)
+        return flag if self.value is None or self.value is True else f"{flag} {shell_word(text)}"
 
 
 class RuleOption(Option):

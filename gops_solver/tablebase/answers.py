@@ -15,9 +15,9 @@ from gops_solver.game.cards import Cards
 from gops_solver.game.position import Position, first_position
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.verdict import Verdict
-from gops_solver.matrix.certificate import ROUNDING
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.games import solve_games
+from gops_solver.solver.stakes import rounding_in
 
 Source = Literal["table", "memo", "solved", "precomputed"]
 
@@ -108,7 +108,7 @@ def solved_strategy(position: Position, rules: Rules, payoffs: PayoffMatrix, sou
         position,
         rules,
         value=solved.values.item() + 0.0,  # never -0.0
-        error_bound=cell_error + solved.gaps.item() + ROUNDING,
+        error_bound=cell_error + solved.gaps.item() + rounding_in(rules),
         mine=_by_card(position.mine, solved.row_mixes[0]),
         theirs=_by_card(position.theirs, their_mix),
         bid_values=_by_card(position.mine, matrix @ their_mix),
@@ -117,16 +117,20 @@ def solved_strategy(position: Position, rules: Rules, payoffs: PayoffMatrix, sou
     )
 
 
+def _first_prizes(rules: Rules) -> Cards:
+    return tuple(dict.fromkeys(can_show(rules, rules.prizes)))
+
+
 def first_moves(rules: Rules) -> list[Position]:
     """The first position, with each prize that can show in it."""
-    return [first_position(rules, prize) for prize in can_show(rules, rules.deck)]
+    return [first_position(rules, prize) for prize in _first_prizes(rules)]
 
 
 def opening_of(rules: Rules, strategies: Sequence[Strategy]) -> Opening:
     """The opening, from a strategy for each of `first_moves`."""
     return Opening(
         rules,
-        prizes=can_show(rules, rules.deck),
+        prizes=_first_prizes(rules),
         mixes=np.array([list(strategy.mine.values()) for strategy in strategies]),
         matrices=np.array([strategy.matrix for strategy in strategies]),
         error_bound=max(strategy.error_bound for strategy in strategies),

@@ -77,7 +77,7 @@ def nearest_real(position: Position, rules: Rules) -> Position:
     # A row for each run of outcomes, and a column for each order of the prizes.
     leads = pots = np.zeros((len(outcomes), len(prize_orders)), np.int64)
     for played in range(rounds):
-        swings, pots = scoring.settle_duel(rules, outcomes[:, played, None], prize_orders[:, played], pots)
+        swings, pots = scoring.settle_duel(rules, outcomes[:, played, None], prize_orders[:, played] + pots)
         leads = leads + swings
     lead_changes = scoring.counted_lead(rules, leads - position.lead)
     nearest = np.argmin(abs(lead_changes) + abs(pots - position.pot))

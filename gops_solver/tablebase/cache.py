@@ -5,11 +5,11 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from gops_solver.game.rules import Rules, has_pot, solved_as
+from gops_solver.game.rules import Rules, differ_in_size_at_most, has_pot, solved_as
 from gops_solver.game.scoring import lead_counts
 from gops_solver.support.errors import DamagedTable, GopsError, InputError, quoted
 from gops_solver.support.outputs import is_unfinished
@@ -93,9 +93,9 @@ def is_stored(rules: Rules, cache: CachePath = None) -> bool:
     folder = cache_folder(cache)
     wanted = solved_as(rules)
     # A larger game comes to this one's start if its highest prizes can go first and leave no lead or pot that counts.
-    larger_serves = rules.order != "ascending" and not (has_pot(rules) and lead_counts(rules))
+    larger_serves = rules.order in ("random", "descending") and not (has_pot(rules) and lead_counts(rules))
     for name, stored in tables_in(folder).items():
-        is_larger = stored.cards > wanted.cards and replace(stored, cards=wanted.cards) == wanted
+        is_larger = stored.cards > wanted.cards and differ_in_size_at_most(stored, wanted)
         if stored == wanted or (is_larger and larger_serves):
             with suppress(GopsError, OSError):
                 manifest = read_manifest(folder / name, stored)

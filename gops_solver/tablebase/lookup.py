@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Bools, Ints, Positions, card_masks, held
+from gops_solver.game.arrays import Bools, Ints, Positions, at_stake, held
 from gops_solver.game.rules import Rules
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.jit import lean_kernel, part_of_caller, step
 from gops_solver.matrix.lanes import Array
 from gops_solver.solver.blocks import Block, look_up, make_block
 from gops_solver.solver.matchups import locate
-from gops_solver.solver.stakes import purse_key
+from gops_solver.solver.stakes import prizes_left, purse_key
 
 EVERY_MATCHUP = np.zeros(0, np.int64)
 """In place of the numbers of a layer's matchups: in a whole game, a matchup's row is its number."""
@@ -35,7 +35,7 @@ class Blocks(NamedTuple):
     @classmethod
     def joined(cls, layer: Mapping[tuple[int, int], tuple[Block, float]]) -> "Blocks":
         """From each block with its error bound, by prize mask and pot."""
-        purses = sorted(layer)
+        purses = sorted(layer, key=lambda purse: purse_key(*purse))
         blocks = [layer[purse][0] for purse in purses]
         lengths = np.array([[len(array) for array in block] for block in blocks], np.int64)
         ends = lengths.cumsum(axis=0)
@@ -69,17 +69,18 @@ _QUERY_TYPE = np.dtype([(name, np.int64) for name in _Query._fields])
 
 def _query(rules: Rules, columns: Sequence[scoring.Numbers]) -> _Query:
     mine, theirs, prizes, showing, lead, pot = columns
-    swing, pot_if_won = scoring.settle_duel(rules, scoring.WON, showing, pot)
-    _, pot_if_tied = scoring.settle_duel(rules, scoring.TIED, showing, pot)
-    prizes_left = prizes ^ card_masks(showing)
+    stake = at_stake(rules, showing, pot)
+    swing, pot_if_won = scoring.settle_duel(rules, scoring.WON, stake)
+    _, pot_if_tied = scoring.settle_duel(rules, scoring.TIED, stake)
+    left = prizes_left(rules, prizes, showing)
     return _Query(
         mine=mine,
         theirs=theirs,
         lead=lead,
         counted_swing=scoring.counted_lead(rules, swing),
         banked_swing=scoring.banked(rules, swing),
-        purse_if_won=purse_key(prizes_left, pot_if_won),
-        purse_if_tied=purse_key(prizes_left, pot_if_tied),
+        purse_if_won=purse_key(left, pot_if_won),
+        purse_if_tied=purse_key(left, pot_if_tied),
     )
 
 
@@ -113,6 +114,7 @@ class Lookup:
     def __init__(self, positions: Positions, rules: Rules) -> None:
         queries = _queries(positions, rules)
         self.positions = positions
+        self.rules = rules
         self.purses = queries[:, -2:]
         """The keys of the two purses that each position reads. Both have the same prizes."""
         self.hand_size = positions.prizes.item(0).bit_count()

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
 
 from xxhash import xxh3_64_hexdigest
 
@@ -26,10 +25,12 @@ ShardId = tuple[int, int]
 """A shard's layer, and its index in that layer."""
 
 _FORMAT = "gops-table"
-_SHORT_WORDS: dict[str, tuple[str, object]] = {  # in a table's name; any other rule is spelt `field=value`
+_PRIZES_WORD = "prizes_"
+_SHORT_WORDS: dict[str, tuple[str, object]] = {  # in a table's name
     "carry": ("ties", "carry"),
     "ascending": ("order", "ascending"),
     "descending": ("order", "descending"),
+    "listed": ("order", "listed"),
     "hidden": ("hidden_bids", True),
 }
 _WHOLE_VERSION = 1  # a whole table is written as before there were trimmed ones, so that every release reads it
@@ -84,26 +85,24 @@ def checked_keep(keep: int | None, rules: Rules) -> int:
 
 
 def table_name(rules: Rules) -> str:
-    """Such as `points-13` or `win-9-carry-descending`: every rule but the first two is named if it is not the usual."""
+    """Such as `points-13`, `win-9-carry-descending` or `points-3-prizes_m2_1_5`, where "m" is a minus."""
     written = written_rules(solved_as(rules))
     words = [written.pop("objective"), str(written.pop("cards"))]
     words += [_rule_word(name, value) for name, value in written.items() if value != getattr(Rules, name)]
     return "-".join(words)
 
 
-def _rule_word(name: str, value: object) -> str:
-    for word, rule in _SHORT_WORDS.items():
-        if rule == (name, value):
-            return word
-    text = quote(json.dumps(value, separators=(",", ":")), safe=",")
-    return f"{name}={text.replace('-', '%2D')}"
+def _rule_word(name: str, value: Any) -> str:
+    if name == "prize_deck":
+        return _PRIZES_WORD + "_".join(map(str, value)).replace("-", "m")
+    [word] = [word for word, rule in _SHORT_WORDS.items() if rule == (name, value)]
+    return word
 
 
 def _rule_of(word: str) -> tuple[str, Any]:
     if word in _SHORT_WORDS:
         return _SHORT_WORDS[word]
-    name, text = word.split("=")
-    return name, json.loads(unquote(text))
+    return "prize_deck", list(map(int, word.removeprefix(_PRIZES_WORD).replace("m", "-").split("_")))
 
 
 def rules_named(name: str) -> Rules | None:

@@ -17,6 +17,7 @@ from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position
 from gops_solver.game.rules import FIRST_FIELDS, Rules, written_rules
 from gops_solver.game.scoring import counted_lead
+from gops_solver.game.slots import prize_mask
 from gops_solver.tablebase.cache import MEMO, MEMO_DATABASE, delete_memo, is_foreign_database
 from gops_solver.tablebase.lookup import Lookup, need_no_values
 
@@ -64,7 +65,7 @@ def _key(position: Position, rules: Rules) -> str:
     """The size of the deck is left out: a position has the same value in every deck."""
     _, *written = written_rules(rules).items()
     words = [value if name in FIRST_FIELDS else f"{name}={value!r}" for name, value in written]
-    masks = map(to_mask, (position.mine, position.theirs, position.prizes))
+    masks = to_mask(position.mine), to_mask(position.theirs), prize_mask(rules, position.prizes)
     parts = _VERSION, *words, *masks, position.showing, counted_lead(rules, position.lead), position.pot
     return " ".join(map(str, parts))
 
@@ -79,7 +80,7 @@ def recall(cache: Path, rules: Rules, lookup: Lookup) -> None:
         return
     with suppress(Exception), _opened(cache) as memo:
         for row in lookup.missing.tolist():
-            key = _key(lookup.positions.at(row), rules)
+            key = _key(lookup.positions.at(row, rules), rules)
             stored = memo.get(key) or b""
             checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
             if checksum == _checksum(key, data):
@@ -95,6 +96,6 @@ def remember(cache: Path, rules: Rules, lookup: Lookup) -> None:
         return
     with suppress(Exception), _opened(cache) as memo:
         for row in rows:
-            key = _key(lookup.positions.at(row), rules)
+            key = _key(lookup.positions.at(row, rules), rules)
             data = np.append(lookup.errors[row], lookup.matrices[row]).astype(_DOUBLE).tobytes()
             memo.set(key, _checksum(key, data) + data)

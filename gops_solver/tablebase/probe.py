@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gops_solver.game.arrays import Bools, Ints, Positions, card_masks, check_positions
+from gops_solver.game.arrays import Bools, Ints, Positions, card_masks, checked_positions
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.position import Position, check_position, require_showing
 from gops_solver.game.rules import Rules, check_open_bids
 from gops_solver.game.scoring import counted_lead, payoff
-from gops_solver.matrix.certificate import ROUNDING
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.games import solve_games
 from gops_solver.matrix.jit import kernel
 from gops_solver.matrix.lanes import Array
+from gops_solver.solver.stakes import rounding_in
 from gops_solver.support.errors import InputError
 from gops_solver.support.machine import job_count
 from gops_solver.support.progress import Progress, silent
@@ -103,7 +103,7 @@ class Tablebase:
         """Both mixes, the value and what each bid is worth, for a position with a prize showing."""
         check_position(position, self.rules)
         require_showing(position)
-        [lookup] = self.sources.look_up([Positions.of(position)], max_seconds, use_memo=True)
+        [lookup] = self.sources.look_up([Positions.of(position, self.rules)], max_seconds, use_memo=True)
         return solved_strategy(
             position, self.rules, PayoffMatrix(lookup.matrices[0], lookup.errors.item()), lookup.sources[0]
         )
@@ -113,8 +113,8 @@ class Tablebase:
         check_position(position, self.rules)
         if not position.prizes:
             return float(payoff(self.rules, counted_lead(self.rules, position.lead)))
-        shown = Positions.of(position)
-        if not position.showing:
+        shown = Positions.of(position, self.rules)
+        if position.showing is None:
             shown, _ = shown.turned_up(self.rules)
         [lookup] = self.sources.look_up([shown], max_seconds, use_memo=True)
         return float(_solved(lookup).values.mean()) + 0.0  # never -0.0
@@ -136,6 +136,8 @@ class Tablebase:
         max_seconds: float = UNASKED_SECONDS,
     ) -> Probes:
         """`strategy` for many positions. Hands and prizes are booleans [position, card], or bit masks.
+
+        The columns of `prizes` are those of `rules.prizes`, and `showing` names a prize by its value.
 
         Those that no table holds are solved one by one, together, or with the whole game: whichever is quickest.
         """
@@ -182,7 +184,7 @@ class Tablebase:
 def _solved(lookup: Lookup) -> Equilibria:
     solved = solve_games(lookup.matrices)
     approximate = lookup.sources == "approximate"
-    errors = np.where(approximate, lookup.errors, lookup.errors + solved.gaps + ROUNDING)
+    errors = np.where(approximate, lookup.errors, lookup.errors + solved.gaps + rounding_in(lookup.rules))
     return Equilibria(solved.values, solved.row_mixes, solved.column_mixes, lookup.matrices, errors, approximate)
 
 
@@ -230,5 +232,4 @@ def _as_positions(given: Sequence[ArrayLike], rules: Rules) -> Positions:
     if len(shapes) > 1 or any(len(shape) > 1 for shape in shapes):
         raise InputError(f"The arrays describe different numbers of positions: {sorted(shapes)}. Make them equal.")
     positions = Positions(*(np.atleast_1d(column).astype(np.int64) for column in np.broadcast_arrays(*columns)))
-    check_positions(positions, rules)
-    return positions
+    return checked_positions(positions, rules)

@@ -55,7 +55,7 @@ def _complete(plan: Plan, folder: Path, keep: int, allowance: Allowance, progres
 
 def _opening(table: Table, rules: Rules) -> Opening:
     positions = first_moves(rules)
-    lookup = Lookup(Positions.joined(*map(Positions.of, positions)), rules)
+    lookup = Lookup(Positions.joined(*(Positions.of(position, rules) for position in positions)), rules)
     table.read(lookup)
     read_rule_book(rules, lookup)  # for a deck of one card
     if lookup.missing.size:

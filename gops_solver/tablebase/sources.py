@@ -235,7 +235,7 @@ class Sources:
         i_can_force = lookup.matrices.min(axis=2).max(axis=1) >= _NEARLY_SURE
         they_can_force = lookup.matrices.max(axis=1).min(axis=1) <= -_NEARLY_SURE
         for row in np.flatnonzero((i_can_force | they_can_force) & (lookup.sources == "approximate")).tolist():
-            plan = plan_for(self._solved_as, lookup.positions.at(row))
+            plan = plan_for(self._solved_as, lookup.positions.at(row, self.rules))
             if seconds_to_solve(plan, jobs=1) <= min(max_seconds, _MOST_SECONDS_TO_MAKE_SURE):
                 lookup.forget(row)
                 lookup.sources[row] = "solved"
@@ -244,14 +244,16 @@ class Sources:
 
     def _seconds_one_by_one(self, roots: Sequence[Positions]) -> float:
         """The first root of each hand size stands for all of that size."""
-        seconds_each = [seconds_to_solve(plan_for(self._solved_as, part.at(0)), self.jobs) for part in roots]
+        seconds_each = [
+            seconds_to_solve(plan_for(self._solved_as, part.at(0, self.rules)), self.jobs) for part in roots
+        ]
         return sum(part.size * (_SETUP_SECONDS + each) for part, each in zip(roots, seconds_each, strict=True))
 
     def _solve_one_by_one(self, lacking: Sequence[Lookup]) -> None:
         """The largest hands come first, since their subgames may hold the others."""
         for lookup in lacking:
             while missing := lookup.missing.size:
-                self._solve_subgame(plan_for(self._solved_as, _roots(lookup).at(0)), lacking)
+                self._solve_subgame(plan_for(self._solved_as, _roots(lookup).at(0, self.rules)), lacking)
                 assert lookup.missing.size < missing, "a root's own children are always solved"
 
     def _all_together(self, roots: Sequence[Positions], lacking: Sequence[Lookup]) -> Way:
@@ -294,7 +296,7 @@ class Sources:
 
     def _too_long(self, lacking: Sequence[Lookup], roots: Sequence[Positions], seconds: float) -> NotSolved:
         if sum(part.size for part in roots) == 1:
-            return _one_too_long(roots[0].at(0), self._solved_as, self.cache, seconds)
+            return _one_too_long(roots[0].at(0, self.rules), self._solved_as, self.cache, seconds)
         count = sum(lookup.missing.size for lookup in lacking)
         cause = (
             f"No stored table holds {count:,} of these positions, "
@@ -327,8 +329,8 @@ def _read_opening(rules: Rules, lookup: Lookup) -> None:
     if lookup.hand_size < rules.cards or not _shipped_opening(rules):
         return
     for row in lookup.missing.tolist():
-        position = lookup.positions.at(row)
-        if position.showing and not scoring.counted_lead(rules, position.lead) and not position.pot:
+        position = lookup.positions.at(row, rules)
+        if position.showing is not None and not scoring.counted_lead(rules, position.lead) and not position.pot:
             lookup.fill(row, *_shipped_opening(rules)[position.showing])
 
 
@@ -343,7 +345,7 @@ def _roots(lookup: Lookup) -> Positions:
 def _refuse_unreal(roots: Sequence[Positions], rules: Rules) -> None:
     """Whoever asks for an approximation wants no long solve, and a wrong lead is likelier than a handicap."""
     for part in roots:
-        if reason := why_unreal(part.at(0), rules):
+        if reason := why_unreal(part.at(0, rules), rules):
             exactly = Phrase("leave {} out", Option("approximate"), python="ask `Tablebase.strategy`")
             raise NotSolved(reason, Phrase("Correct it, or {} to solve it exactly.", exactly))
 
@@ -354,7 +356,8 @@ def _dear_ending(rules: Rules, size: int) -> Plan:
     low_cards = rules.deck[:size]
     high_cards = rules.deck[-size:]
     odd_lead = rules.cards | 1
-    root = Position(low_cards, high_cards, high_cards, showing=can_show(rules, high_cards)[0], lead=odd_lead)
+    prizes = rules.prizes[-size:]
+    root = Position(low_cards, high_cards, prizes, showing=can_show(rules, prizes)[0], lead=odd_lead)
     return plan_for(solved_as(rules), root)
 
 
@@ -382,6 +385,6 @@ def _one_too_long(root: Position, rules: Rules, cache: Path, seconds: float) -> 
         ask_again,
         command_for_whole_table(rules, cache),
     )
-    if is_modelled(root, rules) and root.showing:
+    if is_modelled(root, rules) and root.showing is not None:
         remedy = with_offer(remedy, Phrase("{}", Option("approximate", True), python="`approximate_strategy`"))
     return NotSolved(cause, remedy)

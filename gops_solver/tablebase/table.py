@@ -5,7 +5,7 @@ import threading
 from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from weakref import WeakSet
 import numpy as np
 
 from gops_solver.game.arrays import Bools, Ints
-from gops_solver.game.rules import Rules, written_rules
+from gops_solver.game.rules import Rules, differ_in_size_at_most, written_rules
 from gops_solver.solver.blocks import Block
 from gops_solver.solver.shard import Shard
 from gops_solver.solver.stakes import purse_key
@@ -204,7 +204,7 @@ class Table:
 
 
 class StoredTables:
-    """The tables whose rules differ from these in the deck at most. A copy in another process opens them anew."""
+    """The tables whose rules differ from these in size at most. A copy in another process opens them anew."""
 
     def __init__(self, cache: Path, rules: Rules) -> None:
         self._cache = cache
@@ -218,7 +218,7 @@ class StoredTables:
         """Look in the cache. This deck's table comes first, then the largest."""
         tables = {}
         for name, rules in tables_in(self._cache).items():
-            if rules == replace(self._rules, cards=rules.cards) and (table := self._open(self._cache / name, rules)):
+            if differ_in_size_at_most(rules, self._rules) and (table := self._open(self._cache / name, rules)):
                 tables[rules.cards] = table
         order = sorted(tables, key=lambda cards: (cards != self._rules.cards, -cards))
         self._by_cards = {cards: tables[cards] for cards in order}

@@ -12,10 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
-from gops_solver.game.cards import from_mask, to_mask, without
 from gops_solver.game.position import first_position
-from gops_solver.game.rules import Rules, can_show, check_open_bids, solved_as
+from gops_solver.game.rules import Rules, check_open_bids, solved_as
+from gops_solver.game.slots import slots_that_can_show
 from gops_solver.solver.plan import Plan, cut_layer, plan_for, shard_purses
+from gops_solver.solver.stakes import prizes_left
 from gops_solver.tablebase.manifest import Manifest, ShardId, sound_manifest
 from gops_solver.tablebase.table import Table
 
@@ -61,9 +62,9 @@ def intended_table(plan: Plan, folder: Path, keep: int) -> Table:
 
 
 def _prizes_after_a_round(plan: Plan, masks: list[int]) -> Iterator[int]:
-    for prizes in map(from_mask, masks):
-        for showing in can_show(plan.rules, prizes):
-            yield to_mask(without(prizes, showing))
+    for mask in masks:
+        for showing in slots_that_can_show(plan.rules, mask):
+            yield int(prizes_left(plan.rules, mask, showing))
 
 
 def _shards_read(plan: Plan, table: Table, k: int, index: int) -> list[ShardId]:

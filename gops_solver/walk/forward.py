@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Floats, Positions
-from gops_solver.game.cards import Cards, without
-from gops_solver.game.rules import Rules, can_show, check_open_bids
+from gops_solver.game.arrays import Floats, Positions, at_stake, points_in_masks
+from gops_solver.game.cards import Cards, to_mask, without
+from gops_solver.game.rules import Rules, check_open_bids
+from gops_solver.game.slots import slots_that_can_show
 from gops_solver.players.reads import Reads
 from gops_solver.walk import kernels
 from gops_solver.walk.groups import Axes, Cells, Grid, Group, Hands, Links, MixTable, Slots, Turn, slots_of
@@ -93,7 +94,7 @@ class Walk:
         """Every turn of this round, by the prizes that it leaves."""
         ways_into: dict[Cards, list[_Way]] = {}
         for group, chances in self._reached:
-            showable = can_show(self.rules, group.prizes)
+            showable = slots_that_can_show(self.rules, to_mask(group.prizes))
             for showing in showable:
                 turn = Turn(group, showing, 1 / len(showable))
                 ways_into.setdefault(without(group.prizes, showing), []).append(_Way(turn, chances))
@@ -107,15 +108,15 @@ class Walk:
     def _arrive(self, prizes: Cards, steps: list[Step], share_of_round: float) -> Arrival:
         """Play the steps that leave these prizes, and keep the group that they make for the next round."""
         slots = slots_of(self.rules.cards, len(prizes) + 1)
-        points_left = scoring.points_in(self.rules, prizes)
-        leads_and_pots, links = self._settle(steps, points_left)
+        left = to_mask(prizes)
+        leads_and_pots, links = self._settle(steps, left)
         leads, pots = np.array(leads_and_pots).T
         axes = Axes(leads, pots, *self._next_hands(steps, slots))
 
         grid = axes.empty_grid(self.rules)
         for (turn, chances, mine, theirs), link in zip(steps, links, strict=True):
             self.margin += kernels.spread(turn.group.cells, chances * turn.chance, (mine, theirs), slots, link, grid)
-        decided = self._leave_decided(axes, grid, points_left) if self._leaves_decided else {}
+        decided = self._leave_decided(axes, grid, left) if self._leaves_decided else {}
 
         is_reached = grid.values > 0
         planes, rows, columns = np.nonzero(is_reached)
@@ -124,7 +125,7 @@ class Walk:
             self._reached.append((group, grid.values[is_reached]))
         return Arrival(group, steps, links, decided, share_of_round)
 
-    def _settle(self, steps: list[Step], points_left: int) -> tuple[list[tuple[int, int]], list[Links]]:
+    def _settle(self, steps: list[Step], left: int) -> tuple[list[tuple[int, int]], list[Links]]:
         """The leads and pots that the steps can leave, which are the next group's planes, and each step's links."""
         all_axes = [step.turn.group.axes for step in steps]
         plane_counts = [len(axes.leads) for axes in all_axes]
@@ -132,11 +133,11 @@ class Walk:
         showing = np.repeat([step.turn.showing for step in steps], plane_counts)[:, None]
         leads = np.concatenate([axes.leads for axes in all_axes])[:, None]
         pots = np.concatenate([axes.pots for axes in all_axes])[:, None]
-        swings, pots = scoring.settle_duel(self.rules, _OUTCOMES, showing, pots)
+        swings, pots = scoring.settle_duel(self.rules, _OUTCOMES, at_stake(self.rules, showing, pots))
         leads = (leads + swings) * self.follows_lead
         if self._leaves_decided:  # all games with one result share a plane
-            is_decided = scoring.is_decided(self.rules, points_left, leads, pots)
-            decided_lead = scoring.largest_open_lead(self.rules, points_left, 0) + 1
+            is_decided = scoring.is_decided(self.rules, points_in_masks(self.rules, left, pots), leads)
+            decided_lead = points_in_masks(self.rules, left) + 1
             leads = np.where(is_decided, scoring.result_of(leads) * decided_lead, leads)
             pots = np.where(is_decided, 0, pots)
 
@@ -159,9 +160,9 @@ class Walk:
             kernels.mark_next_hands(cells.theirs, step.theirs, slots, theirs)
         return np.flatnonzero(mine).astype(np.uint16), np.flatnonzero(theirs).astype(np.uint16)
 
-    def _leave_decided(self, axes: Axes, grid: Grid, points_left: int) -> dict[int, int]:
+    def _leave_decided(self, axes: Axes, grid: Grid, left: int) -> dict[int, int]:
         """Move the chances of decided games from the grid to `results`."""
-        is_decided = scoring.is_decided(self.rules, points_left, axes.leads, axes.pots)
+        is_decided = scoring.is_decided(self.rules, points_in_masks(self.rules, left, axes.pots), axes.leads)
         decided = {}
         for plane in np.flatnonzero(is_decided).tolist():
             result = scoring.result_of(int(axes.leads[plane]))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Floats, Ints, by_place, cards_in, held
+from gops_solver.game.arrays import Floats, Ints, at_stake, by_place, cards_in, held
 from gops_solver.game.games import at_places
 from gops_solver.game.rules import can_show
 from gops_solver.game.views import Views
@@ -81,7 +81,7 @@ def _planned_places(views: Views, target: Bot) -> Ints:
     rules = views.rules
     prizes = cards_in(views.prizes, rules)
     is_showing = prizes == views.showing[:, None]
-    stakes = scoring.at_stake(rules, prizes, views.pot[:, None] * is_showing)
+    stakes = abs(at_stake(rules, prizes, views.pot[:, None] * is_showing))
     outcomes = scoring.outcome_of(cards_in(views.mine, rules)[:, None, :], cards_in(views.theirs, rules)[:, :, None])
     swings = stakes[:, :, None] * (_guess_their_bids(views, target, is_showing) @ outcomes)
     card_for_prize = np.array([linear_sum_assignment(game, maximize=True)[1] for game in swings])

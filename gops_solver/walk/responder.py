@@ -158,7 +158,7 @@ def _block_gains(
             gains[:] += (mine * gains_over_value(tablebase.equilibria(views.positions), theirs)).sum(axis=1)
         else:
             outcomes = scoring.outcome_of(played.bids[0][:, None], np.array(rules.deck))
-            gains[:] += scoring.at_stake(rules, views.showing, views.pot) * (outcomes * played.mixes[1]).sum(axis=1)
+            gains[:] += abs(views.stake) * (outcomes * played.mixes[1]).sum(axis=1)
 
     ends = play(bots, luck, add_round, after_single=lambda: progress(done, games))
     if scoring.lead_counts(rules) and not has_table:  # swings do not add up to such a payoff

@@ -82,7 +82,7 @@ def test_its_mix_is_safe_on_the_exact_matrix(rules, tmp_path):
     far_off = FAR_OFF * model.typical_errors[min(HAND_SIZES)]
     for position in [*positions, lopsided]:
         exact = gops.Tablebase(rules, tmp_path).strategy(position)
-        matrices = model.matrices(Positions.of(position))
+        matrices = model.matrices(Positions.of(position, rules))
         worst_case = (solve_games(matrices).row_mixes[0] @ exact.matrix).min()
         assert exact.value - worst_case < far_off
         assert abs(matrices[0] - exact.matrix).mean() < far_off

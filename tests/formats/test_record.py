@@ -80,7 +80,7 @@ def test_a_file_as_other_programs_save_it(tmp_path, data):
         (changed(rules={"cards": 6}), "give the scores"),
         (changed(rules={"cards": 5}), "In round 4, you bids 6 but has only the cards 1 to 5"),
         (changed(rules={"cards": 6, "order": "ascending"}), "round 1 shows the A"),
-        (changed(prizes=[4, 4, 3, 6, 1, 5]), "4 more than once"),
+        (changed(prizes=[4, 4, 3, 6, 1, 5]), "4 comes more than once"),
         (changed(prizes=[4, 2]), "2 prizes but 6 and 6 bids"),
         (changed(prizes=[4, 2, 3, 6, True, 5]), 'line 1: "prizes" must be a list of cards, and cannot hold True'),
         (changed(bids=[[1.5], [1]]), '"bids" must be a list of cards for each player, and cannot hold 1.5. Correct'),

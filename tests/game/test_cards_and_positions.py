@@ -67,8 +67,8 @@ def test_numpy_numbers_make_the_same_position():
 @pytest.mark.parametrize("won", [-1, 0, 1])
 def test_the_solver_and_the_referee_settle_a_round_alike(ties, won):
     rules, pot = Rules(ties=ties), 4 * (ties == "carry")
-    (mine, theirs), left = settle(rules, [5 + won, 5], 7, pot)
-    assert (mine - theirs, left) == settle_duel(rules, won, 7, pot)
+    (mine, theirs), left = settle(rules, [5 + won, 5], 7 + pot)
+    assert (mine - theirs, left) == settle_duel(rules, won, 7 + pot)
 
 
 def test_sizes():

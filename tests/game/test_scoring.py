@@ -5,8 +5,7 @@ import pytest
 
 from gops_solver import InputError, Position, Rules
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Positions, check_positions, points_in_masks
-from gops_solver.game.cards import from_mask
+from gops_solver.game.arrays import Positions, checked_positions
 from gops_solver.game.position import after_bids, decided_value, with_counted_lead
 
 ALL_RULES = [Rules(4, *choice) for choice in product(["points", "win"], ["split", "discard", "carry"])]
@@ -15,9 +14,9 @@ ALL_RULES = [Rules(4, *choice) for choice in product(["points", "win"], ["split"
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
 def test_a_duel_is_settled_as_the_referee_settles_it(rules):
     for mine, theirs, showing, pot in product(rules.deck, rules.deck, rules.deck, [0, 5]):
-        gains, left = scoring.settle(rules, (mine, theirs), showing, pot)
+        gains, left = scoring.settle(rules, (mine, theirs), showing + pot)
         outcome = scoring.outcome_of(mine, theirs)
-        assert scoring.settle_duel(rules, outcome, showing, pot) == (gains[0] - gains[1], left)
+        assert scoring.settle_duel(rules, outcome, showing + pot) == (gains[0] - gains[1], left)
 
 
 @pytest.mark.parametrize("rules", [*ALL_RULES, Rules(4, "win", "carry", "descending")], ids=str)
@@ -26,16 +25,18 @@ def test_arrays_follow_single_positions_through_whole_games(rules):
     between = Positions.first(rules, 3)
     for _ in rules.deck:
         shown, _ = between.turned_up(rules)
-        check_positions(shown, rules)
-        singles = [shown.at(row) for row in range(shown.size)]
+        checked_positions(shown, rules)
+        singles = [shown.at(row, rules) for row in range(shown.size)]
         bids = np.array([(chance.choice(at.mine), chance.choice(at.theirs)) for at in singles])
         between = shown.after_bids(rules, *bids.T)
         counted = between.with_counted_lead(rules)
         different, places = between.distinct()
         expected = [after_bids(at, rules, *pair) for at, pair in zip(singles, bids.tolist(), strict=True)]
-        assert [between.at(row) for row in range(between.size)] == expected
-        assert [counted.at(row) for row in range(between.size)] == [with_counted_lead(at, rules) for at in expected]
-        assert [different.at(place) for place in places] == expected
+        assert [between.at(row, rules) for row in range(between.size)] == expected
+        assert [counted.at(row, rules) for row in range(between.size)] == [
+            with_counted_lead(at, rules) for at in expected
+        ]
+        assert [different.at(place, rules) for place in places] == expected
         assert different.size == len(set(expected))
         assert between.decided(rules).tolist() == [decided_value(at, rules) is not None for at in expected]
 
@@ -55,15 +56,6 @@ def test_a_lead_is_decided_exactly_when_the_best_hand_cannot_make_it_up():
     assert decided_value(Position([], [], [], lead=-1), Rules()) == 0
 
 
-def test_other_prize_values_need_one_function_changed(monkeypatch):
-    monkeypatch.setattr(scoring, "prize_points", lambda rules, prize: 10 * prize)
-    rules = Rules(15, "win", "discard", "ascending")  # no other test's, since the points of masks are cached
-    assert scoring.settle(rules, (2, 1), 3, 0) == ((30, 0), 0)
-    assert after_bids(Position([1], [2], [3], 3), rules, 1, 2).lead == -30
-    assert decided_value(Position([1], [2], [3], lead=30), rules) is None
-    assert points_in_masks(rules, np.arange(64)).tolist() == [10 * sum(from_mask(mask)) for mask in range(64)]
-
-
 @pytest.mark.parametrize(
     "column, value",
     [("showing", 0), ("showing", -3), ("showing", 99), ("mine", 7), ("pot", 1), ("lead", -(2**63)), ("prizes", 30)],
@@ -73,4 +65,4 @@ def test_a_wrong_row_is_named(column, value):
     positions, _ = Positions.first(rules).turned_up(rules)
     getattr(positions, column)[2] = value
     with pytest.raises(InputError, match="Position 2: "):
-        check_positions(positions, rules)
+        checked_positions(positions, rules)

@@ -66,7 +66,7 @@ def test_a_subgame_answers_rightly_or_not_at_all(rules):
         hands = rng.sample(rules.deck, size), rng.sample(rules.deck, size)
         pot = rng.choice([0, 0, 2, 3]) * (rules.ties == "carry")
         position = gops.Position(*hands, prizes, rng.choice(can_show(rules, prizes)), rng.randrange(-4, 5), pot)
-        if solved.read(found := Lookup(Positions.of(position), rules)):
+        if solved.read(found := Lookup(Positions.of(position, rules), rules)):
             held += 1
             exact = gops.exact_strategy(position, rules).matrix
             assert found.matrices.ravel() == pytest.approx([float(cell) for row in exact for cell in row], abs=1e-7)

@@ -70,7 +70,7 @@ def test_every_position_has_the_chance_that_single_positions_give(monkeypatch, v
         for arrival in walk.next_round():
             for step in arrival.steps:
                 positions = step.turn.group.positions()
-                found |= {positions.at(row): chance for row, chance in enumerate(step.chances)}
+                found |= {positions.at(row, rules): chance for row, chance in enumerate(step.chances)}
         assert found == pytest.approx(expected)
         expected = plain_round(expected, rules)
         if not to_the_end:

@@ -134,7 +134,7 @@ def _after_round(before: _FewestTies, rules: Rules) -> _FewestTies:
     for (prizes, lead, pot), ties_before in before.items():
         for showing in can_show(rules, prizes):
             for outcome in scoring.OUTCOMES:
-                swing, carried = scoring.settle_duel(rules, outcome, showing, pot)
+                swing, carried = scoring.settle_duel(rules, outcome, showing + pot)
                 key = without(prizes, showing), lead + scoring.counted_lead(rules, swing), carried
                 ties = ties_before + (outcome == scoring.TIED)
                 after[key] = min(after.get(key, ties), ties)

@@ -7,7 +7,7 @@ from typing import Any
 
 from gops_solver.game.hidden_history import view_after
 from gops_solver.game.rules import Rules, check_rules, written_rules
-from gops_solver.game.scoring import is_decided, points_in
+from gops_solver.game.scoring import is_decided, points_in_play
 from gops_solver.game.view import seen_rounds
 from gops_solver.hidden.completing import reply_to_itself
 from gops_solver.players.solved import solved_strategy
@@ -71,7 +71,7 @@ def hidden_strategy(
     own_chances = [strategy.mix(seen[:number], played.prize)[played.bid] for number, played in enumerate(seen)]
     reach = math.prod(own_chances, start=1.0)
     lead = round(view.lead)
-    decided = bool(is_decided(rules, points_in(rules, view.prizes), lead, view.pot))
+    decided = bool(is_decided(rules, points_in_play(view.prizes, view.pot), lead))
     best_reply = reach < _RARE and not decided
     return HiddenMix(
         rules=rules,

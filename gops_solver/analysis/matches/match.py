@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from gops_solver.analysis.matches.forfeits import Fault
 from gops_solver.analysis.matches.schedule import Schedule
 from gops_solver.analysis.matches.tally import LUCK_UNIT, Tally
@@ -149,7 +151,7 @@ def _seat_result(seat: int, name: str, rules: Rules, tally: Tally) -> SeatResult
         rounds_won=won,
         rounds_lost=lost,
         rounds_tied=tied,
-        prizes_won=dict(zip(rules.deck, counted.prizes_won.tolist(), strict=True)),
+        prizes_won={prize: int(counted.prizes_won[np.equal(rules.prizes, prize)].sum()) for prize in rules.prizes},
         forfeits=counted.conduct.forfeits,
         first_error=counted.conduct.first_error,
         dropped=counted.conduct.dropped,

@@ -14,7 +14,7 @@ import numpy as np
 from gops_solver.analysis.matches.forfeits import Seat
 from gops_solver.analysis.matches.tally import Tally
 from gops_solver.analysis.run_settings import RunSettings
-from gops_solver.game.arrays import Floats, by_place
+from gops_solver.game.arrays import Floats, by_place, prizes_at
 from gops_solver.game.record import MAX_NAME, Record, record_of
 from gops_solver.game.views import Views
 from gops_solver.players.player import Bot, Player
@@ -113,7 +113,7 @@ def _reporter(
 
 
 def _records(ends: Views, names: list[str]) -> Iterator[Record]:
-    all_prizes = np.array([played.prize for played in ends.history]).T.tolist()
+    all_prizes = prizes_at(ends.rules, np.array([played.prize for played in ends.history])).T.tolist()
     all_bids = np.array([played.bids for played in ends.history]).transpose(2, 1, 0).tolist()
     return (Record(ends.rules, tuple(names), prizes, bids) for prizes, bids in zip(all_prizes, all_bids, strict=True))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from gops_solver.analysis.matches.forfeits import Conduct
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Floats, Ints
+from gops_solver.game.arrays import Bools, Floats, Ints, prizes_at
 from gops_solver.game.rules import Rules, has_pot
 from gops_solver.game.views import Views
 from gops_solver.support.statistics import Sums, sums_in
@@ -26,6 +26,7 @@ class SeatTally:
     rounds: Ints
     """By outcome and the card that was bid."""
     prizes_won: Ints
+    """By slot. A negative prize counts for the player who had to take it."""
     results: Ints = field(default_factory=lambda: np.zeros(len(scoring.OUTCOMES), np.int64))
     batch_payoffs: Ints = field(default_factory=lambda: np.zeros(BATCHES, np.int64))
     """Summed by game number modulo `BATCHES`. They are whole only between two players."""
@@ -69,14 +70,23 @@ class Tally:
         ]
         outcomes = [scoring.outcome_for(seat, all_bids) for seat in range(len(self.seats))]
         is_tied = np.maximum.reduce(outcomes) == scoring.TIED
-        for tally, bids, outcome in zip(self.seats, all_bids, outcomes, strict=True):
+        claims = scoring.claims_on(self.rules, self._stakes(prizes, is_tied), all_bids)
+        for seat, (tally, bids, outcome) in enumerate(zip(self.seats, all_bids, outcomes, strict=True)):
             cells = (outcome - scoring.LOST) * cards + bids - 1
             tally.rounds += np.bincount(cells.ravel(), minlength=tally.rounds.size).reshape(-1, cards)
-            is_won = outcome == scoring.WON
+            is_won = (outcome if claims is all_bids else scoring.outcome_for(seat, claims)) == scoring.WON
             if has_pot(self.rules):  # a carried prize goes with the next one
                 for number in reversed(range(cards - 1)):
                     is_won[number] |= is_tied[number] & is_won[number + 1]
             tally.prizes_won += np.bincount((prizes * is_won).ravel(), minlength=cards + 1)[1:]
+
+    def _stakes(self, slots: Ints, is_tied: Bools) -> Ints:
+        """By round and game."""
+        stakes = np.array(prizes_at(self.rules, slots))
+        if has_pot(self.rules):
+            for number in range(1, len(stakes)):
+                stakes[number] += stakes[number - 1] * is_tied[number - 1]
+        return stakes
 
     def count_forfeits(self, forfeits: Sequence[bool], numbers: range) -> None:
         """The marked seats forfeit the games with these numbers. No round of such a game is counted."""

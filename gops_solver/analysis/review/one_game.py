@@ -146,13 +146,13 @@ def _value_at_start(first: PlayedRound, tablebase: Tablebase, max_seconds: float
         with suppress(NotSolved):  # the rounds may still be had on demand
             tablebase.require(max_seconds=max_seconds)
         return 0.0  # before the first prize the two seats are alike
-    before_prize = replace(first.positions.at(0), showing=None)
+    before_prize = replace(first.positions.at(0, tablebase.rules), showing=None)
     banked_points: int = banked(tablebase.rules, before_prize.lead)
     return banked_points + tablebase.value(before_prize, max_seconds=max_seconds)
 
 
 def _reviewed(played: PlayedRound, equilibrium: Equilibria, value_before: float, rules: Rules) -> ReviewedRound:
-    position = played.positions.at(0)
+    position = played.positions.at(0, rules)
     my_bid = played.my_bids.item()
     their_bid = played.their_bids.item()
     my_costs, their_costs = card_costs(equilibrium)

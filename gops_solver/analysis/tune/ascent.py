@@ -100,7 +100,7 @@ def climb_against(players: Sequence[Player], rules: Rules, seed: int) -> Iterato
 def _against_named(opponents: Sequence[Bot], rules: Rules, seed: int) -> Climb:
     games = max(_GAMES_WITH_PLAYERS // len(opponents), _FEWEST_GAMES_EACH)
     practices = [Practice(opponent, rules, games, seed + number) for number, opponent in enumerate(opponents)]
-    largest_payoff = scoring.payoff(rules, scoring.points_in(rules, rules.deck))
+    largest_payoff = scoring.largest_payoff(rules)
     first_reward = _MIXING_REWARD * largest_payoff / rules.cards**2
 
     def gradient(weights: Floats, share_left: float) -> Floats:

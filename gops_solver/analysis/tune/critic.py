@@ -10,7 +10,7 @@ import numpy as np
 from gops_solver.analysis.tune import critic_kernels
 from gops_solver.analysis.tune.critic_kernels import REACH, Cards, Outcomes
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Floats, Ints, Positions, card_masks, cards_in, held, points_in_masks
+from gops_solver.game.arrays import Floats, Ints, Positions, at_stake, card_masks, cards_in, held, points_in_masks
 from gops_solver.game.rules import Rules, has_pot
 from gops_solver.walk.groups import slots_of
 
@@ -54,11 +54,12 @@ class Critic:
 
     def _outcomes(self, positions: Positions, prizes_left: Ints) -> Outcomes:
         rules = self._rules
-        swings, pots = scoring.settle_duel(rules, _OUTCOMES, positions.showing[:, None], positions.pot[:, None])
+        stakes = at_stake(rules, positions.showing, positions.pot)
+        swings, pots = scoring.settle_duel(rules, _OUTCOMES, stakes[:, None])
         leads = positions.lead[:, None] + swings
         factors = self._factors(prizes_left, leads, pots)
         if scoring.lead_counts(rules):
-            is_decided = scoring.is_decided(rules, points_in_masks(rules, prizes_left), leads, pots)
+            is_decided = scoring.is_decided(rules, points_in_masks(rules, prizes_left, pots), leads)
             leads = np.where(is_decided, scoring.result_of(leads) * _OUT_OF_REACH, leads)
         return Outcomes(leads.astype(float), factors, slots_of(rules.cards, rules.cards).outcomes)
 
@@ -82,11 +83,11 @@ class Critic:
         rules = self._rules
         deck = np.array(rules.deck)
         outcomes = scoring.outcome_of(deck[:, None], deck)
-        prizes = deck[:, None, None]
-        swings, _ = scoring.settle_duel(rules, outcomes, prizes, 0)
+        prizes = np.array(rules.prizes)[:, None, None]
+        swings, _ = scoring.settle_duel(rules, outcomes, prizes)
         terms[0, 0, REACH] = swings
         if has_pot(rules):
-            swings_with_pot, _ = scoring.settle_duel(rules, outcomes, prizes, rules.cards)  # a factor of 1
+            swings_with_pot, _ = scoring.settle_duel(rules, outcomes, prizes + rules.cards)  # a factor of 1
             terms[_POT_FACTOR, 0, REACH] = swings_with_pot - swings
 
 
@@ -95,5 +96,5 @@ def _spreads_by_mask(rules: Rules) -> Floats:
     masks = np.arange(1 << rules.cards)
     if not scoring.lead_counts(rules):
         return np.ones(len(masks))
-    squares = held(masks, rules) @ scoring.prize_points(rules, np.array(rules.deck)) ** 2
+    squares = held(masks, rules) @ np.array(rules.prizes) ** 2
     return np.where(np.bitwise_count(masks) > 1, _SPREAD * np.sqrt(squares), _NO_SPREAD)

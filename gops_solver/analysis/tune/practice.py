@@ -71,7 +71,7 @@ class Practice:
         return gradient / len(missed[counted])
 
     def _play(self, weights: Floats) -> list[_PricedRound]:
-        self._table = PrizeTableBot(weights)
+        self._table = PrizeTableBot(weights, self._rules)
         numbers = range(self._played, self._played + self._games)
         self._played = numbers.stop
         luck = Luck.of(self._rules, self._seed, draws_of(self._seed, ["table", "opponent"]), numbers)

@@ -12,7 +12,7 @@ from gops_solver.analysis.verify.stored_values import stored_value
 from gops_solver.game.arrays import Positions
 from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position, after_bids, turn_up
-from gops_solver.game.rules import Rules, can_show
+from gops_solver.game.rules import Rules, can_show, differ_in_size_at_most
 from gops_solver.game.scoring import banked
 from gops_solver.hidden.response import best_reply
 from gops_solver.hidden.stored import read_checkpoint, strategy_from
@@ -127,7 +127,7 @@ def _stored_bound(table: Table, position: Position) -> float:
 
 def _value_on_demand(position: Position, rules: Rules, progress: Progress) -> tuple[float, float]:
     """The value of a position between rounds and its error bound, from a solve that reads nothing stored."""
-    with_each_prize, _ = Positions.of(position).turned_up(rules)
+    with_each_prize, _ = Positions.of(position, rules).turned_up(rules)
     lookup = Lookup(with_each_prize, rules)
     solve_subgame(position, rules, jobs=None, progress=progress).read(lookup)
     values = [solve_carefully(matrix)[0] for matrix in lookup.matrices]
@@ -150,7 +150,7 @@ def check_lowest_layer(table: Table, positions: Sequence[Position], drawn: int, 
 
 
 def _holds(table: Table, figure: Figure) -> bool:
-    same_but_for_the_deck = replace(figure.rules, cards=table.rules.cards) == table.rules
+    same_but_for_the_deck = differ_in_size_at_most(figure.rules, table.rules)
     is_kept = len(figure.position.prizes) >= table.keep
     return same_but_for_the_deck and figure.rules.cards <= table.rules.cards and is_kept
 

@@ -31,7 +31,7 @@ def read(path: Path, rules: Rules) -> FullTable:
 
 
 def _rows(path: Path) -> Iterator[StatedRow]:
-    from gops_solver.formats.json_models import row_from_json, rules_in_header
+    from gops_solver.formats.full_tables.models import row_from_json, rules_in_header
 
     rules = None
     for number, line in enumerate(read_lines(path), 1):

@@ -52,7 +52,7 @@ def read_only_uri(file_uri: str) -> str:
 
 
 def _stated_rules(database: sqlite3.Connection) -> Rules:
-    from gops_solver.formats.json_models import rules_in_header
+    from gops_solver.formats.full_tables.models import rules_in_header
 
     try:
         database.execute("PRAGMA trusted_schema = OFF")

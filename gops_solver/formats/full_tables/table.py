@@ -12,7 +12,7 @@ from gops_solver.game.cards import Cards
 from gops_solver.game.hidden_history import history_text, moment_text
 from gops_solver.game.position import Position, check_position, first_position, with_counted_lead
 from gops_solver.game.rules import Rules, can_show
-from gops_solver.game.scoring import is_decided, lead_counts, points_in
+from gops_solver.game.scoring import is_decided, lead_counts, points_in_play
 from gops_solver.game.view import View, seen_rounds
 from gops_solver.support.errors import InputError
 
@@ -144,11 +144,10 @@ class HiddenTable:
         seen = seen_rounds(view)
         if weights := self._mixes.weights((history_text(seen), view.showing)):
             return {card: weights[card - 1] for card in view.mine}
-        points_left = points_in(self.rules, view.prizes)
-        if len(view.mine) == 1 or is_decided(self.rules, points_left, view.lead, view.pot):
+        if len(view.mine) == 1 or is_decided(self.rules, points_in_play(view.prizes, view.pot), view.lead):
             return dict.fromkeys(view.mine, 1.0)
         raise InputError(
-            f"The table has no row for the {moment_text(seen, view.showing)}. "
+            f"The table has no row for the {moment_text(seen, view.showing, self.rules)}. "
             "If it was cut short or edited, export it again."
         )
 

@@ -18,8 +18,9 @@ def question_of(view: View, whole: bool = False) -> str:
     """
     rules = view.rules
     theirs = "" if rules.hidden_bids else "/".join(map(_listed, view.hands[1:]))
+    deck = f"prize_deck={_listed(rules.prize_deck)} " if rules.prize_deck else ""
     question = (
-        f"bid cards={rules.cards} objective={rules.objective} ties={rules.ties} order={rules.order} "
+        f"bid cards={rules.cards} objective={rules.objective} ties={rules.ties} order={rules.order} {deck}"
         f"mine={_listed(view.hands[0])} theirs={theirs} prizes={_listed(view.prizes)} showing={view.showing} "
         f"lead={view.lead} pot={view.pot} history={','.join(map(_round_text, view.history))}"
     )

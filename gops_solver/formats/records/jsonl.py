@@ -53,7 +53,7 @@ def is_json(lines: Iterable[str]) -> bool:
 
 
 def json_entries(lines: Iterable[str], name: str) -> Iterator[Entry]:
-    from gops_solver.formats.json_models import players_in, record_from_json
+    from gops_solver.formats.records.models import players_in, record_from_json
 
     for line, document in _documents(lines, name):
         try:

@@ -39,7 +39,7 @@ from gops_solver.formats.workbooks import UNCALCULATED
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, Ties
-from gops_solver.game.scoring import at_stake, settle
+from gops_solver.game.scoring import settle
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.remedies import Option, Phrase
 
@@ -185,8 +185,8 @@ class Log:
         gains = []
         totals: list[tuple[float, ...]] = [(0, 0)]
         for prize, *bids in zip(record.prizes, *record.bids, strict=True):
-            stakes.append(at_stake(rules, prize, pots[-1]))
-            gain, pot = settle(rules, bids, prize, pots[-1])
+            stakes.append(prize + pots[-1])
+            gain, pot = settle(rules, bids, stakes[-1])
             gains.append(gain)
             pots.append(pot)
             totals.append(tuple(map(add, totals[-1], gain)))
