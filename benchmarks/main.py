@@ -14,6 +14,7 @@ import gops_solver as gops
 from benchmarks import (
     approximation,
     exploit,
+    first_answer,
     games,
     hidden,
     kernel,
@@ -40,7 +41,7 @@ def _parts(options: argparse.Namespace, versions: list[Version]) -> dict[str, Ca
 
     return {
         "signature": lambda: signature.run(versions),
-        "compile": solving.compilation,
+        "first": lambda: first_answer.run(versions, options.rounds),
         "plain": solving.against_plain_recursion,
         "solve": lambda: compared(gops.Rules(12), gops.Rules(10, "win")),
         "win-11": lambda: compared(gops.Rules(11, "win")),
@@ -70,7 +71,9 @@ def _options() -> argparse.Namespace:
     names = list(_parts(argparse.Namespace(), []))
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: all of {', '.join(names)}")
-    parser.add_argument("--against", metavar="COMMIT", help="signature, solve, win-11 and carry run this commit too")
+    parser.add_argument(
+        "--against", metavar="COMMIT", help="signature, first, solve, win-11 and carry run this commit too"
+    )
     parser.add_argument("--yardstick", type=Path, help="another solver's script, run as: FILE CARDS OBJECTIVE --jobs N")
     parser.add_argument("--rounds", type=int, default=3, help="timed solves take the fastest of so many")
     options = parser.parse_args()

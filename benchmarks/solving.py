@@ -1,6 +1,5 @@
 """Whole solves, each from an empty cache and with its writes."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -31,17 +30,6 @@ def solve_seconds(rules: gops.Rules, jobs: int | None = None) -> float:
         return gops.solve(rules, cache, jobs=jobs).seconds
 
 
-def compilation() -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as folder:
-        figures = {}
-        for at, label in enumerate(["first 6-card solve, compiling (s)", "second, from compiled code (s)"]):
-            command = [*GOPS, "solve", "--cards", "6", "--cache", f"{folder}/{at}"]
-            began = time.perf_counter()
-            subprocess.run(command, env=os.environ | {"NUMBA_CACHE_DIR": folder}, capture_output=True, check=True)
-            figures[label] = time.perf_counter() - began
-        return figures
-
-
 def against_plain_recursion() -> dict[str, float]:
     deck = gops.Rules(5).deck
     began = time.perf_counter()
@@ -51,7 +39,7 @@ def against_plain_recursion() -> dict[str, float]:
     return {"5 cards, plain recursion over SciPy (s)": plain, "5 cards (s)": ours, "times as fast": plain / ours}
 
 
-def _fastest(works: list[Callable[[], float]], rounds: int) -> list[float]:
+def fastest(works: list[Callable[[], float]], rounds: int) -> list[float]:
     """Each work's shortest time. They take turns, so that a slow spell of a shared machine falls on all alike."""
     by_round = [[work() for work in works] for _ in range(rounds)]
     return [min(times) for times in zip(*by_round, strict=True)]
@@ -76,7 +64,7 @@ def compare(
         for work in works.values():
             work(replace(rules, cards=_WARM_UP_CARDS))
 
-        ours, *others = _fastest([partial(work, rules) for work in works.values()], rounds)
+        ours, *others = fastest([partial(work, rules) for work in works.values()], rounds)
         figures[f"{table_name(rules)} (s)"] = ours
         for name, seconds in zip(list(works)[1:], others, strict=True):
             figures[f"{table_name(rules)}, {name} (s)"] = seconds
@@ -88,7 +76,7 @@ def thread_scaling(rounds: int) -> dict[str, float]:
     figures = {}
     counts = [2**power for power in range(job_count(None).bit_length())]
     for rules in gops.Rules(12), gops.Rules(10, "win"):
-        one, *several = _fastest([partial(solve_seconds, rules, jobs) for jobs in counts], rounds)
+        one, *several = fastest([partial(solve_seconds, rules, jobs) for jobs in counts], rounds)
         figures[f"{table_name(rules)}, 1 thread (s)"] = one
         for jobs, seconds in zip(counts[1:], several, strict=True):
             figures[f"{table_name(rules)}, {jobs} threads, times as fast"] = one / seconds

@@ -24,14 +24,21 @@ class Version:
     folder: Path
     """It holds the package. Every version runs on this environment's libraries."""
 
+    def start(self, arguments: list[str], cache: Path | str, compiled_in: str | None = None) -> subprocess.Popen[str]:
+        """A command, in its cache folder. Its compiled code is kept with the package, unless a folder is given."""
+        environment = os.environ | {"PYTHONPATH": str(self.folder), "GOPS_CACHE": str(cache)}
+        if compiled_in:
+            environment["NUMBA_CACHE_DIR"] = compiled_in
+        command = [sys.executable, "-P", "-m", "gops_solver", *arguments]
+        pipe = subprocess.PIPE
+        return subprocess.Popen(command, cwd=cache, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, text=True)
+
     def solve(self, rules: gops.Rules, cache: Path | str) -> None:
         _, *arguments = Command("solve", rules).as_typed.split()
-        command = [sys.executable, "-P", "-m", "gops_solver", *arguments, "--cache", cache]
-        done = subprocess.run(
-            command, env=os.environ | {"PYTHONPATH": str(self.folder)}, capture_output=True, text=True
-        )
-        if done.returncode:
-            sys.exit(f"{self.name} could not solve {rules}:\n{done.stderr}")
+        with self.start(arguments, cache) as process:
+            _, errors = process.communicate()
+        if process.returncode:
+            sys.exit(f"{self.name} could not solve {rules}:\n{errors}")
 
     def seconds(self, rules: gops.Rules) -> float:
         """From an empty cache, with start-up and writes."""
