@@ -11,7 +11,7 @@ import numpy as np
 
 from gops_solver.matrix.certificate import MAX_GAP, PerBid, weigh_payoffs
 from gops_solver.matrix.fallback import Floats, solve_carefully
-from gops_solver.matrix.jit import inlined, lean_kernel, part_of_caller, step
+from gops_solver.matrix.jit import inlined, lean_kernel, step
 from gops_solver.matrix.lanes import LANES, Array, Board, Lanes, Line, board, gather, like, line, most, read, where
 from gops_solver.matrix.proper import Tableau, find_proper_mix, new_tableau, proper_fractions
 from gops_solver.matrix.refine import solve_lanes
@@ -142,7 +142,7 @@ def any_equilibria(matrices: Floats) -> Solved:
     return solved
 
 
-@part_of_caller
+@step
 def _proper_guarantee(game: Array, tie: float, tableau: Tableau, mix: Array) -> float:
     """Fill in the row player's proper mix. Returns what it earns against the best column, or NaN if it has one."""
     find_proper_mix(game, tie, tableau, mix)

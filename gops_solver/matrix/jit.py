@@ -20,6 +20,7 @@ from numba.core import codegen, event
 from numba.core.caching import FunctionCache
 from numba.core.compiler import Compiler
 from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 
 from gops_solver.support.outputs import try_writing_in
 
@@ -179,6 +180,6 @@ def inlined(function: Function) -> Function:
     return _as_step(function, forceinline=True)
 
 
-def part_of_caller(function: Function) -> Function:
-    """A `step` that is never compiled alone. For one that calls large steps, since each level compiles those again."""
-    return cast(Function, numba.njit(inline="always", **_STEP)(function))
+def either_way(function: Function) -> Function:
+    """A `step` where a kernel calls it, and plain Python where Python does."""
+    return cast(Function, register_jitable(**_STEP)(function))

@@ -14,12 +14,11 @@ The same code runs compiled on floats, and as plain Python on fractions. Bland's
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
-from gops_solver.matrix.jit import Function
+from gops_solver.matrix.jit import either_way
 from gops_solver.matrix.lanes import Array
 
 Number = Any  # a float or a `Fraction`
@@ -31,11 +30,6 @@ _NONE = -2
 
 _CONSTANT = 0  # the tableau's first column
 _MAX_PIVOTS = 10_000  # for one goal. Only rounding can use them up, and then the certificate fails.
-
-
-def _either_way(function: Function) -> Function:
-    """Compile a function where a kernel calls it, and leave it plain Python where Python does."""
-    return cast(Function, register_jitable(error_model="numpy", no_cpython_wrapper=True)(function))
 
 
 class Tableau(NamedTuple):
@@ -51,7 +45,7 @@ def new_tableau(size: int, kind: type) -> Tableau:
     return Tableau(np.empty((size + 1, size + 1), kind), np.empty(size + 1, np.int64), np.empty(size + 1, np.int64))
 
 
-@_either_way
+@either_way
 def _set_up(game: Array, tableau: Tableau, one: Number) -> None:
     """Start from the safest single row. Its weight is what the others leave."""
     cells, basic, free = tableau
@@ -79,7 +73,7 @@ def _set_up(game: Array, tableau: Tableau, one: Number) -> None:
         cells[n, column] = -one
 
 
-@_either_way
+@either_way
 def _add_rise(tableau: Tableau, height: int, width: int, one: Number) -> bool:
     """Add a column for a rise that comes out of every surplus. False if no surplus is left."""
     cells, basic, free = tableau
@@ -97,7 +91,7 @@ def _add_rise(tableau: Tableau, height: int, width: int, one: Number) -> bool:
     return any_surplus
 
 
-@_either_way
+@either_way
 def _leaving_row(tableau: Tableau, height: int, column: int, tie: Number) -> int:
     """The basic variable that falls to 0 first as this free one grows."""
     cells, basic, _ = tableau
@@ -114,7 +108,7 @@ def _leaving_row(tableau: Tableau, height: int, column: int, tie: Number) -> int
     return leaving
 
 
-@_either_way
+@either_way
 def _pivot(tableau: Tableau, height: int, width: int, row: int, column: int) -> None:
     cells, basic, free = tableau
     inverse = 1 / cells[row, column]
@@ -130,7 +124,7 @@ def _pivot(tableau: Tableau, height: int, width: int, row: int, column: int) -> 
     basic[row], free[column] = free[column], basic[row]
 
 
-@_either_way
+@either_way
 def _maximise(tableau: Tableau, height: int, width: int, goal: int, tie: Number) -> int:
     """Raise one variable as far as it goes. Returns its row, or `_NONE` if it has been dropped."""
     cells, basic, free = tableau
@@ -153,7 +147,7 @@ def _maximise(tableau: Tableau, height: int, width: int, goal: int, tie: Number)
     return goal_row
 
 
-@_either_way
+@either_way
 def _drop_harmful(tableau: Tableau, height: int, width: int, goal_row: int, tie: Number) -> int:
     """Drop the free variables that would lower the goal. Returns the new width."""
     cells, _, free = tableau
@@ -167,7 +161,7 @@ def _drop_harmful(tableau: Tableau, height: int, width: int, goal_row: int, tie:
     return kept
 
 
-@_either_way
+@either_way
 def find_proper_mix(game: Array, tie: Number, tableau: Tableau, mix: Array) -> None:
     """Fill in the row player's `mix`. Numbers within `tie` of each other count as equal, and 0 makes it exact."""
     cells, basic, free = tableau

@@ -108,6 +108,11 @@ def _expected(payoffs: list[Fraction], mix: list[Fraction]) -> Fraction:
     return sum((payoff * share for payoff, share in zip(payoffs, mix, strict=True)), Fraction())
 
 
+def exact_matrix(position: Position, rules: Rules, progress: Progress = silent) -> _Matrix:
+    """The payoffs of a small position with a prize showing."""
+    return _Recursion(rules).matrix(position, progress)
+
+
 def exact_strategy(position: Position, rules: Rules = Rules(), *, progress: Progress = silent) -> ExactStrategy:
     """The equilibrium of a position with up to six cards a hand, as fractions."""
     check_open_bids(rules, "An answer in fractions")
@@ -122,7 +127,7 @@ def exact_strategy(position: Position, rules: Rules = Rules(), *, progress: Prog
                 python="Use `Tablebase.strategy` for an answer with an error bound.",
             ),
         )
-    matrix = _Recursion(rules).matrix(position, progress)
+    matrix = exact_matrix(position, rules, progress)
     my_mix, their_mix = proper_fractions(matrix)
     bid_values = {bid: _expected(row, their_mix) for bid, row in zip(position.mine, matrix, strict=True)}
     return ExactStrategy(

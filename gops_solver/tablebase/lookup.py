@@ -9,7 +9,7 @@ from gops_solver.game import scoring
 from gops_solver.game.arrays import Bools, Ints, Positions, at_stake, held
 from gops_solver.game.rules import Rules
 from gops_solver.matrix.fallback import Floats
-from gops_solver.matrix.jit import lean_kernel, part_of_caller, step
+from gops_solver.matrix.jit import inlined, lean_kernel, step
 from gops_solver.matrix.lanes import Array
 from gops_solver.solver.blocks import Block, look_up, make_block
 from gops_solver.solver.matchups import locate
@@ -176,7 +176,7 @@ def _place_of(wanted: int, rising: Array) -> int:
     return place if place < len(rising) and rising[place] == wanted else _ABSENT
 
 
-@part_of_caller
+@inlined
 def _block_at(blocks: Blocks, place: int) -> Block:
     arrays, starts, ends = blocks.arrays, blocks.starts[place], blocks.ends[place]
     return Block(
@@ -188,7 +188,7 @@ def _block_at(blocks: Blocks, place: int) -> Block:
     )
 
 
-@part_of_caller
+@inlined
 def _fill_matrix(query: _Query, won: Block, tied: Block, root_length: int, numbers: Array, matrix: Array) -> bool:
     """Whether every cell was found. `won` serves the rounds that either side wins, since those leave the same purse."""
     k = len(matrix)

@@ -20,6 +20,8 @@ from gops_solver.game import scoring
 from gops_solver.game.arrays import Positions
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules, can_show, solved_as
+from gops_solver.matrix.certificate import ROUNDING
+from gops_solver.solver.exact import exact_matrix
 from gops_solver.solver.plan import Plan, plan_for
 from gops_solver.support.errors import InputError, NotSolved
 from gops_solver.support.progress import Progress
@@ -49,6 +51,7 @@ from gops_solver.tablebase.work import plan_of
 BRIEF_SECONDS = 2.0  # not worth storing a table for
 
 _SETUP_SECONDS = 0.01  # for any solve on demand
+_FEW = 3  # cards a hand, and positions: fractions solve those sooner than the kernel, and need no compiling
 _WORTH_A_NOTE_SECONDS = 1.0
 _WORTH_OF_A_WHOLE_GAME = 2  # times the work that it saves now, since it serves later questions too
 _TIME_MARGIN = 1.1
@@ -252,6 +255,8 @@ class Sources:
     def _solve_one_by_one(self, lacking: Sequence[Lookup]) -> None:
         """The largest hands come first, since their subgames may hold the others."""
         for lookup in lacking:
+            if lookup.hand_size <= _FEW and lookup.missing.size <= _FEW:
+                _solve_in_fractions(self._solved_as, lookup)
             while missing := lookup.missing.size:
                 self._solve_subgame(plan_for(self._solved_as, _roots(lookup).at(0, self.rules)), lacking)
                 assert lookup.missing.size < missing, "a root's own children are always solved"
@@ -332,6 +337,11 @@ def _read_opening(rules: Rules, lookup: Lookup) -> None:
         position = lookup.positions.at(row, rules)
         if position.showing is not None and not scoring.counted_lead(rules, position.lead) and not position.pot:
             lookup.fill(row, *_shipped_opening(rules)[position.showing])
+
+
+def _solve_in_fractions(rules: Rules, lookup: Lookup) -> None:
+    for row in lookup.missing.tolist():
+        lookup.fill(row, np.array(exact_matrix(lookup.positions.at(row), rules), float), ROUNDING)
 
 
 def _roots(lookup: Lookup) -> Positions:

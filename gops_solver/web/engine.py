@@ -1,7 +1,8 @@
 """Where requests meet the solver, without holding up the server.
 
-One worker thread first loads and compiles the solver, then takes the requests that may have to solve something, one
-at a time. Reading a stored table has threads of its own, so it never waits behind those.
+One worker thread first loads the solver, then takes the requests that may have to solve something, one at a time.
+Reading a stored table has threads of its own, so it never waits behind those. One of them compiles the solver while
+the user reads the page and plays the first rounds.
 """
 
 import asyncio
@@ -35,14 +36,21 @@ _OPEN_TABLEBASES = 4  # few, since each keeps files open
 _POLL_SECONDS = 0.2  # between looks at whether the client is still there
 
 
-def _compile() -> None:
-    """Take every path once, on a tiny game, so that no request has to wait for the compiler."""
+def _compile_answers() -> None:
+    """All that a game with the approximation needs for its first rounds. It is a small part of the compiling."""
+    rules = Rules(3, "win")
+    with TemporaryDirectory(prefix="gops-", ignore_cleanup_errors=True) as folder:
+        gops.estimate(rules, folder)
+        gops.Tablebase(rules, folder).strategy(first_position(rules, 1))
+
+
+def _compile_solver() -> None:
+    """Take every path once, on a tiny game, so that no later request has to wait for the compiler."""
     with TemporaryDirectory(prefix="gops-", ignore_cleanup_errors=True) as folder:
         for objective in get_args(Objective):
-            rules = Rules(3, objective)
-            tablebase = gops.Tablebase(rules, folder)
-            tablebase.strategy(first_position(rules, 1))
+            tablebase = gops.Tablebase(Rules(3, objective), folder)
             tablebase.require()
+            tablebase.opening()
 
 
 def _not_solved(rules: Rules, cache: Path) -> Refusal:
@@ -73,8 +81,13 @@ class Engine:
         self._stored: set[Rules] = set()
         self._waiting = 0
         self._turn = _Turn()
-        # Should it fail, so will the first request that needs the solver, and that one can say why.
-        self._compiled = self._worker.submit(_compile)
+        # Should either fail, so will the first request that needs the solver, and that one can say why.
+        self._compiled = self._worker.submit(_compile_answers)
+        self._compiled.add_done_callback(self._compile_the_rest)
+
+    def _compile_the_rest(self, _: object) -> None:
+        with suppress(RuntimeError):  # the server has been closed meanwhile
+            self._readers.submit(_compile_solver)
 
     @property
     def ready(self) -> bool:

@@ -49,6 +49,14 @@ def test_damaged_compiled_code_is_compiled_again(run_gops, tmp_path):
     assert "Compiling" not in dry_run()
 
 
+def test_a_question_about_three_cards_does_not_compile_the_solver(run_gops, tmp_path):
+    question = "--mine", "2,4,9", "--theirs", "A,4,7", "--prizes", "5,Q,K", "--showing", "K", "--ties", "carry"
+    answer = run_gops("strategy", *question, "--cache", tmp_path / "cache", env={"NUMBA_CACHE_DIR": str(tmp_path)})
+    assert "Value +8.912600" in answer.stdout
+    compiled_modules = {path.name.partition(".")[0] for path in tmp_path.rglob("*.nbi")}
+    assert compiled_modules == {"stakes", "games"}
+
+
 def test_an_index_that_names_other_code_is_not_believed(double, tmp_path):
     """This is what a disk leaves that fills up after Numba has written its index."""
     double("int64")

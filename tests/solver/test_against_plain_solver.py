@@ -59,6 +59,15 @@ def test_positions_that_no_game_reaches_are_right_too(variant, tmp_path):
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids="-".join)
+def test_the_kernel_is_right_on_demand(variant, tmp_path):
+    """With four cards a hand, since fractions answer for fewer."""
+    rules, rng = gops.Rules(6, *variant), np.random.default_rng(0)
+    mine, theirs, prizes = (sorted(rng.choice(rules.deck, 4, replace=False).tolist()) for _ in range(3))
+    position = gops.Position(mine, theirs, prizes, can_show(rules, prizes)[0], 1, 2 * (rules.ties == "carry"))
+    assert_is_right(gops.Tablebase(rules, tmp_path).strategy(position), variant)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids="-".join)
 def test_a_table_agrees_with_positions_solved_on_demand(variant, tmp_path):
     gops.solve(rules := gops.Rules(7, *variant), tmp_path)
     stored, on_demand = gops.Tablebase(rules, tmp_path), gops.Tablebase(rules, tmp_path / "empty")

@@ -11,8 +11,10 @@ from gops_solver.game.rules import can_show
 from gops_solver.matrix.certificate import MAX_GAP
 from gops_solver.matrix.games import any_equilibria
 from gops_solver.solver import shard
+from gops_solver.solver.blocks import make_block
 from gops_solver.solver.matchups import COUNTS, matchup_layers
 from gops_solver.solver.plan import plan_for
+from gops_solver.solver.stakes import UNREACHABLE
 
 SLACK = 2e-7
 
@@ -74,6 +76,33 @@ def test_games_that_the_kernel_leaves_are_solved_by_the_chain(objective, tmp_pat
     forced = gops.solve(rules, tmp_path / "chain")
     assert len(retried) > 500
     assert abs(forced.opening.matrices - expected.opening.matrices).max() < MAX_GAP
+
+
+@pytest.mark.parametrize(
+    ("objective", "field", "spoil"),
+    [
+        ("points", "margins", lambda margins: margins[1:]),
+        ("win", "lost", lambda lost: lost[1:]),
+        ("win", "lost", lambda lost: lost + 100),
+        ("win", "ties", lambda ties: ties[2:]),
+        ("win", "ties", np.zeros_like),
+        ("win", "ties", lambda ties: np.full_like(ties, UNREACHABLE)),
+    ],
+)
+def test_a_block_of_another_shape_never_reaches_the_kernel(objective, field, spoil):
+    plan = plan_for(rules := gops.Rules(4, objective), first_position(rules))
+
+    def solved_layer(k, read):
+        return shard.solve_shard(plan, k, range(len(plan.stakes[k].prizes)), read, lambda states: None).blocks
+
+    def read_spoiled(*purse):
+        arrays = blocks[purse]._asdict()
+        return make_block(**arrays | {field: spoil(arrays[field])}), 0.0
+
+    blocks = solved_layer(1, None)
+    assert solved_layer(2, lambda *purse: (blocks[purse], 0.0))
+    with pytest.raises(gops.GopsError, match="does not fit"):
+        solved_layer(2, read_spoiled)
 
 
 def test_the_counts_of_the_real_game():

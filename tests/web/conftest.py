@@ -9,7 +9,8 @@ from gops_solver.web.app import create_app
 
 @pytest.fixture(scope="session")
 def compiled():
-    engine._compile()
+    engine._compile_answers()
+    engine._compile_solver()
 
 
 @pytest.fixture
@@ -17,7 +18,8 @@ def compiling(compiled, monkeypatch):
     """Servers of this test skip the compiling, which is done. Clear the event before one starts to keep it waiting."""
     done = threading.Event()
     done.set()
-    monkeypatch.setattr(engine, "_compile", lambda: done.wait(60))
+    monkeypatch.setattr(engine, "_compile_answers", lambda: done.wait(60))
+    monkeypatch.setattr(engine, "_compile_solver", lambda: None)
     yield done
     done.set()
 

@@ -64,8 +64,8 @@ function lostContact() {
 const gettingReady = () => html`
   <div class="notice">
     <p class="waiting" role="status">
-      <strong>Getting the solver ready.</strong> On first use it is compiled for this machine, which can take half a
-      minute. The rule-of-thumb opponents play at once.
+      <strong>Getting the solver ready.</strong> On first use it is compiled for this machine, which takes a few
+      seconds. The rule-of-thumb opponents play at once.
     </p>
   </div>
 `;
