@@ -1,5 +1,6 @@
 """Decks whose prizes are negative, zero or repeated, against the plain recursion and the rules as the box has them."""
 
+import json
 import random
 from itertools import product
 
@@ -149,3 +150,17 @@ def test_heuristics_go_by_rank_in_size():
 def test_what_cannot_be_played_is_refused(attempt, cause):
     with pytest.raises(gops.InputError, match=cause):
         attempt()
+
+
+@pytest.mark.parametrize(
+    ("options", "rules"),
+    [
+        ("--prize-deck -2,-1,1-2", gops.Rules(prize_deck=[-2, -1, 1, 2])),
+        ("--prize-deck=3,0..-1,3 --order listed", gops.Rules(order="listed", prize_deck=[3, 0, -1, 3])),
+        ("--rules gops --cards 4", gops.Rules(4, "win", "carry")),
+        ("--rules geier --ties split --prize-deck 5,-5", gops.Rules(2, "win", prize_deck=[-5, 5])),
+    ],
+)
+def test_the_command_line_names_a_game(options, rules, run_gops):
+    done = run_gops("match", "random", "matching", "--games", 3, "--json", *options.split())
+    assert gops.Rules(**json.loads(done.stdout)["rules"]) == rules

@@ -75,7 +75,9 @@ def with_common_options(command: Callable[..., None]) -> Callable[..., None]:
             given["rules"] = _rules_from({rule: given.pop(rule) for rule in _RULE_OPTIONS})
         command(**given)
 
-    vars(run)["__signature__"] = inspect.Signature([*shown.values(), *unused.values()])  # Typer reads this
+    options = shown | unused
+    vars(run)["__signature__"] = inspect.Signature(list(options.values()))  # Typer reads these two
+    run.__annotations__ = {name: option.annotation for name, option in options.items()}
     return run
 
 
