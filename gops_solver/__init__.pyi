@@ -9,6 +9,7 @@ from .analysis.export.writing import Export as Export
 from .analysis.hidden_bids.answer import HiddenMix as HiddenMix
 from .analysis.hidden_bids.answer import hidden_strategy as hidden_strategy
 from .analysis.loading import best_response as best_response
+from .analysis.matches.alike import Alike as Alike
 from .analysis.matches.exact import ExactMatch as ExactMatch
 from .analysis.matches.exact import exact_match as exact_match
 from .analysis.matches.forfeits import Fault as Fault
@@ -19,6 +20,9 @@ from .analysis.matches.tournament import Standing as Standing
 from .analysis.matches.tournament import TournamentResult as TournamentResult
 from .analysis.matches.tournament import tournament as tournament
 from .analysis.matches.tournament_files import write_tournament as write_tournament
+from .analysis.report.pages import Report as Report
+from .analysis.report.pages import report as report
+from .analysis.report.pages import write_reports as write_reports
 from .analysis.review.grading import ReviewedRound as ReviewedRound
 from .analysis.review.habits import Habit as Habit
 from .analysis.review.habits import Habits as Habits

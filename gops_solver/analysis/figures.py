@@ -31,11 +31,11 @@ def _backend_set_aside() -> Iterator[None]:
 with _backend_set_aside():
     from matplotlib import rc_context, rcParams
     from matplotlib.axes import Axes
-    from matplotlib.colors import LinearSegmentedColormap
+    from matplotlib.colors import LinearSegmentedColormap, to_hex
     from matplotlib.figure import Figure
     from matplotlib.patches import FancyBboxPatch
 
-__all__ = ["Axes", "FancyBboxPatch", "Figure", "LinearSegmentedColormap", "figure_bytes", "rc_context"]
+__all__ = ["Axes", "FancyBboxPatch", "Figure", "LinearSegmentedColormap", "figure_bytes", "rc_context", "to_hex"]
 
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 

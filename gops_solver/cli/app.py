@@ -22,6 +22,7 @@ from gops_solver.cli.options import with_common_options
 from gops_solver.cli.output import note
 from gops_solver.cli.play import play
 from gops_solver.cli.players import players
+from gops_solver.cli.report import report
 from gops_solver.cli.review import review
 from gops_solver.cli.serve import serve
 from gops_solver.cli.solve import solve
@@ -66,6 +67,7 @@ for _command in (
     play,
     engine,
     exploit,
+    report,
     tune,
     review,
     verify,

@@ -1,4 +1,4 @@
-"""`gops export`: the equilibrium as a probability table, or a table in another format."""
+"""`gops export`: the equilibrium or a player as a probability table, or a table in another format."""
 
 from pathlib import Path
 from typing import Annotated
@@ -20,24 +20,22 @@ from gops_solver.support.quantities import counted, size_text
 
 _TABLE_HELP = (
     "opening (the first move), average (the bids over whole games) or full (the mix in every position); "
-    "or a table to convert: a file, hunneyman or tuned."
+    "a table to convert: a file, hunneyman or tuned; or any other player, for what it bids on each prize."
 )
 _OUTPUT_HELP = f"Its ending sets the format: {' '.join(PRIZE_SUFFIXES)}; for a full table {' '.join(FULL_FORMATS)}."
 
 
 def export(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT_HELP)],
-    table: Annotated[str, typer.Option(metavar="KIND|FILE", help=_TABLE_HELP)] = "opening",
-    games: Annotated[
-        int | None, typer.Option(help="Sample the average from so many games. Default: exact where that is cheap.")
-    ] = None,
+    table: Annotated[str, typer.Option(metavar="KIND|PLAYER", help=_TABLE_HELP)] = "opening",
+    games: Annotated[int | None, typer.Option(help="Sample the average or a player from so many games.")] = None,
     rules: Rules = Rules(),
     cache: CacheOption = None,
     seed: SeedOption = None,
     jobs: JobsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write the equilibrium as a probability table or a heat map, or convert a table."""
+    """Write the bids of the equilibrium or of a player as a table or a heat map, or convert a table."""
     from gops_solver.analysis.export import exporting as tables
     from gops_solver.analysis.export.full import full_size
 

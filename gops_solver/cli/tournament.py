@@ -1,5 +1,6 @@
 """`gops tournament`: a round robin."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Annotated
@@ -19,7 +20,7 @@ from gops_solver.cli.output import console, grid, note, progress_bar, show, show
 from gops_solver.game.rules import Rules
 from gops_solver.game.units import units_of
 from gops_solver.support.errors import printable
-from gops_solver.support.outputs import check_not_input
+from gops_solver.support.outputs import check_not_input, check_writable
 from gops_solver.support.quantities import counted
 
 _LETTER_WIDTH = 4
@@ -40,6 +41,10 @@ def tournament(
         list[Path] | None,
         typer.Option("--output", "-o", metavar="FILE", help="Save as .csv, .json, .png or .svg. Can be repeated."),
     ] = None,
+    records: Annotated[Path | None, typer.Option(metavar="FILE", help="Add every game to this file.")] = None,
+    reports: Annotated[
+        Path | None, typer.Option(metavar="DIR", file_okay=False, help="Write each player's sheet, and index.html.")
+    ] = None,
     seed: options.SeedOption = None,
     jobs: options.JobsOption = None,
     cache: options.CacheOption = None,
@@ -54,9 +59,16 @@ def tournament(
     for path in outputs or ():
         check_output(path)
         check_not_input(path, player_files(players or ()))
+    if records:
+        check_not_input(records, player_files(players or ()))
+        if records.resolve() in [path.resolve() for path in outputs or ()]:
+            raise gops.InputError("--output and --records name the same file. Give each its own.")
+    if reports:
+        reports.mkdir(parents=True, exist_ok=True)
+        check_writable(reports / "index.html")
 
     heading = f"{counted(games, 'game')} a pairing of {rules}; seed {seed}"
-    with progress_bar("Playing") as bar:
+    with gops.RecordFile(records) if records else nullcontext() as file, progress_bar("Playing") as bar:
         progress = announcing(heading, as_json, bar)
         result = gops.tournament(
             players or None,
@@ -66,6 +78,7 @@ def tournament(
             seed=seed,
             jobs=jobs,
             luck=luck,
+            on_game=file.add if file else None,
             progress=progress,
             time_limit=time_limit,
             forfeit=forfeit,
@@ -75,10 +88,17 @@ def tournament(
     else:
         _show_ranking(result)
         _show_cross_table(result)
+        _show_alike(result)
         show_forfeits(result.ranking)
+    if records:
+        note(f"Added the games to {records}.")
     for path in outputs or ():
         gops.write_tournament(path, result)
         note(f"Wrote {path}.")
+    if reports:
+        with progress_bar("Writing the sheets") as bar:
+            gops.write_reports(reports, result, jobs=jobs, progress=bar)
+        note(f"Wrote a sheet for each player, and {reports / 'index.html'}.")
 
 
 def _show_ranking(result: "gops.TournamentResult") -> None:
@@ -95,6 +115,13 @@ def _show_ranking(result: "gops.TournamentResult") -> None:
         table.add_row(f"{standing.rank:2}. {printable(standing.name)}", payoff, *counts)
     show()
     show(table)
+
+
+def _show_alike(result: "gops.TournamentResult") -> None:
+    if result.alike:
+        show("\nThese play alike, given the same positions and random numbers. That is no proof of copying.")
+    for group in result.alike:
+        show(f"  {printable(', '.join(group.players))}: {group.agreement:.0%} of bids agree")
 
 
 def _show_cross_table(result: "gops.TournamentResult") -> None:

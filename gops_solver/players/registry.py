@@ -162,6 +162,16 @@ def names_a_table(name: object) -> bool:
     return bool(Path(name).suffix) or str(name).lower() in BUILT_IN_TABLES
 
 
+def names_a_bot(spec: object) -> bool:
+    """Whether this is a player that no table holds. Nothing is opened."""
+    if not isinstance(spec, str | os.PathLike):
+        return isinstance(spec, Player) or callable(spec)
+    text = os.fspath(spec).strip()
+    name = text.lower().replace("_", "-")
+    is_built_in = name.partition(":")[0] in BUILT_INS.keys() - BUILT_IN_TABLES.keys()
+    return is_built_in or name.startswith((RUN, BEST_RESPONSE)) or _bot_in(text) is not None
+
+
 def named_table(name: str | Path, rules: Rules) -> Table:
     """The table in a file, or a built-in one."""
     if not names_a_table(name):

@@ -96,6 +96,19 @@ class Wording:
         return str(message)
 
 
+class CommandLine(Wording):
+    """In flags and commands."""
+
+    def option(self, option: Option) -> str:
+        return option.as_typed
+
+    def command(self, command: Command) -> str:
+        return f"`{command.as_typed}`"
+
+    def template(self, phrase: "Phrase") -> str:
+        return phrase.template
+
+
 def _keyword(option: Option) -> str:
     return f"{option.name}={option.value!r}"
 

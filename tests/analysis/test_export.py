@@ -183,3 +183,18 @@ assert "numba" not in sys.modules
     cache = tmp_path / "cache"
     subprocess.run([sys.executable, "-c", script, *paths], check=True, env=os.environ | {"GOPS_CACHE": str(cache)})
     assert not cache.exists()
+
+
+@pytest.mark.parametrize("rules", [Rules(4), Rules(4, "win", "carry", hidden_bids=True)], ids=str)
+def test_any_player_gives_the_table_of_its_bids(rules, tmp_path):
+    bot = tmp_path / "a$_$.py"
+    bot.write_text("def bot(view):\n    return view.showing % 4 + 1\n")
+    for player in (bot, "one-above", lambda view: view.showing % 4 + 1):
+        done = export(tmp_path / "bids.csv", player, rules, games=20)
+        assert np.array_equal(list(read_table(done.path, rules).rows.values()), np.roll(np.eye(4), 1, axis=1))
+        assert (done.facts["games"], done.facts["standard_error"]) == (20, 0)
+    export(tmp_path / "bids.svg", bot, rules, games=2)
+
+    done = export(tmp_path / "bids.csv", "random", rules, seed=1)
+    errors = abs(np.array(list(read_table(done.path, rules).rows.values())) - 1 / 4)
+    assert done.facts["standard_error"] / 2 < errors.max() < 4 * done.facts["standard_error"]

@@ -1,12 +1,13 @@
 import csv
 import json
+import random
 from pathlib import Path
 
 import numpy as np
 import pytest
 from asking import named
 
-from gops_solver import GopsError, InputError, Rules, match, tournament, write_tournament
+from gops_solver import GopsError, InputError, Rules, match, read_records, tournament, write_tournament
 from gops_solver.players.registry import BUILT_INS
 
 MOODY = """
@@ -22,7 +23,7 @@ def test_one_seed_gives_one_result_on_any_cores_even_with_learners(tmp_path, mon
     (tmp_path / "moody.py").write_text(MOODY)
     monkeypatch.chdir(tmp_path)
     players = ["adaptive", "random", "moody.py:bot", lambda view: view.mine[0]]
-    alone, shared = (tournament(players, Rules(3), games=120, seed=4, jobs=jobs) for jobs in (1, 2))
+    alone, shared = (tournament(players, Rules(3), games=120, seed=4, jobs=jobs, luck=True) for jobs in (1, 2))
     assert alone == shared
     assert alone.matches[1] == match("adaptive", "moody.py:bot", Rules(3), games=120, seed=4)
 
@@ -48,6 +49,7 @@ def test_a_result_still_has_every_field_of_version_1(tmp_path):
     again = json.loads((tmp_path / "again.json").read_text())
     for player in (*again["ranking"], *again["matches"][0]["players"]):
         assert [player.pop(added) for added in ("forfeits", "first_error", "dropped")] == [0, None, False]
+    assert again.pop("alike") == []
     assert (again["version"], fields(again)) == (1, fields(kept))
 
 
@@ -80,7 +82,7 @@ def test_every_pairing_gets_the_same_deals():
         return view.mine[0]
 
     tournament([watcher, "random", "highest"], Rules(5), games=10, seed=1)
-    assert shown[:50] == shown[50:]
+    assert shown[:50] == shown[50:100]
     assert len({tuple(shown[at : at + 5]) for at in range(0, 50, 5)}) > 5
 
 
@@ -140,3 +142,38 @@ def test_any_name_is_one_cell_of_plain_text(tmp_path, name, cell):
     assert sorted(row[1] for row in rows) == [cell, "lowest"]
     assert f"vs {cell}" in heading
     assert name in json.loads((tmp_path / "out.json").read_text())["cross_table"]
+
+
+def test_entries_that_play_alike_are_pointed_out():
+    def copy_of_matching(view):
+        return view.showing
+
+    def dice(view):
+        return random.choice(view.mine)
+
+    def same_dice(view):
+        return random.choice(list(view.mine))
+
+    def nearly_matching(view):
+        return max(view.mine) if view.showing == 7 and not view.history else min(view.mine, key=view.showing.__xor__)
+
+    players = ["matching", "rank-matching", copy_of_matching, dice, same_dice, nearly_matching, "random", "lowest"]
+    alike = tournament(players, Rules(8), games=2, seed=1).alike
+    assert [group.players for group in alike] == [
+        ("matching", "rank-matching", "copy_of_matching", "nearly_matching"),
+        ("dice", "same_dice"),
+    ]
+    assert 0.95 < alike[0].agreement < alike[1].agreement == 1
+    assert tournament(players[:2], Rules(8), games=2).alike == ()
+
+
+def test_the_records_hold_every_game_of_every_pairing(tmp_path, run_gops):
+    file = tmp_path / "games.jsonl"
+    done = run_gops(
+        "tournament", "random", "saving", "highest", "--cards", 4, "--games", 9, "--records", file, "--json"
+    )
+    records = read_records(file)
+    assert len(records) == 27
+    for standing in json.loads(done.stdout)["ranking"]:
+        seats = [(game, game.players.index(standing["name"])) for game in records if standing["name"] in game.players]
+        assert sum(game.scores[seat] > game.scores[1 - seat] for game, seat in seats) == standing["wins"]

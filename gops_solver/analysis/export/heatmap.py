@@ -2,7 +2,7 @@
 
 import textwrap
 
-from gops_solver.analysis.figures import Axes, FancyBboxPatch, Figure, LinearSegmentedColormap, figure_bytes
+from gops_solver.analysis.figures import Axes, FancyBboxPatch, Figure, LinearSegmentedColormap, figure_bytes, to_hex
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.game.cards import card_name
 
@@ -28,6 +28,7 @@ _GRID_Y = 1.62
 _NOTE_LINE_HEIGHT = 0.185
 _NOTE_LETTERS_AN_INCH = 15.5
 
+_NOTE_STYLE = {"va": "top", "linespacing": 1.5, "parse_math": False}  # a player's name is no formula
 _CENTRED = {"ha": "center", "va": "center"}
 
 
@@ -46,7 +47,7 @@ def heat_map(table: PrizeTable, suffix: str) -> bytes:
     axes.text(_MARGIN, _TITLE_Y, title, size=17, weight="bold", color=_INK)
     axes.text(_MARGIN, _SUBTITLE_Y, f"{rules}. Chance of each bid, in percent.", size=10.5, color=_FAINT)
     _draw_grid(axes, table, left=(width + _LABELS_WIDTH - grid_width) / 2)
-    axes.text(_MARGIN, grid_bottom + 0.22, "\n".join(notes), size=8.5, color=_FAINT, va="top", linespacing=1.5)
+    axes.text(_MARGIN, grid_bottom + 0.22, "\n".join(notes), _NOTE_STYLE, size=8.5, color=_FAINT)
     return figure_bytes(figure, suffix, table.title, dpi=160)
 
 
@@ -77,11 +78,16 @@ def _draw_cell(axes: Axes, x: float, y: float, chance: float) -> None:
     width = _CELL_WIDTH - _GAP
     height = _CELL_HEIGHT - _GAP
     corner = (x - width / 2, y - height / 2)
-    shade = chance**_SHADE_POWER
-    fill = _SHADES(shade) if chance else _EMPTY
+    fill, ink = cell_colours(chance)
     axes.add_patch(FancyBboxPatch(corner, width, height, "round,pad=0,rounding_size=0.06", color=fill, linewidth=0))
     if chance:
-        axes.text(x, y + 0.01, _percent(chance), _CENTRED, size=10, color="white" if shade > _DARK_SHADE else _INK)
+        axes.text(x, y + 0.01, _percent(chance), _CENTRED, size=10, color=ink)
+
+
+def cell_colours(chance: float) -> tuple[str, str]:
+    """Of the cell and of the figure on it."""
+    shade = chance**_SHADE_POWER
+    return to_hex(_SHADES(shade)) if chance else _EMPTY, "white" if shade > _DARK_SHADE else _INK
 
 
 def _percent(chance: float) -> str:

@@ -11,13 +11,14 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import NoReturn
 
 from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.matches.forfeits import Fault, fault_of, output_with
 from gops_solver.analysis.matches.series import OnGame, Series, play_series
 from gops_solver.analysis.matches.tally import Tally
-from gops_solver.analysis.matches.workers import Pairing, Part, in_workers, portable
+from gops_solver.analysis.matches.workers import Pairing, Part, in_workers, play_part, portable
 from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.game.rules import check_open_bids
 from gops_solver.players.folders import HandedIn
@@ -42,17 +43,18 @@ class Schedule:
     def __init__(
         self, specs: Sequence[PlayerSpec], pairings: Sequence[Pairing], settings: RunSettings, luck: bool | None
     ) -> None:
-        self.out: dict[int, Fault] = {}
-        """By their places, the players that are out, each with its first error."""
         self._settings = settings
         self._seats = len(pairings[0])
-        loaded = numbered([self._entered(place, spec) for place, spec in enumerate(specs)])
+        entered = [enter(spec, settings, self._seats) for spec in specs]
+        loaded = numbered([player for player, _ in entered])
+        self.out = {place: fault for place, (_, fault) in enumerate(entered) if fault}
+        """By their places, the players that are out, each with its first error."""
         shown = [
             with_own_folder(one) if isinstance(spec, HandedIn) else one for spec, one in zip(specs, loaded, strict=True)
         ]
-        self._players = named_apart(shown)
-        self.names = [player.name for player in self._players]
-        self._portable = [portable(spec, player) for spec, player in zip(specs, self._players, strict=True)]
+        self.players = named_apart(shown)
+        self.names = [player.name for player in self.players]
+        self._portable = [portable(spec, player) for spec, player in zip(specs, self.players, strict=True)]
         self._pairings = [pairing for pairing in pairings if self._is_on(pairing)]
         self._streams = {pairing: streams_for([loaded[at] for at in pairing], settings.seed) for pairing in pairings}
         self._luck = luck
@@ -87,26 +89,9 @@ class Schedule:
             seat.conduct.dropped = player in self.out
         return tally
 
-    def _entered(self, place: int, spec: PlayerSpec) -> Player:
-        settings = self._settings
-        try:
-            player = load_player(spec, settings.rules, settings.cache, seats=self._seats, limits=settings.limits)
-        except GopsError as error:
-            file = named_file(spec) if settings.limits.forfeit else None
-            if file is None:
-                raise  # also for a misspelt name or path, which is the caller's mistake and not a bot's
-            self.out[place] = fault_of(str(error), output_with(error))
-            return Player(file.player_name, _never_started, path=file.path)
-        if settings.limits.time_limit is not None and player.is_users and (callable(spec) or spec is player):
-            raise InputError(
-                f"{player.name} plays in this process, where no clock can stop it.",
-                Phrase("Name it as file.py:name, or leave {} out.", Option("time_limit")),
-            )
-        return player
-
     def _prepare(self, jobs: int | None, progress: Progress) -> None:
         settings = self._settings
-        for player in self._players:
+        for player in self.players:
             try:
                 player.prepare(jobs, progress)
             except InputError:
@@ -130,7 +115,7 @@ class Schedule:
                         self.out[player] = seat.conduct.first_error
 
     def _seated(self, pairing: Pairing) -> list[Player]:
-        return [self._players[place] for place in pairing]
+        return [self.players[place] for place in pairing]
 
     def _series(self, pairing: Pairing) -> Series:
         return Series(self._seated(pairing), self._streams[pairing], pairing in self._adjusted)
@@ -177,12 +162,33 @@ class Schedule:
         parts = sum(math.ceil(self._settings.games / self._games_per_part(pairing)) for pairing in pairings)
         if parts < 2:
             return
-        with closing(in_workers(self._parts(pairings), self._settings, min(workers, parts), meter.report)) as played:
+        tasks = (partial(play_part, part, self._settings) for part in self._parts(pairings))
+        with closing(in_workers(tasks, min(workers, parts), meter.report)) as played:
             for pairing, tally in played:
                 meter.for_pairing(pairing)(tally.games)
                 if self._tallies.setdefault(pairing, tally) is not tally:
                     self._tallies[pairing].add(tally)
                 self._judge_in_order()
+
+
+def enter(
+    spec: PlayerSpec, settings: RunSettings, seats: int = 2, *, positional: bool = False
+) -> tuple[Player, Fault | None]:
+    """Load a player for a run. Where faults only forfeit, a file that cannot be loaded comes with its fault."""
+    limits = settings.limits
+    try:
+        player = load_player(spec, settings.rules, settings.cache, seats=seats, limits=limits, positional=positional)
+    except GopsError as error:
+        file = named_file(spec) if limits.forfeit else None
+        if file is None:
+            raise  # also for a misspelt name or path, which is the caller's mistake and not a bot's
+        return Player(file.player_name, _never_started, path=file.path), fault_of(str(error), output_with(error))
+    if limits.time_limit is not None and player.is_users and (callable(spec) or spec is player):
+        raise InputError(
+            f"{player.name} plays in this process, where no clock can stop it.",
+            Phrase("Name it as file.py:name, or leave {} out.", Option("time_limit")),
+        )
+    return player, None
 
 
 def _never_started(name: str, seed: str) -> NoReturn:

@@ -17,8 +17,10 @@ from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.game.arrays import Floats, by_place, prizes_at
 from gops_solver.game.record import MAX_NAME, Record, record_of
 from gops_solver.game.views import Views
+from gops_solver.players.names import streams_for
 from gops_solver.players.player import Bot, Player
-from gops_solver.players.playing import Luck, PlayedRound, SingleGame, blocks, play, play_single, replay
+from gops_solver.players.playing import Luck, OnRound, PlayedRound, SingleGame, blocks, play, play_single, replay
+from gops_solver.support.progress import Progress
 
 OnGame = Callable[[Record], object]
 
@@ -28,7 +30,34 @@ class Series:
     players: Sequence[Player]
     streams: Sequence[str]
     """The name of each player's random numbers."""
-    adjusts_for_luck: bool
+    adjusts_for_luck: bool = False
+    on_round: OnRound | None = None
+    """Is shown the rounds of the games that are finished, a block of games at a time."""
+    paced_by: Sequence[Bot] = ()
+    """Bots that `on_round` asks, and that may allow only small blocks."""
+
+
+def play_pair(
+    player: Player,
+    opponent: Player,
+    settings: RunSettings,
+    progress: Progress,
+    *,
+    on_round: OnRound | None = None,
+    paced_by: Sequence[Bot] = (),
+    on_game: OnGame | None = None,
+) -> Tally:
+    """The games that `match` plays between two loaded players, for a caller that looks on."""
+    players = [player, opponent]
+    series = Series(players, streams_for(players, settings.seed), on_round=on_round, paced_by=paced_by)
+    played = 0
+
+    def advance(games: int) -> None:
+        nonlocal played
+        played += games
+        progress(played, settings.games)
+
+    return play_series(series, settings, range(settings.games), on_game, advance)
 
 
 def play_series(
@@ -44,11 +73,12 @@ def play_series(
     with ExitStack() as stack:
         bots = [stack.enter_context(bot) for bot in _started(series, settings, tally)]
         judge = _LuckJudge(series, bots, settings) if series.adjusts_for_luck else None
-        paced_by = [*bots, judge.solved] if judge else bots
-        for block in blocks(numbers, paced_by):
+        on_round = judge or series.on_round
+        paced_by = [judge.solved] if judge else series.paced_by
+        for block in blocks(numbers, [*bots, *paced_by]):
             luck = Luck.of(settings.rules, settings.seed, series.streams, block)
             if min(bot.games_at_once for bot in bots) > 1:
-                ends = play(bots, luck, judge)
+                ends = play(bots, luck, on_round)
                 tally.count(ends, np.arange(block.start, block.stop))
                 for record in _records(ends, names) if on_game else ():
                     on_game(record)  # type: ignore[misc]
@@ -56,7 +86,7 @@ def play_series(
             else:
                 finished = _play_one_by_one(bots, luck, block, tally, _reporter(bots, names, on_game, on_progress))
                 if finished:
-                    tally.count(replay(list(finished.values()), judge), np.array(list(finished)))
+                    tally.count(replay(list(finished.values()), on_round), np.array(list(finished)))
             if judge and judge.gains:
                 tally.count_luck_adjusted(judge.take_gains())
             if any(dropped := [seat.conduct.dropped for seat in tally.seats]):

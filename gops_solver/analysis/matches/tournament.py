@@ -2,16 +2,18 @@
 
 import math
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
+from gops_solver.analysis.matches.alike import Alike, alike_among
 from gops_solver.analysis.matches.forfeits import Fault
 from gops_solver.analysis.matches.match import MatchResult, SeatResult, match_result
 from gops_solver.analysis.matches.schedule import Schedule
 from gops_solver.analysis.matches.tally import BATCHES, SeatTally
 from gops_solver.analysis.run_settings import RunSettings, checked_settings
+from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, written_rules
 from gops_solver.game.scoring import SIXTHS, forfeit_scores, payoff
 from gops_solver.players.folders import players_in
@@ -44,6 +46,14 @@ class Standing:
     """Whether it could not be loaded or was dropped. It then ranks last, as having forfeited every game."""
 
 
+class Entries(NamedTuple):
+    """What it takes to load a tournament's players again."""
+
+    specs: dict[str, PlayerSpec]
+    """By their names in the ranking."""
+    settings: RunSettings
+
+
 @dataclass(frozen=True)
 class TournamentResult:
     """The ranking, best first, and the match of every pairing. That of a dropped player is a walkover."""
@@ -54,6 +64,8 @@ class TournamentResult:
     seed: int
     ranking: tuple[Standing, ...]
     matches: tuple[MatchResult, ...]
+    alike: tuple[Alike, ...]
+    entries: Entries = field(repr=False, compare=False)
 
     def result(self, player: str, opponent: str) -> SeatResult:
         """A cell of the cross table: how `player` did against `opponent`."""
@@ -86,6 +98,7 @@ class TournamentResult:
             "seed": self.seed,
             "ranking": [jsonable(standing) for standing in self.ranking],
             "cross_table": cross_table,
+            "alike": [jsonable(group) for group in self.alike],
             "matches": [played.as_dict() for played in self.matches],
         }
 
@@ -99,6 +112,7 @@ def tournament(
     seed: int | None = None,
     jobs: int | None = None,
     luck: bool | None = None,
+    on_game: Callable[[Record], object] | None = None,
     progress: Progress = silent,
     time_limit: float | None = None,
     forfeit: bool = False,
@@ -107,14 +121,14 @@ def tournament(
 
     Each pairing is the match that `match` plays from the same seed, so a learner starts afresh with each opponent.
     A folder stands for the bots and tables in it. With `forfeit`, a bot that keeps failing is dropped: it
-    ranks last, and its games count for nobody else.
+    ranks last, and its games count for nobody else. `on_game` gets the record of each game that is played, in order.
     """
     settings = checked_settings(rules, games, seed, cache, time_limit, forfeit)
     specs = _entrants(players, rules)
     pairings = list(combinations(range(len(specs)), 2))
     schedule = Schedule(specs, pairings, settings, luck)
     names = schedule.names
-    played = schedule.play(jobs, progress)
+    played = schedule.play(jobs, progress, on_game)
     counted = {pairing: played[pairing] for pairing in pairings if schedule.out.keys().isdisjoint(pairing)}
     matches = tuple(
         match_result([names[at] for at in pairing], settings, counted.get(pairing) or schedule.walkover(pairing))
@@ -127,7 +141,10 @@ def tournament(
         else:
             sides = [tally.seats[pairing.index(place)] for pairing, tally in counted.items() if place in pairing]
             standings.append(_standing(name, sides, settings.games))
-    return TournamentResult(rules, settings.games, settings.seed, _ranked(standings), matches)
+    still_in = [player for place, player in enumerate(schedule.players) if place not in schedule.out]
+    alike = alike_among(still_in, settings)
+    entries = Entries(dict(zip(names, specs, strict=True)), settings)
+    return TournamentResult(rules, settings.games, settings.seed, _ranked(standings), matches, alike, entries)
 
 
 def _entrants(players: Iterable[PlayerSpec] | None, rules: Rules) -> list[PlayerSpec]:

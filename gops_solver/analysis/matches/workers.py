@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from gops_solver.analysis.loading import load_player
 from gops_solver.analysis.matches.series import Series, play_series
@@ -19,6 +19,8 @@ from gops_solver.players.registry import PlayerSpec, split_responses
 from gops_solver.support.errors import GopsError
 from gops_solver.support.machine import end_with
 from gops_solver.support.remedies import Option, Phrase
+
+Result = TypeVar("Result")
 
 Pairing = tuple[int, ...]
 """Who sits in each seat, as indices into the players."""
@@ -54,15 +56,15 @@ def portable(spec: PlayerSpec, player: Player) -> PortablePlayer | None:
 
 
 def in_workers(
-    parts: Iterable[Part], settings: RunSettings, workers: int, while_waiting: Callable[[], None]
-) -> Generator[tuple[Pairing, Tally], None, None]:
-    """The parts' tallies, as they end. Close the iterator to stop the workers early, or raise in `while_waiting`."""
+    tasks: Iterable[Callable[[], Result]], workers: int, while_waiting: Callable[[], None]
+) -> Generator[Result, None, None]:
+    """The tasks' results, as they end. Close the iterator to stop the workers early, or raise in `while_waiting`."""
     from joblib.externals.loky import ProcessPoolExecutor
 
     # The workers fill the cores already, so threads of a bot's own would only compete.
     one_thread = {name: os.environ.get(name, "1") for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")}
     pool = ProcessPoolExecutor(workers, initializer=_begin, initargs=(os.getpid(),), env=one_thread)
-    submitted = (pool.submit(_play, part, settings) for part in parts)
+    submitted = map(pool.submit, tasks)
     finished = False
     try:
         pending = set(islice(submitted, workers * _PARTS_PER_WORKER))
@@ -90,7 +92,7 @@ def _begin(parent: int) -> None:
     process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
 
 
-def _play(part: Part, settings: RunSettings) -> tuple[Pairing, Tally]:
+def play_part(part: Part, settings: RunSettings) -> tuple[Pairing, Tally]:
     seats = len(part.players)
     players = [replace(_loaded(spec, settings, seats), name=name) for name, spec in part.players]
     return part.pairing, play_series(replace(part.series, players=players), settings, part.numbers)
