@@ -1,6 +1,5 @@
-"""`gops review --all`: each player's mistakes, and where they are made."""
+"""`gops review --all`: each player's results and mistakes, and where they are made."""
 
-import math
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 import gops_solver as gops
 from gops_solver.cli.approximation import approximate_text
+from gops_solver.cli.games import with_interval
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.game.cards import card_name
 from gops_solver.game.units import units_of
@@ -17,6 +17,10 @@ from gops_solver.support.quantities import counted
 from gops_solver.support.remedies import Phrase
 
 _REASONS_SHOWN = 5
+_UNSEEN = (
+    "A bid's cost is against the equilibrium, so it cannot see predictability: a player with few mistakes may still "
+    "lose every game to one who knows its habits. `gops report` measures both."
+)
 
 
 def review_all(file: Path | None, output: Path | None, per_game: Path | None, as_json: bool, **settings: Any) -> None:
@@ -64,8 +68,9 @@ def _show_summary(review: "gops.BulkReview") -> None:
     show(f"Reviewed {counted(review.games, 'game')}{later}{skipped}.")
     for rules, group in groupby(review.players, key=lambda player: player.rules):
         players = list(group)
-        show(f"\nMistakes a game ({rules})\n")
+        show(f"\nResults and mistakes a game, with 95% intervals ({rules})\n")
         _show_players(players)
+        show(f"\n{_UNSEEN}")
         show("\nMean cost of a bid, by round\n")
         _show_means(players, lambda player: player.by_round, str)
         show("\nMean cost of a bid, by prize\n")
@@ -82,15 +87,14 @@ def _show_summary(review: "gops.BulkReview") -> None:
 
 def _show_players(players: Sequence["gops.PlayerReview"]) -> None:
     units = units_of(players[0].rules)
-    table = grid("Player", "Games", units.cost_heading, "95% interval", "Costly bids")
+    table = grid("Player", "Games", "Won/lost/drawn", units.payoff, "Mistakes", "Costly bids")
     for player in players:
-        mistakes = player.mistakes
-        has_interval = math.isfinite(mistakes.stderr)
         table.add_row(
             printable(player.name),
             f"{player.games:,}" + (f" ({player.unfinished:,} broken off)" if player.unfinished else ""),
-            f"{mistakes.mean:.{units.digits}f}",
-            f"{mistakes.low:z.{units.digits}f} to {mistakes.high:.{units.digits}f}" if has_interval else "-",
+            f"{player.wins}/{player.losses}/{player.draws}",
+            with_interval(player.payoff, units.digits) if player.payoff else "-",
+            with_interval(player.mistakes, units.digits, sign=""),
             f"{player.costly_bids / player.bids:.1%}",
         )
     show(table)

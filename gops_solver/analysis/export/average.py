@@ -38,8 +38,8 @@ _PLAYER_CAVEAT = "Played as a table, it need not play as the player does: a row 
 class Bids:
     """How often each card was bid on each prize, in a sample of games."""
 
-    chances: tuple[tuple[float, ...], ...]
-    """A row for each prize, from the lowest, and a column for each card."""
+    chances: dict[int, tuple[float, ...]]
+    """By prize, from the lowest, the chance of each card."""
     games: int
     standard_error: float
     """The largest of any chance."""
@@ -50,6 +50,7 @@ class BidCounter:
 
     def __init__(self, rules: Rules, seats: Sequence[int]) -> None:
         self.games = 0
+        self._rules = rules
         self._seats = seats
         self._sums = np.zeros((rules.cards, rules.cards))
         self._squares = np.zeros_like(self._sums)
@@ -65,7 +66,7 @@ class BidCounter:
         """It takes two games."""
         means = self._sums / self.games  # every prize shows once in every game
         variance = max((self._squares / self.games - means**2).max(), 0)
-        return Bids(tuple(map(tuple, means.tolist())), self.games, math.sqrt(variance / (self.games - 1)))
+        return Bids(_by_prize(means, self._rules), self.games, math.sqrt(variance / (self.games - 1)))
 
 
 def average_table(tablebase: Tablebase, games: int | None, seed: int, progress: Progress) -> PrizeTable:
@@ -77,10 +78,10 @@ def average_table(tablebase: Tablebase, games: int | None, seed: int, progress: 
     facts = {"table": "average", "rules": written_rules(rules), "exact": exact is not None}
     if exact is not None:
         origin = "Exact: every line of the equilibrium against itself, weighted by its chance."
-        return PrizeTable(_rows(exact.tolist(), rules), title, (origin, _CAVEAT), facts)
+        return PrizeTable(_by_prize(exact, rules), title, (origin, _CAVEAT), facts)
     bids = _sampled_average(tablebase, int(games or SAMPLED_GAMES), seed, progress)
     origin = _origin(bids, "the equilibrium against itself", seed)
-    return PrizeTable(_rows(bids.chances, rules), title, (origin, _CAVEAT), facts | _sample_facts(bids, seed))
+    return PrizeTable(bids.chances, title, (origin, _CAVEAT), facts | _sample_facts(bids, seed))
 
 
 def _exact_average(tablebase: Tablebase) -> Floats | None:
@@ -135,11 +136,12 @@ def player_table(player: Player, settings: RunSettings, progress: Progress) -> P
     facts = {"table": "player", "player": name, "rules": written_rules(rules), "exact": False}
     notes = _origin(bids, f"{name} against random", settings.seed), _PLAYER_CAVEAT
     title = f"Goofspiel, a player's bids: {rules}"
-    return PrizeTable(_rows(bids.chances, rules), title, notes, facts | _sample_facts(bids, settings.seed))
+    return PrizeTable(bids.chances, title, notes, facts | _sample_facts(bids, settings.seed))
 
 
-def _rows(chances: Sequence[Sequence[float]], rules: Rules) -> dict[int, tuple[float, ...]]:
-    return {prize: tuple(mix) for prize, mix in zip(rules.deck, chances, strict=True)}
+def _by_prize(by_slot: Floats, rules: Rules) -> dict[int, tuple[float, ...]]:
+    """Equal prizes share a row."""
+    return {prize: tuple(by_slot[np.equal(rules.prizes, prize)].mean(axis=0).tolist()) for prize in rules.prizes}
 
 
 def _sample_facts(bids: Bids, seed: int) -> dict[str, Any]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from gops_solver.analysis.review.grading import card_costs
 from gops_solver.analysis.review.habits import Direction
-from gops_solver.game.arrays import Floats, Ints, by_place, cards_in
+from gops_solver.game.arrays import Floats, Ints, by_place, cards_in, prizes_at
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
@@ -89,7 +89,7 @@ class Losses:
 class _Priced(NamedTuple):
     """An entry for each game, or for each round and game. What says nothing in a decided game is NaN there."""
 
-    slots: Ints
+    prizes: Ints
     too_high: Floats
     too_low: Floats
     between: Floats
@@ -128,25 +128,25 @@ class Pricer:
 
     @property
     def games(self) -> int:
-        return sum(len(block.slots) for block in self._blocks.get(1, ()))
+        return sum(len(block.prizes) for block in self._blocks.get(1, ()))
 
     def rounds(self) -> _Priced:
         by_round = [map(np.concatenate, zip(*blocks, strict=True)) for blocks in self._blocks.values()]
         return _Priced(*map(np.array, zip(*by_round, strict=True)))
 
-    def example(self, number: int, study: Study, slots_shown: list[int]) -> Example | None:
-        """Of that round in the first games, the position where the mix loses most. Its prize joins `slots_shown`."""
+    def example(self, number: int, study: Study, prizes_shown: list[int]) -> Example | None:
+        """Of that round in the first games, the position where the mix loses most. Its prize joins `prizes_shown`."""
         played, solved = self._first_block[number]
         mixes = played.mixes[0].copy()
         forecast = study.mixes(played.views[0].take(slice(_CANDIDATES)))
         if draws := Change.DRAWS in study.change():
             mixes[:_CANDIDATES] = forecast
         priced = _priced(played, mixes, solved)
-        losses = priced.loss * ~np.isin(priced.slots, slots_shown)
+        losses = priced.loss * ~np.isin(priced.prizes, prizes_shown)
         row = int(losses[:_CANDIDATES].argmax())
         if losses[row] <= max(2 * solved.errors[row], TIE):  # a difference has both errors
             return None
-        slots_shown.append(priced.slots[row])
+        prizes_shown.append(priced.prizes[row])
         position = played.games.at(row).position
         return Example(
             round=number,
@@ -170,7 +170,7 @@ def _priced(played: PlayedRound, mixes: Floats, solved: Equilibria) -> _Priced:
     is_below = equilibrium.cumsum(axis=1) == 0
     if_open = np.where(np.ptp(solved.matrices, axis=(1, 2)) > TIE, 1, np.nan)
     return _Priced(
-        slots=games.showing,
+        prizes=prizes_at(games.rules, games.showing),
         too_high=(costs * is_above).sum(axis=1),
         too_low=(costs * is_below).sum(axis=1),
         between=(costs * ~(is_above | is_below)).sum(axis=1),
@@ -190,11 +190,11 @@ def losses_of(rules: Rules, against_equilibrium: Pricer, against_reply: tuple[Pr
     punished = against_reply[0].rounds() if against_reply else None
     rounds = rules.deck[:-1]
 
-    def on_prize(slot: int) -> Share:
-        is_in = fair.slots == slot
-        taken = _a_game(punished.loss * (punished.slots == slot)) if punished else None
+    def on_prize(prize: int) -> Share:
+        is_in = fair.prizes == prize
+        taken = _a_game(punished.loss * (punished.prizes == prize)) if punished else None
         lean = _a_bid(np.where(is_in, fair.lean, np.nan))
-        return Share(prizes_at((slot,), rules), _a_game(fair.bad_cards * is_in), taken, lean)
+        return Share((prize,), _a_game(fair.bad_cards * is_in), taken, lean)
 
     def in_rounds(some: Cards) -> Share:
         rows = _rows_of(some)
@@ -206,7 +206,7 @@ def losses_of(rules: Rules, against_equilibrium: Pricer, against_reply: tuple[Pr
     examples = tuple(_examples(*against_reply)) if against_reply else ()
     shows_its_mix = against_reply and Change.DRAWS not in against_reply[1].change()
     return Losses(
-        by_prize=tuple(map(on_prize, rules.deck)),
+        by_prize=tuple(map(on_prize, dict.fromkeys(rules.prizes))),
         by_round=tuple(in_rounds((number,)) for number in rounds),
         by_stage=tuple(map(in_rounds, _thirds(rounds))),
         habits=_habits(fair, rules),
@@ -217,38 +217,33 @@ def losses_of(rules: Rules, against_equilibrium: Pricer, against_reply: tuple[Pr
     )
 
 
-def prizes_at(slots: Cards, rules: Rules) -> Cards:
-    """The prizes as users name them."""
-    return slots
-
-
 def _habits(fair: _Priced, rules: Rules) -> tuple[BadCards, ...]:
     found = []
     for direction, costs in zip(get_args(Direction), (fair.too_high, fair.too_low, fair.between), strict=True):
-        by_slot = {slot: costs[fair.slots == slot].sum() for slot in rules.deck}
-        for slots in _groups_of(by_slot):
-            on_them = costs * np.isin(fair.slots, slots)
+        by_prize = {prize: costs[fair.prizes == prize].sum() for prize in rules.prizes}
+        for prizes in _groups_of(by_prize):
+            on_them = costs * np.isin(fair.prizes, prizes)
             by_stage = {stage: _a_game(on_them[_rows_of(stage)]) for stage in _thirds(rules.deck[:-1])}
             stage, cost = max(by_stage.items(), key=lambda item: item[1].mean)
-            found.append(BadCards(prizes_at(slots, rules), direction, _a_game(on_them), stage, cost))
+            found.append(BadCards(prizes, direction, _a_game(on_them), stage, cost))
     return tuple(sorted(found, key=lambda habit: -habit.cost.mean))
 
 
-def _groups_of(cost_by_slot: dict[int, float]) -> Iterator[Cards]:
+def _groups_of(cost_by_prize: dict[int, float]) -> Iterator[Cards]:
     """Those of the low, middle and high prizes that cost anything. One that outweighs its band stands alone."""
-    for band in _thirds(tuple(cost_by_slot)):
-        costs = {slot: cost_by_slot[slot] for slot in band if cost_by_slot[slot]}
-        alone = tuple(slot for slot, cost in costs.items() if cost > _OUTWEIGHS * sum(costs.values()))
-        yield from filter(None, [alone, tuple(slot for slot in costs if slot not in alone)])
+    for band in _thirds(tuple(cost_by_prize)):
+        costs = {prize: cost_by_prize[prize] for prize in band if cost_by_prize[prize]}
+        alone = tuple(prize for prize, cost in costs.items() if cost > _OUTWEIGHS * sum(costs.values()))
+        yield from filter(None, [alone, tuple(prize for prize in costs if prize not in alone)])
 
 
 def _examples(against_reply: Pricer, study: Study) -> Iterator[Example]:
     """One from each third of the rounds in which it loses anything, each with another prize showing."""
     loss_in = dict(enumerate(against_reply.rounds().loss.mean(axis=1).tolist(), 1))
     costly = tuple(number for number, loss in loss_in.items() if loss > TIE)
-    slots_shown: list[int] = []
+    prizes_shown: list[int] = []
     for stage in _thirds(costly):
-        if example := against_reply.example(max(stage, key=loss_in.__getitem__), study, slots_shown):
+        if example := against_reply.example(max(stage, key=loss_in.__getitem__), study, prizes_shown):
             yield example
 
 

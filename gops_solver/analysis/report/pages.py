@@ -24,7 +24,6 @@ from gops_solver.analysis.matches.tournament import Standing, TournamentResult
 from gops_solver.analysis.matches.tournament_plot import plot_tournament
 from gops_solver.analysis.matches.workers import in_workers
 from gops_solver.analysis.report import words
-from gops_solver.analysis.report.losses import prizes_at
 from gops_solver.analysis.report.sheet import Measures, measure, plain_players
 from gops_solver.analysis.run_settings import RunSettings, checked_settings
 from gops_solver.game.cards import card_name
@@ -212,8 +211,7 @@ def _write(path: Path, template: str, rules: Rules, **shown: object) -> None:
             units=units_of(rules),
             to_win=lead_counts(rules),
             plain_players={name: BUILT_INS[name].summary for name in plain_players(rules)},
-            prizes=prizes_at(rules.deck, rules),
-            prize_name=partial(words.prize_name, rules=rules),
+            prize_name=partial(words.prize_text, rules=rules),
             number=partial(words.number, rules=rules),
             figure=partial(words.figure, rules=rules),
         )

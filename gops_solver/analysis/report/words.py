@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from gops_solver.analysis.report.losses import Losses
 from gops_solver.analysis.report.sheet import Measures
-from gops_solver.game.cards import Cards, card_name
-from gops_solver.game.rules import Rules
+from gops_solver.game.cards import Cards
+from gops_solver.game.rules import Rules, prize_name
 from gops_solver.game.units import units_of
 from gops_solver.support.statistics import Average, negated
 
@@ -20,9 +20,8 @@ _DIRECTIONS = {
 }
 
 
-def prize_name(prize: int, rules: Rules) -> str:
-    """Of a prize by its value."""
-    return card_name(prize)
+def prize_text(prize: int, rules: Rules) -> str:
+    return prize_name(rules, prize).replace("-", "−")
 
 
 def number(value: float, rules: Rules) -> str:
@@ -111,7 +110,7 @@ def findings(losses: Losses, rules: Rules) -> Iterator[str]:
 
 
 def _prizes(prizes: Sequence[int], rules: Rules) -> str:
-    names = list(dict.fromkeys(prize_name(prize, rules) for prize in prizes))
+    names = [prize_text(prize, rules) for prize in prizes]
     return f"the prize{'s' * (len(names) > 1)} {_listed(names)}"
 
 

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
@@ -22,6 +22,7 @@ from gops_solver.formats.records.logs import FromZero
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Order, Rules, Ties, written_rules
+from gops_solver.game.scoring import forfeit_scores, lead_of
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.outputs import check_not_input
 from gops_solver.support.progress import Progress, silent
@@ -41,6 +42,9 @@ _GAME = np.dtype(
     [("number", "i8"), ("rules", "i4"), ("players", "i4", 2), ("scores", "f8", 2), ("cards", "u1", (3, MAX_CARDS))]
 )
 _GRADE = np.dtype([("costs", "f8", (2, MAX_CARDS)), ("typical_error", "f8")])
+
+_Margins = dict[tuple[Rules, str], Counter[float]]
+"""By the rules and a player's name, how often a game ended with each margin."""
 
 _PER_GAME_HEADINGS = (
     *("game", "seat", "player", "opponent", "score", "opponent_score", "rounds"),
@@ -108,7 +112,7 @@ def review_all(
             progress(grader.games, survey.games.total())
     return BulkReview(
         games=grader.games,
-        players=grader.summaries(),
+        players=grader.summaries(survey.margins),
         from_round=from_round,
         error_bound=None if grader.typical_error else grader.error_bound,
         columns=entries.columns if isinstance(entries, GameFile) else {},
@@ -128,6 +132,7 @@ class _Survey:
         self.games: Counter[Rules] = Counter()
         """By the rules that they are judged by."""
         self.names: dict[str, int] = {}
+        self.margins: _Margins = defaultdict(Counter)
         self.skipped = 0
         self.skip_reasons: list[str] = []
         self._skipped_games: Counter[str] = Counter()
@@ -145,13 +150,16 @@ class _Survey:
         for number, (line, game) in enumerate(entries, 1):
             if number % _GAMES_PER_REPORT == 1:
                 progress(0, 0)
-            if not self._accepts(line, game):
+            is_accepted = self._accepts(line, game)
+            if not (is_accepted or self._is_forfeited_early(game)):
                 continue
             if game.rules not in judged_by:
                 judged_by[game.rules] = replace(game.rules, objective=objective or game.rules.objective)
             rules = judged_by[game.rules]
-            self.games[rules] += 1
-            self._keep(number, game, places.setdefault(rules, len(places)))
+            self._count_result(game, rules)
+            if is_accepted:
+                self.games[rules] += 1
+                self._keep(number, game, places.setdefault(rules, len(places)))
         if self.skipped and not self.games:
             raise InputError(Phrase("No game can be reviewed. {}", self.skip_reasons[0]))
         if not self.games:
@@ -178,9 +186,18 @@ class _Survey:
             return False
         return True
 
+    def _is_forfeited_early(self, game: Any) -> bool:
+        """Such a game has a result, but nothing to review."""
+        return isinstance(game, Record) and len(game.forfeits) == 2 and len(game.prizes) < self._from_round
+
+    def _count_result(self, game: Record, rules: Rules) -> None:
+        if game.forfeits or game.finished:
+            scores = forfeit_scores(rules, list(map(bool, game.forfeits))) if game.forfeits else game.scores
+            for seat, name in enumerate(game.players):
+                self.margins[rules, name][lead_of(seat, scores)] += 1
+
     def _skip(self, game: Any, fault: InputError) -> None:
-        forfeited_early = isinstance(game, Record) and game.forfeits and len(game.prizes) < self._from_round
-        if not (self._skip_illegal or forfeited_early):
+        if not (self._skip_illegal or self._is_forfeited_early(game)):
             raise InputError(fault.message, Phrase("Or pass over such games with {}.", Option("skip_illegal", True)))
         self.skipped += 1
         if self.skipped <= _REASONS_KEPT:
@@ -236,11 +253,16 @@ class _Grader:
                 for row in self._rows_of(game, grade):
                     self._write(row)
 
-    def summaries(self) -> tuple[PlayerReview, ...]:
+    def summaries(self, margins: _Margins) -> tuple[PlayerReview, ...]:
+        """By results, since few mistakes say nothing of how predictable a player is."""
+
+        def place(player: PlayerReview) -> tuple[float, float, str]:
+            return -player.payoff.mean if player.payoff else math.inf, player.mistakes.mean, player.name
+
         summaries = []
-        for totals in self._totals:
-            players = [player.summary() for player in totals.values()]
-            summaries += sorted(players, key=lambda player: (player.mistakes.mean, player.name))
+        for tablebase, totals in zip(self._tablebases, self._totals, strict=True):
+            players = [total.summary(margins[tablebase.rules, self._names[at]]) for at, total in totals.items()]
+            summaries += sorted(players, key=place)
         return tuple(summaries)
 
     def _grades(self, games: NDArray[Any], tablebase: Tablebase) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """What is kept of many reviewed games: each player's sums, and the files of figures."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -7,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from gops_solver.formats.csv_output import csv_writer, figure_cell, text_cell
+from gops_solver.game import scoring
 from gops_solver.game.arrays import Ints
 from gops_solver.game.rules import Rules, written_rules
 from gops_solver.matrix.fallback import Floats
 from gops_solver.support.outputs import check_suffix, check_writable
-from gops_solver.support.statistics import Average, Sums, average, jsonable
+from gops_solver.support.statistics import Average, Sums, average, jsonable, sums_of
 
 FORMAT_VERSION = 1
 
@@ -35,6 +37,12 @@ class PlayerReview:
     """The mean cost of its bid in each round that it played."""
     by_prize: dict[int, float]
     """The mean cost of its bid on each prize."""
+    wins: int
+    losses: int
+    draws: int
+    """Results are of the games that were finished or forfeited, also too early to review."""
+    payoff: Average | None
+    """Its mean result, if it has any. A forfeit is a loss by all the prizes."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,7 @@ class BulkReview:
     games: int
     """How many were graded."""
     players: tuple[PlayerReview, ...]
-    """For each set of rules in turn, the player with the least mistakes first."""
+    """For each set of rules in turn, the player with the best results first."""
     from_round: int
     error_bound: float | None
     """Of each value that was read. There is none if any is approximate, which happens only on request."""
@@ -84,6 +92,7 @@ class BulkReview:
                     *(f"prize_{prize}" for prize in deck),
                     *written_rules(Rules()),
                     "typical_error",
+                    *("wins", "losses", "draws", "payoff"),
                 ]
             )
             for player in self.players:
@@ -94,6 +103,7 @@ class BulkReview:
                     *map(player.by_prize.get, deck),
                 ]
                 rules = written_rules(player.rules).values()
+                payoff = player.payoff.mean if player.payoff else None
                 write(
                     [
                         text_cell(player.name),
@@ -101,6 +111,7 @@ class BulkReview:
                         *map(figure_cell, figures),
                         *rules,
                         figure_cell(self.typical_error),
+                        *(player.wins, player.losses, player.draws, figure_cell(payoff)),
                     ]
                 )
 
@@ -151,7 +162,12 @@ class PlayerTotals:
         self._by_round.add(columns + 1, costs[graded])
         self._by_prize.add(prizes[graded], costs[graded])
 
-    def summary(self) -> PlayerReview:
+    def summary(self, margins: Counter[float]) -> PlayerReview:
+        """`margins` says how often it ended a game with each margin."""
+        results: Counter[int] = Counter()
+        for margin, times in margins.items():
+            results[scoring.result_of(margin)] += times
+        payoffs = [(round(scoring.payoff(self._rules, margin)), times) for margin, times in margins.items()]
         return PlayerReview(
             name=self._name,
             rules=self._rules,
@@ -162,4 +178,8 @@ class PlayerTotals:
             mistakes=average(self._mistakes, _UNIT),
             by_round=self._by_round.means(),
             by_prize=self._by_prize.means(),
+            wins=results[scoring.WON],
+            losses=results[scoring.LOST],
+            draws=results[scoring.TIED],
+            payoff=average(sums_of(payoffs)) if payoffs else None,
         )
