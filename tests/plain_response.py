@@ -19,7 +19,7 @@ def _mix(policy, *position):
 
 
 def _after(rules, mine, theirs, prizes, lead, pot, showing, bid, reply):
-    gain = 0 if bid == reply else (showing + pot) * (1 if bid > reply else -1)
+    gain = 0 if bid == reply else abs(showing + pot) * (1 if bid > reply else -1)
     carried = showing + pot if bid == reply and rules.ties == "carry" else 0
     return drop(mine, bid), drop(theirs, reply), drop(prizes, showing), lead + gain, carried
 
@@ -36,12 +36,12 @@ def best_gain(policy, rules):
             total += max(sum(p * value(*_after(rules, *state, showing, a, b)) for b, p in mix.items()) for a in mine)
         return total / len(_shown(rules, prizes))
 
-    return value(rules.deck, rules.deck, rules.deck, 0, 0)
+    return value(rules.deck, rules.deck, rules.prizes, 0, 0)
 
 
 def margins(first, second, rules):
     """The chance of each final margin."""
-    states = {(rules.deck, rules.deck, rules.deck, 0, 0): 1.0}
+    states = {(rules.deck, rules.deck, rules.prizes, 0, 0): 1.0}
     for _ in rules.deck:
         following = Counter()
         for state, chance in states.items():

@@ -17,6 +17,7 @@ from gops_solver.players.reads import Reads
 from gops_solver.support.machine import usable_memory
 from gops_solver.support.progress import Progress
 from gops_solver.support.quantities import size_text
+from gops_solver.walk.by_hand import ALL_KEPT
 from gops_solver.walk.forward import Arrival, Walk
 from gops_solver.walk.study import NotExact, Study
 
@@ -75,11 +76,13 @@ class Allowance(NamedTuple):
     positions: int
     seconds: float
     """Time for the players to give their mixes."""
+    values: int
+    """For the positions of `by_hand.py`, each of which takes far less time and room than one of a walk."""
 
 
-QUICK = Allowance(positions=50_000_000, seconds=30)
+QUICK = Allowance(positions=50_000_000, seconds=30, values=200_000_000)
 """For a caller that has a sampled answer to fall back on."""
-PATIENT = Allowance(positions=1_500_000_000, seconds=600)
+PATIENT = Allowance(positions=1_500_000_000, seconds=600, values=10_000_000_000)
 
 # Up to these decks a walk is always patient, and waits for a table or a bot however long it takes to answer.
 _TABLE_CARDS = 10
@@ -104,9 +107,8 @@ class Budget:
         """What else the caller holds on to. The caller adds to it."""
         self._walk = walk
         self._cards = walk.rules.cards
-        self._timed = [walker for walker in walkers if not _is_waited_for(walker.study)]
-        is_small = self._cards <= _table_cards(walk.rules)
-        self._limits = limits._replace(positions=PATIENT.positions) if is_small else limits
+        self._timed = [walker for walker in walkers if not is_waited_for(walker.study)]
+        self._limits = limits_for(walk.rules, limits)
         self._keeps_groups = keeps_groups
         self._memory = usable_memory()
         self._sizes = [1]
@@ -141,21 +143,41 @@ class Budget:
         self._check(self._sizes + ahead, seconds)
 
     def _check(self, sizes: list[int], seconds: float) -> None:
-        if sum(sizes) > self._limits.positions:
-            raise NotExact(f"there are more than {self._limits.positions:,} positions to go through")
+        check_positions(sum(sizes), self._limits.positions)
         held = sum(sizes) if self._keeps_groups else _ROUNDS_HELD * max(sizes)
-        if held * _BYTES_A_POSITION + self.kept_bytes > _MEMORY_SHARE * self._memory:
-            raise NotExact(f"the positions would not fit in this machine's {size_text(self._memory)} of memory")
-        if seconds > self._limits.seconds:
-            raise NotExact(f"asking for the mix in every position would take over {self._limits.seconds:.0f} seconds")
+        check_memory(held * _BYTES_A_POSITION + self.kept_bytes, self._memory)
+        check_seconds(seconds, self._limits)
 
     def _seconds(self) -> float:
         return sum(walker.seconds for walker in self._timed)
+
+
+def limits_for(rules: Rules, limits: Allowance) -> Allowance:
+    if rules.cards > _table_cards(rules):
+        return limits
+    return limits._replace(positions=PATIENT.positions, values=max(limits.values, ALL_KEPT))
+
+
+def check_positions(positions: int, most: int) -> None:
+    if positions > most:
+        raise NotExact(f"there are more than {most:,} positions to go through")
+
+
+def check_memory(needed: float, memory: int | None = None) -> None:
+    memory = memory or usable_memory()
+    if needed > _MEMORY_SHARE * memory:
+        wanted = size_text(needed / _MEMORY_SHARE)
+        raise NotExact(f"the positions need at least {wanted} of memory, and this machine has {size_text(memory)}")
+
+
+def check_seconds(seconds: float, limits: Allowance) -> None:
+    if seconds > limits.seconds:
+        raise NotExact(f"asking for the mix in every position would take over {limits.seconds:.0f} seconds")
 
 
 def _table_cards(rules: Rules) -> int:
     return _TABLE_CARDS_WITH_LEAD if lead_counts(rules) else _TABLE_CARDS
 
 
-def _is_waited_for(study: Study) -> bool:
+def is_waited_for(study: Study) -> bool:
     return study.rules.cards <= (_BOT_CARDS if study.player.learns else _table_cards(study.rules))

@@ -64,12 +64,14 @@ class Response:
     """Why it is not exact, if that was tried."""
 
 
-def respond(study: Study, cache: CachePath, exact: bool | None, progress: Progress) -> Response:
+def respond(
+    study: Study, cache: CachePath, exact: bool | None, progress: Progress, jobs: int | None = None
+) -> Response:
     """With `exact` true it is exact or refused, with false it is not, and with None it is exact if that is quick."""
     obstacle = None
     if exact is not False:
         try:
-            found = exact_response(study, PATIENT if exact else QUICK, progress)
+            found = exact_response(study, PATIENT if exact else QUICK, progress, jobs)
         except NotExact as reason:
             if exact:
                 remedy = Phrase("Leave {} out for a sampled bound.", Option("exact"))
@@ -195,7 +197,7 @@ class _Responder:
             if self._worked_out is None:
                 self._target.prepare(jobs, progress)
                 with Study(self._target, self._rules) as study:
-                    self._worked_out = respond(study, self._cache, None, progress).reply, study
+                    self._worked_out = respond(study, self._cache, None, progress, jobs).reply, study
             return self._worked_out
 
     def start(self, name: str, seed: str) -> Bot:

@@ -1,5 +1,10 @@
-"""The exact best response: walk to every position that the player can be led into, and work back through them."""
+"""The exact best response: go to every position that the player can be led into, and work back through them.
 
+A player that reads only its hand and the prize is answered in `by_hand.py`. The walk here is for one that reads more,
+and for one such as `matching`, which reaches very few positions.
+"""
+
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,9 +17,21 @@ from gops_solver.game.cards import Cards, from_mask
 from gops_solver.game.rules import Rules
 from gops_solver.game.views import Views
 from gops_solver.players.reads import Reads
+from gops_solver.support.machine import job_count
 from gops_solver.support.progress import Progress, part_of
 from gops_solver.walk import kernels
-from gops_solver.walk.budget import Allowance, Budget, Walker, walked
+from gops_solver.walk.budget import (
+    Allowance,
+    Budget,
+    Walker,
+    check_memory,
+    check_positions,
+    check_seconds,
+    is_waited_for,
+    limits_for,
+    walked,
+)
+from gops_solver.walk.by_hand import HandResponse, survey
 from gops_solver.walk.forward import Arrival, Walk
 from gops_solver.walk.groups import Grid, Group, Links, MixTable, Turn, slots_of
 from gops_solver.walk.sides import THEIRS, AnyCard, BotSide
@@ -25,11 +42,12 @@ BestBids = dict[tuple[Cards, int], tuple[Group, NDArray[np.uint8]]]
 
 
 @dataclass(frozen=True)
-class ExactResponse:
+class WalkedResponse:
     value: float
     positions: int
     follows_lead: bool
     bids: BestBids
+    error_bound = 0.0
 
     def cards(self, views: Views) -> Ints:
         """The best card in each game, or 0 where the player never goes or the game is already decided."""
@@ -47,6 +65,11 @@ class ExactResponse:
         return cards
 
 
+ExactResponse = HandResponse | WalkedResponse
+
+_WALK_COST = 20  # of a position, in positions of `by_hand.py`
+
+
 class _KeptStep(NamedTuple):
     turn: Turn
     links: Links
@@ -62,12 +85,42 @@ class _KeptArrival(NamedTuple):
     steps: list[_KeptStep]
 
 
-def exact_response(study: Study, limits: Allowance, progress: Progress, *, may_draw: bool = False) -> ExactResponse:
+def exact_response(
+    study: Study, limits: Allowance, progress: Progress, jobs: int | None = None, *, may_draw: bool = False
+) -> ExactResponse:
     """Raises `NotExact` for a player or a deck that it cannot do."""
-    return walked([study], lambda walker: _respond(walker, limits, progress), may_draw=may_draw)
+
+    def respond(walker: Walker) -> ExactResponse:
+        if walker.reads == Reads.HAND and (by_hand := _surveyed(walker, limits)):
+            return by_hand.work_out(job_count(jobs), progress)
+        return _by_walk(walker, limits, progress)
+
+    return walked([study], respond, may_draw=may_draw)
 
 
-def _respond(walker: Walker, limits: Allowance, progress: Progress) -> ExactResponse:
+def _surveyed(walker: Walker, limits: Allowance) -> HandResponse | None:
+    """None if the player reaches so few positions that the walk is quicker."""
+    rules = walker.study.rules
+    limits = limits_for(rules, limits)
+    rounds = []
+    values = reached = 0
+    for now in survey(walker, rules):
+        rounds.append(now)
+        values += now.values
+        reached += int(now.reached.sum()) * math.comb(rules.cards, now.size)
+        if not is_waited_for(walker.study):
+            check_seconds(walker.seconds, limits)
+        if values > limits.values:
+            break
+    if reached * _WALK_COST < values:
+        return None
+    check_positions(values, limits.values)
+    found = HandResponse(rounds)
+    check_memory(found.peak_bytes)
+    return found
+
+
+def _by_walk(walker: Walker, limits: Allowance, progress: Progress) -> WalkedResponse:
     rules = walker.study.rules
     opponent = BotSide(walker, rules, THEIRS)
     walk = Walk(rules, AnyCard(rules), opponent)
@@ -75,7 +128,7 @@ def _respond(walker: Walker, limits: Allowance, progress: Progress) -> ExactResp
     arrivals = [_keep(arrival, opponent, budget) for arrival in budget.arrivals(part_of(progress, 0, 2))]
     positions = len(walk.first_group) + sum(len(arrival.group) for arrival in arrivals)
     value, bids = _work_back(arrivals, opponent, rules, part_of(progress, 1, 2))
-    return ExactResponse(value, positions, walk.follows_lead, bids)
+    return WalkedResponse(value, positions, walk.follows_lead, bids)
 
 
 def _keep(arrival: Arrival, opponent: BotSide, budget: Budget) -> _KeptArrival:
@@ -106,7 +159,7 @@ def _work_back(
     done = 0
     while arrivals:
         arrival = arrivals.pop()
-        grid = value_grid(arrival.group, values.pop(arrival.group.prizes, None), arrival.decided, rules)
+        grid = _value_grid(arrival.group, values.pop(arrival.group.prizes, None), arrival.decided, rules)
         slots = slots_of(rules.cards, len(arrival.group.prizes) + 1)
         for turn, links, kept_mixes in arrival.steps:
             group = turn.group
@@ -122,7 +175,7 @@ def _work_back(
     return float(values[rules.deck][0]), bids
 
 
-def value_grid(group: Group, values: Floats | None, decided: dict[int, int], rules: Rules) -> Grid:
+def _value_grid(group: Group, values: Floats | None, decided: dict[int, int], rules: Rules) -> Grid:
     """The values of a group's positions, and of the games decided there. After the last round `values` is None."""
     grid = group.axes.empty_grid(rules)
     if values is not None:

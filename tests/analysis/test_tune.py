@@ -7,6 +7,7 @@ import pytest
 
 from gops_solver import Cancelled, InputError, Rules, batched, exact_match, exploit, export, tune
 from gops_solver.analysis.tune import exact
+from gops_solver.analysis.tune.ascent import climb_against, climbed
 from gops_solver.analysis.tune.critic import Critic
 from gops_solver.analysis.tune.critic_kernels import REACH, Cards, Outcomes, margins_after_bids
 from gops_solver.analysis.tune.exact import WholeGame
@@ -22,6 +23,7 @@ VARIANTS = [
     Rules(4, ties="carry", order="ascending"),
     Rules(4, "win", "carry"),
 ]
+OTHER_PRIZES = [Rules(prize_deck=(3, 0, 3, -3)), Rules(prize_deck=(-20, -10, 10, 30), ties="carry")]
 
 
 def player_of(weights):
@@ -85,6 +87,18 @@ def test_the_critic_knows_the_last_two_rounds(objective):
     [found] = Critic(Rules(5, objective, "carry")).matrices(position)
     by_hand = np.array([[0 + 10, -5 + 5], [5 - 5, 5 + 0]]) - 1
     assert found == pytest.approx(by_hand if objective == "points" else np.sign(by_hand))
+
+
+@pytest.mark.parametrize("rules", OTHER_PRIZES, ids=str)
+@pytest.mark.parametrize("most_positions", [exact.MOST_POSITIONS, 0])
+def test_it_climbs_for_any_prizes(monkeypatch, rules, most_positions):
+    monkeypatch.setattr(exact, "MOST_POSITIONS", most_positions)
+    with climb_against([], rules, seed=1) as climb:
+        weights = climbed(np.full((4, 4), 0.25), climb._replace(steps=100), rules, 600, lambda done, total: None)
+    rows = dict(zip(rules.prizes, weights, strict=True))
+    assert np.allclose([rows[prize] for prize in rules.prizes], weights)
+    found = exploit(lambda view: {card: rows[view.showing][card - 1] for card in view.mine}, rules, decisions=0)
+    assert found.exploitability < 0.8 * exploit("random", rules, decisions=0).exploitability
 
 
 @pytest.mark.parametrize("rules", VARIANTS, ids=str)

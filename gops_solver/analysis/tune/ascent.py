@@ -45,8 +45,9 @@ class Climb(NamedTuple):
     """About the most that a logarithm moves in the first step. It falls evenly to 0, so that the noise dies down."""
 
 
-def climbed(start: Floats, climb: Climb, max_seconds: float, progress: Progress) -> Floats:
+def climbed(start: Floats, climb: Climb, rules: Rules, max_seconds: float, progress: Progress) -> Floats:
     """The table after the last step. Both tables have a row for each prize, which sums to 1 and has no zeros."""
+    is_same_prize = np.equal.outer(rules.prizes, rules.prizes)  # equal prizes share a row of the file
     logarithms = np.log(start)
     mean = np.zeros_like(start)
     square = np.zeros_like(start)
@@ -58,7 +59,7 @@ def climbed(start: Floats, climb: Climb, max_seconds: float, progress: Progress)
             _check_time(float(np.diff(step_times).min()), climb.steps, max_seconds)
         progress(step, climb.steps)
         share_left = 1 - step / climb.steps
-        gradient = climb.gradient(np.exp(logarithms), share_left)
+        gradient = is_same_prize @ climb.gradient(np.exp(logarithms), share_left)
         mean += (1 - _MEAN_KEPT) * (gradient - mean)
         square += (1 - _SQUARE_KEPT) * (gradient**2 - square)
         # Both averages began at 0, and are scaled up for the steps that they lack.

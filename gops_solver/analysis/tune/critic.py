@@ -24,6 +24,7 @@ _POT_FACTOR = 1  # its place among the factors, where there is a pot
 class Critic:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
+        self._large_pot = max(*map(abs, rules.prizes), 1)
         self._spreads = _spreads_by_mask(rules)
         self._terms = [self._blank_terms(size) for size in range(rules.cards + 1)]
         """By the size of the hands."""
@@ -67,7 +68,7 @@ class Critic:
         """What each set of terms is multiplied by, along a new last axis. They are scaled to be about 1 at most."""
         factors = [np.ones(leads.shape)]
         if has_pot(self._rules):
-            factors.append(pots / self._rules.cards)
+            factors.append(pots / self._large_pot)
         if scoring.lead_counts(self._rules):
             factors.append(np.tanh(leads / (2 * self._spreads[prizes])))
         return np.stack(factors, axis=-1)
@@ -87,7 +88,7 @@ class Critic:
         swings, _ = scoring.settle_duel(rules, outcomes, prizes)
         terms[0, 0, REACH] = swings
         if has_pot(rules):
-            swings_with_pot, _ = scoring.settle_duel(rules, outcomes, prizes + rules.cards)  # a factor of 1
+            swings_with_pot, _ = scoring.settle_duel(rules, outcomes, prizes + self._large_pot)  # a factor of 1
             terms[_POT_FACTOR, 0, REACH] = swings_with_pot - swings
 
 
@@ -97,4 +98,4 @@ def _spreads_by_mask(rules: Rules) -> Floats:
     if not scoring.lead_counts(rules):
         return np.ones(len(masks))
     squares = held(masks, rules) @ np.array(rules.prizes) ** 2
-    return np.where(np.bitwise_count(masks) > 1, _SPREAD * np.sqrt(squares), _NO_SPREAD)
+    return np.where((np.bitwise_count(masks) > 1) & (squares > 0), _SPREAD * np.sqrt(squares), _NO_SPREAD)

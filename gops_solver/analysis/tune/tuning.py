@@ -113,7 +113,7 @@ def tune(
 
     with climb_against(opponents, rules, settings.seed) as usual_climb:
         climb = usual_climb._replace(steps=int(steps or usual_climb.steps))
-        weights = climbed(_starting_weights(first, rules), climb, max_seconds, progress)
+        weights = climbed(_starting_weights(first, rules), climb, rules, max_seconds, progress)
     tuned = _described(weights, opponents, settings, climb.steps)
     notes = write_prize_table(path, tuned).notes
 
@@ -171,7 +171,7 @@ def _prize_table(name: str | Path, rules: Rules) -> PrizeTable:
 def _starting_weights(first: PrizeTable, rules: Rules) -> Floats:
     even = np.full(rules.cards, 1 / rules.cards)
     rows = first.as_chances().rows
-    mixes = np.array([rows.get(prize, even) for prize in rules.deck])
+    mixes = np.array([rows.get(prize, even) for prize in rules.prizes])
     weights: Floats = (1 - _EVEN_SHARE) * mixes + _EVEN_SHARE * even
     return weights
 
@@ -181,7 +181,7 @@ def _described(weights: Floats, opponents: Sequence[Player], settings: RunSettin
     rules = settings.rules
     rows = {
         prize: tuple(float(f"{weight:.{_DIGITS}g}") for weight in row)
-        for prize, row in zip(rules.deck, weights.tolist(), strict=True)
+        for prize, row in zip(rules.prizes, weights.tolist(), strict=True)
     }
     aim = "to do best against chosen players" if opponents else "to be hard to exploit"
     notes = f"Tuned {aim}, in {counted(steps, 'step')} from seed {settings.seed}.", _NO_EQUILIBRIUM
