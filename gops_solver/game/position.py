@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from gops_solver.game import scoring
 from gops_solver.game.cards import MAX_CARDS, Cards, as_hand, card_name, card_names, parse_cards, without
@@ -153,6 +154,7 @@ def decided_value(position: Position, rules: Rules) -> int | None:
     return int(scoring.payoff(rules, scoring.counted_lead(rules, position.lead)))
 
 
+@lru_cache(maxsize=16)
 def possible_pots(rules: Rules) -> range:
     """Wide enough for a handicap in a small deck."""
     negative = sum(prize for prize in rules.prizes if prize < 0)

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 
 from gops_solver.game.cards import MAX_CARDS, MAX_TEXT, as_whole_numbers, parse_card
@@ -67,4 +66,8 @@ def parse_prizes(text: str) -> Prizes:
 
 def not_among(prizes: Iterable[int], deck: Iterable[int]) -> list[int]:
     """Those that the deck lacks, or has fewer of."""
-    return list((Counter(prizes) - Counter(deck)).elements())
+    extra = list(prizes)
+    for prize in deck:
+        if prize in extra:
+            extra.remove(prize)
+    return extra

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, get_args
 
-from gops_solver.game.cards import MAX_CARDS, Cards, card_name, parse_card, parse_cards
+from gops_solver.game.cards import MAX_CARDS, Cards, card_name, from_mask, parse_card, parse_cards
 from gops_solver.game.prizes import Prizes, as_prizes, parse_prize, parse_prizes
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.quantities import whole_number
@@ -80,7 +80,7 @@ class Rules:
     @property
     def deck(self) -> Cards:
         """The cards of a full hand."""
-        return tuple(range(1, self.cards + 1))
+        return from_mask((1 << self.cards) - 1)
 
     @property
     def prizes(self) -> Prizes:

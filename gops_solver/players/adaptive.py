@@ -6,135 +6,149 @@ has clearly outscored the equilibrium, the player follows the equilibrium. Once 
 worth most against that habit's forecast, valuing the rest of the game by the solved table.
 """
 
-import math
-from collections import defaultdict
-from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
 
+import numpy as np
+
+from gops_solver.game.arrays import Floats, Ints, by_card, card_masks, cards_in, held
+from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Mix, View
-from gops_solver.players.heuristics import ranked_view
-from gops_solver.players.player import SINGLE_GAME, Player, ViewBot
+from gops_solver.game.views import Views
+from gops_solver.players.heuristics import ranked_view, ranked_views
+from gops_solver.players.player import SOLVED_GAME, Bot, Player
 from gops_solver.players.reads import Change
 from gops_solver.players.solved import SolvedBot, equilibrium
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Tablebase
 
-_Labels = Callable[[View], list[Hashable]]
-"""What a habit counts: a label for each of the opponent's cards. Bids with the same label are the same choice."""
-
-
-def _any_card(view: View) -> list[Hashable]:
-    return [None] * len(view.theirs)
-
-
-def _card_for_prize(view: View) -> list[Hashable]:
-    return [(view.showing, card) for card in view.theirs]
-
-
-def _steps_above_prize(view: View) -> list[Hashable]:
-    return [(card - view.showing) % view.rules.cards for card in view.theirs]
-
-
-def _ranks_above_prize(view: View) -> list[Hashable]:
-    prize_rank = view.prizes.index(view.showing)
-    return [rank - prize_rank for rank in range(len(view.theirs))]
-
-
-def _rank_from_lowest(view: View) -> list[Hashable]:
-    return list(range(len(view.theirs)))
-
-
-def _rank_from_highest(view: View) -> list[Hashable]:
-    return list(range(len(view.theirs), 0, -1))
-
-
-def _card_for_prize_or_lowest(view: View) -> list[Hashable]:
-    return [(view.showing, card, card == view.theirs[0]) for card in view.theirs]
-
-
-_HABITS: tuple[_Labels, ...] = (
-    _any_card,
-    _card_for_prize,
-    _steps_above_prize,
-    _ranks_above_prize,
-    _rank_from_lowest,
-    _rank_from_highest,
-    _card_for_prize_or_lowest,
-)
-
+_GAMES_IN_STEP = 64  # against an opponent that cannot learn; few enough to act on what the last ones taught
 _PROOF = 8.0  # the log of the odds by which a habit must lead the equilibrium
 _MEMORY = 0.998  # scores fade over some 500 rounds, so that an opponent who changes is noticed
 _SURPRISE = 0.01  # the least probability that a bid is scored with, so that one odd bid proves nothing
 _PRIOR = 0.25  # sightings granted to a label that has had none
+_HABITS = 7
+_LABELS_OF_A_HABIT = 2 * (MAX_CARDS + 1) ** 2
 
 
-class _Habit:
-    def __init__(self, labels: _Labels) -> None:
-        self.score = 0.0
-        self._labels = labels
-        self._chosen: dict[Hashable, float] = defaultdict(lambda: _PRIOR)
-        self._expected: dict[Hashable, float] = defaultdict(lambda: _PRIOR)
-        self._offered: list[Hashable] = []
-        self.forecast: list[float] = []
-
-    def foresee(self, view: View) -> None:
-        self._offered = self._labels(view)
-        weights = [self._chosen[label] / self._expected[label] for label in self._offered]
-        total = sum(weights)
-        self.forecast = [weight / total for weight in weights]
-
-    def learn(self, place: int) -> None:
-        """Count a bid against how often chance alone would have made it: a card that is gone was not spurned."""
-        self.score = _scored(self.score, self.forecast[place])
-        self._chosen[self._offered[place]] += 1
-        share = 1 / len(self._offered)
-        for label in self._offered:
-            self._expected[label] += share
+def _labels(theirs: Ints, showing: Ints, prize_place: Ints, deck_size: int) -> Ints:
+    """By habit, game and card of theirs: what the habit counts. Bids with the same label are the same choice."""
+    place = np.arange(theirs.shape[1])
+    card_for_prize = showing[:, None] * MAX_CARDS + theirs
+    by_habit = np.broadcast_arrays(
+        0,  # any card
+        card_for_prize,
+        2 * card_for_prize + (place == 0),  # or its lowest card
+        (theirs - showing[:, None]) % deck_size,  # steps above the prize
+        MAX_CARDS + place - prize_place[:, None],  # places above the prize's
+        place,  # from the lowest
+        place[::-1],  # from the highest
+    )
+    labels: Ints = np.stack(by_habit) + _LABELS_OF_A_HABIT * np.arange(_HABITS)[:, None, None]
+    return labels
 
 
-def _scored(score: float, probability: float) -> float:
-    return score * _MEMORY + math.log(max(probability, _SURPRISE))
+@lru_cache(maxsize=2**14)
+def _labels_of_one(theirs: tuple[int, ...], showing: int, prize_place: int, deck_size: int) -> Ints:
+    return _labels(np.array([theirs]), np.array([showing]), np.array([prize_place]), deck_size)
 
 
-class _Learner(ViewBot):
-    games_at_once = 1
+class _Foreseen(NamedTuple):
+    labels: Ints
+    forecasts: Floats
+    """As `labels`, and after the habits the equilibrium."""
+
+
+class _Habits:
+    def __init__(self) -> None:
+        self._scores = np.zeros(_HABITS + 1)
+        self._chosen = np.full(_HABITS * _LABELS_OF_A_HABIT, _PRIOR)
+        self._expected = self._chosen.copy()
+
+    def foresee(self, labels: Ints, their_equilibrium: Floats) -> _Foreseen:
+        weights = self._chosen[labels] / self._expected[labels]
+        forecasts = weights / weights.sum(axis=2, keepdims=True)
+        return _Foreseen(labels, np.concatenate([forecasts, their_equilibrium[None]]))
+
+    def proven(self) -> int | None:
+        best = int(self._scores[:_HABITS].argmax())
+        return best if self._scores[best] >= self._scores[_HABITS] + _PROOF else None
+
+    def learn(self, foreseen: _Foreseen, places: Ints) -> None:
+        """Count each bid against how often chance alone would have made it: a card that is gone was not spurned."""
+        labels, forecasts = foreseen
+        games = np.arange(len(places))
+        given = np.maximum(forecasts[:, games, places], _SURPRISE)
+        self._scores = self._scores * _MEMORY ** len(places) + np.log(given).sum(axis=1)
+        np.add.at(self._chosen, labels[:, games, places].ravel(), 1.0)
+        np.add.at(self._expected, labels.ravel(), 1 / labels.shape[2])
+
+
+class _Learner(Bot):
+    """It learns only from the round that it was last asked about: a caller may also ask out of turn."""
 
     def __init__(self, tablebase: Tablebase) -> None:
         self._equilibrium = SolvedBot(tablebase)
-        self._habits = [_Habit(labels) for labels in _HABITS]
-        self._equilibrium_score = 0.0
-        self._last: View | None = None
+        self._habits = _Habits()
+        self._last_views: tuple[Views, _Foreseen] | None = None
+        self._last_view: tuple[View, _Foreseen] | None = None
+        self.games_at_once = min(_GAMES_IN_STEP, self._equilibrium.games_at_once)
+
+    def mixes(self, views: Views) -> Floats:
+        if self._last_views and _follow(views, self._last_views[0]):
+            before, foreseen = self._last_views
+            self._habits.learn(foreseen, _places(views.history[-1].bids[1], before.theirs))
+        self._last_views = None
+        if views.hand_size == 1:
+            return held(views.mine, views.rules).astype(float)
+
+        solved = self._equilibrium.equilibria(views)
+        ranked = ranked_views(views)
+        theirs = cards_in(views.theirs, views.rules).astype(np.int64)
+        labels = _labels(theirs, ranked.showing, _places(ranked.showing, ranked.prizes), views.rules.cards)
+        self._last_views = views, (foreseen := self._habits.foresee(labels, solved.theirs))
+        if (habit := self._habits.proven()) is None:
+            return by_card(solved.mine, views.mine, views.rules)
+        bid_values = np.einsum("gbr,gr->gb", solved.matrices, foreseen.forecasts[habit])
+        return by_card(np.eye(views.hand_size)[bid_values.argmax(axis=1)], views.mine, views.rules)
 
     def __call__(self, view: View) -> Mix:
-        # It learns only from the round that it was last asked about: a caller may also ask out of turn.
-        if self._last and view.history and view.history[:-1] == self._last.history:
-            self._learn(self._last, view.history[-1].bids[1])
+        if self._last_view and view.history and view.history[:-1] == self._last_view[0].history:
+            before, foreseen = self._last_view
+            self._habits.learn(foreseen, np.array([before.theirs.index(view.history[-1].bids[1])]))
+        self._last_view = None
         if len(view.mine) == 1:
-            self._last = None
             return {view.mine[0]: 1.0}
-        self._last = view
-        ranked = ranked_view(view) if view.rules.prize_deck else view
-        for habit in self._habits:
-            habit.foresee(ranked)
-        best = max(self._habits, key=lambda habit: habit.score)
-        if best.score < self._equilibrium_score + _PROOF:
+
+        solved = self._equilibrium.solved(view)
+        ranked = ranked_view(view)
+        labels = _labels_of_one(view.theirs, ranked.showing, ranked.prizes.index(ranked.showing), view.rules.cards)
+        self._last_view = view, (foreseen := self._habits.foresee(labels, np.array([solved.theirs])))
+        if (habit := self._habits.proven()) is None:
             return self._equilibrium(view)
-        bid_values = self._equilibrium.solved(view).matrix @ best.forecast
-        return {view.mine[int(bid_values.argmax())]: 1.0}
+        return {view.mine[int((solved.matrix @ foreseen.forecasts[habit, 0]).argmax())]: 1.0}
 
     def change(self) -> Change:
         return Change.UNSEEN
 
-    def _learn(self, view: View, their_bid: int) -> None:
-        place = view.theirs.index(their_bid)
-        self._equilibrium_score = _scored(self._equilibrium_score, self._equilibrium.solved(view).theirs[place])
-        for habit in self._habits:
-            habit.learn(place)
+
+def _follow(views: Views, before: Views) -> bool:
+    """Whether these are the same games, a round later."""
+    if not views.history or len(views) != len(before):
+        return False
+    return np.array_equal(views.theirs | card_masks(views.history[-1].bids[1]), before.theirs)
+
+
+def _places(cards: Ints, hands: Ints) -> Ints:
+    """Of each card in its hand, from 0."""
+    places: Ints = np.bitwise_count(hands & card_masks(cards) - 1).astype(np.int64)
+    return places
 
 
 def adaptive(rules: Rules, cache: CachePath) -> Player:
     tablebase = Tablebase(rules, cache)
     return replace(
-        equilibrium(rules, cache), make=lambda name, seed: _Learner(tablebase), learns=True, seconds_a_game=SINGLE_GAME
+        equilibrium(rules, cache), make=lambda name, seed: _Learner(tablebase), learns=True, seconds_a_game=SOLVED_GAME
     )

@@ -117,6 +117,8 @@ def _lowest(cards: CardSet) -> CardSet:
 
 
 def _highest(cards: CardSet) -> CardSet:
+    if isinstance(cards, int):
+        return 1 << cards.bit_length() >> 1
     for shift in (1, 2, 4, 8):  # fills in every card below it
         cards = cards | cards >> shift
     return cards ^ cards >> 1
@@ -165,23 +167,28 @@ class HeuristicBot(Bot):
         self.reads = reads_of(self._needs, rules)
 
     def mixes(self, views: Views) -> Floats:
-        if views.rules.prize_deck:
-            prizes, showing, pot = _by_rank(views.rules, views.prizes, views.showing, views.pot)
-            views = replace(views, prizes=prizes, showing=showing, pot=pot)
+        views = ranked_views(views)
         arguments = [views.hands[1:] if need == "rivals" else getattr(views, need) for need in self._needs]
         cards: Ints = self._rule(*arguments)
         return _even_mixes(views.rules.cards).take(cards, axis=0)
 
     def __call__(self, view: View) -> Mix:
-        if view.rules.prize_deck:
-            view = ranked_view(view)
-        cards = from_mask(self._rule(*[read(view) for read in self._readers]))
-        return dict.fromkeys(cards, 1 / len(cards))
+        view = ranked_view(view)
+        return _even_mix(self._rule(*[read(view) for read in self._readers])).copy()
+
+
+def ranked_views(views: Views) -> Views:
+    """With the prizes left and the pot as `_by_rank` has them."""
+    if views.rules.prize_deck is None:
+        return views
+    prizes, showing, pot = _by_rank(views.rules, views.prizes, views.showing, views.pot)
+    return replace(views, prizes=prizes, showing=showing, pot=pot)
 
 
 def ranked_view(view: View) -> View:
-    """With the prizes left and the pot as `_by_rank` has them."""
     rules = view.rules
+    if rules.prize_deck is None:
+        return view
     slot = slot_showing(rules, view.prizes, view.showing)
     prizes, showing, pot = map(int, _by_rank(rules, prize_mask(rules, view.prizes), slot, view.pot))
     return replace(view, prizes=from_mask(prizes), showing=showing, pot=pot)
@@ -205,6 +212,11 @@ def _ranks_in_size(rules: Rules) -> tuple[Ints, Ints, Ints]:
         slots = to_mask(slot for slot in rules.deck if rules.prizes[slot - 1] == prize)
         ranks |= (1 << _count(masks & slots)) - 1 << by_size.index(prize)
     return np.abs(by_size), np.array([1 + by_size.index(prize) for prize in rules.prizes]), ranks
+
+
+@cache
+def _even_mix(mask: int) -> Mix:
+    return dict.fromkeys(from_mask(mask), 1 / mask.bit_count())
 
 
 @cache

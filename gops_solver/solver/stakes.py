@@ -69,6 +69,7 @@ def prizes_left(rules: Rules, prizes: Numbers, showing: Numbers) -> Numbers:
     return merged(rules, prizes ^ card_masks(showing))
 
 
+@lru_cache(maxsize=16)
 def rounding_in(rules: Rules) -> float:
     """`ROUNDING` is for the ordinary prizes, and grows with the payoffs."""
     return ROUNDING * max(1, largest_payoff(rules) / sum(Rules(MAX_CARDS).prizes))

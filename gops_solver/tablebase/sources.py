@@ -20,9 +20,9 @@ from gops_solver.game import scoring
 from gops_solver.game.arrays import Positions
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules, can_show, solved_as
-from gops_solver.matrix.certificate import ROUNDING
 from gops_solver.solver.exact import exact_matrix
 from gops_solver.solver.plan import Plan, plan_for
+from gops_solver.solver.stakes import rounding_in
 from gops_solver.support.errors import InputError, NotSolved
 from gops_solver.support.progress import Progress
 from gops_solver.support.quantities import duration_text
@@ -341,7 +341,7 @@ def _read_opening(rules: Rules, lookup: Lookup) -> None:
 
 def _solve_in_fractions(rules: Rules, lookup: Lookup) -> None:
     for row in lookup.missing.tolist():
-        lookup.fill(row, np.array(exact_matrix(lookup.positions.at(row), rules), float), ROUNDING)
+        lookup.fill(row, np.array(exact_matrix(lookup.positions.at(row, rules), rules), np.float64), rounding_in(rules))
 
 
 def _roots(lookup: Lookup) -> Positions:

@@ -8,6 +8,7 @@ from gops_solver.game.rules import Rules
 from gops_solver.game.view import OwnBid, OwnHand, Round, View, hidden_round, open_round
 
 _REMEMBERED_ROUNDS = 2**14
+_REMEMBERED_HISTORIES = 2**13  # a question mostly adds one round to an earlier one
 
 
 def question_of(view: View, whole: bool = False) -> str:
@@ -22,7 +23,7 @@ def question_of(view: View, whole: bool = False) -> str:
     question = (
         f"bid cards={rules.cards} objective={rules.objective} ties={rules.ties} order={rules.order} {deck}"
         f"mine={_listed(view.hands[0])} theirs={theirs} prizes={_listed(view.prizes)} showing={view.showing} "
-        f"lead={view.lead} pot={view.pot} history={','.join(map(_round_text, view.history))}"
+        f"lead={view.lead} pot={view.pot} history={_history_text(view.history)}"
     )
     return f"{question} scores={','.join(map(str, view.scores))}" if whole else question
 
@@ -31,14 +32,28 @@ def view_in(keys: str, rules: Rules) -> View:
     """From the keys of a whole question. It is our own, so nothing is checked."""
     *_, mine, theirs, prizes, showing, _, pot, history, scores = keys.split()
     hands: Any = OwnHand(_hands(mine)[0]) if rules.hidden_bids else _hands(mine) + _hands(theirs)
-    rounds = history.removeprefix("history=")
-    past = tuple(map(_hidden_round if rules.hidden_bids else _open_round, rounds.split(","))) if rounds else ()
+    past = _history(history.removeprefix("history="), rules.hidden_bids)
     return View(rules, hands, _hands(prizes)[0], _numbers(showing)[0], _numbers(scores), _numbers(pot)[0], past)
 
 
 @cache
 def _listed(cards: Cards) -> str:
     return ",".join(map(str, cards))
+
+
+@lru_cache(_REMEMBERED_HISTORIES)
+def _history_text(history: tuple[Round, ...]) -> str:
+    if len(history) < 2:
+        return "".join(map(_round_text, history))
+    return f"{_history_text(history[:-1])},{_round_text(history[-1])}"
+
+
+@lru_cache(_REMEMBERED_HISTORIES)
+def _history(text: str, is_hidden: bool) -> tuple[Round, ...]:
+    if not text:
+        return ()
+    earlier, _, last = text.rpartition(",")
+    return *_history(earlier, is_hidden), _hidden_round(last) if is_hidden else _open_round(last)
 
 
 @lru_cache(_REMEMBERED_ROUNDS)

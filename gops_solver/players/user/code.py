@@ -37,6 +37,8 @@ class UserCode:
         if not callable(self._bot):
             raise InputError(f"{name} cannot bid. Give the class a method `__call__(self, view)`.")
         self.array_policy = self._bot if getattr(self._bot, "takes_batches", False) is True else None
+        self.is_declared = is_declared(self._bot)
+        self.plays_in_step = self.is_declared or self.array_policy is not None
         self.fields_read: set[str] = set()
         self._rules = rules
         self._watched: Any = None
@@ -44,7 +46,7 @@ class UserCode:
 
     def watch(self) -> None:
         self._watched = watching(self._rules, self.fields_read)
-        self._state = None if is_declared(self._bot) else StateWatch(self._bot)
+        self._state = None if self.is_declared else StateWatch(self._bot)
 
     @property
     def reads(self) -> Reads:

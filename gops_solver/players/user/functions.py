@@ -20,7 +20,7 @@ from gops_solver.game.view import Mix, View
 from gops_solver.game.views import Views
 from gops_solver.players.player import GAMES_IN_STEP, SINGLE_GAME, Bot, Player, as_mix, as_rows, failed
 from gops_solver.players.reads import Change
-from gops_solver.players.user.code import UserCode, checked_mix, failure_of, is_declared
+from gops_solver.players.user.code import UserCode, checked_mix, failure_of
 from gops_solver.players.user.state import state_of
 from gops_solver.support.errors import InputError, printable, quoted
 
@@ -108,8 +108,8 @@ class _FunctionBot(Bot):
         self._name = name
         self._own_numbers = _OwnRandomNumbers(seed, name)
         self._code = self._own_numbers.call(UserCode, found, name, rules)
-        self.positional = is_declared(found)  # a file may hand this bot on as its own
-        self.games_at_once = GAMES_IN_STEP if self._code.array_policy else 1
+        self.positional = self._code.is_declared  # a file may hand this bot on as its own
+        self.games_at_once = GAMES_IN_STEP if self._code.plays_in_step else 1
 
     def __call__(self, view: View) -> Mix:
         return self._own_numbers.call(self._mix, view)

@@ -72,7 +72,7 @@ def _answers(questions: TextIO, installed: list[str]) -> Iterator[object]:
     except GopsError as error:
         yield _refusal(error)
         return
-    yield TAKES_BATCHES if code.array_policy else TAKES_VIEWS
+    yield TAKES_BATCHES if code.plays_in_step else TAKES_VIEWS
     for line in questions:
         word, _, rest = line.rstrip().partition(" ")
         if word == "bid":
