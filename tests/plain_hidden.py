@@ -15,7 +15,7 @@ def sign(number):
 def payoff(rules, prizes, outcomes):
     lead = pot = 0
     for prize, outcome in zip(prizes, outcomes, strict=True):
-        lead += outcome * (prize + pot)
+        lead += outcome * abs(prize + pot)  # a negative stake goes to the lower bid
         pot = prize + pot if outcome == 0 and rules.ties == "carry" else 0
     return sign(lead) if rules.objective == "win" else lead
 
@@ -53,7 +53,9 @@ class Seat:
 class PlainGame:
     def __init__(self, rules):
         deck = tuple(range(1, rules.cards + 1))
-        deals = {"random": list(permutations(deck)), "ascending": [deck], "descending": [deck[::-1]]}[rules.order]
+        listed = rules.prize_deck or deck
+        fixed = {"ascending": sorted(listed), "descending": sorted(listed, reverse=True), "listed": listed}
+        deals = sorted(set(permutations(listed))) if rules.order == "random" else [tuple(fixed[rules.order])]
         self.first, self.second = Seat(), Seat()
         cells = []
         for prizes in deals:

@@ -77,7 +77,7 @@ def start_players(
     With a seed they `bid` as they would in a match against each other, if each is asked once a round.
     """
     check_rules(rules)
-    check_seats(seats)
+    check_seats(seats, rules)
     seed = chosen_seed(seed)
     if isinstance(players, str | os.PathLike) or not isinstance(players, Iterable):
         raise InputError('Give the players as a list, such as ["equilibrium"].')

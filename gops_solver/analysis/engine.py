@@ -12,6 +12,7 @@ from gops_solver.game.chance import chosen_seed
 from gops_solver.game.rules import Rules, check_open_bids
 from gops_solver.game.view import Mix, View
 from gops_solver.players.player import Bot, Player, ViewBot
+from gops_solver.players.reads import Reads, equilibrium_reads
 from gops_solver.players.registry import PlayerSpec, named_file
 from gops_solver.support.errors import Cancelled, GopsError, InputError, NotSolved
 from gops_solver.support.progress import Progress, silent
@@ -48,7 +49,7 @@ def _answers(bots: "_Bots", questions: Iterable[str], rules: Rules) -> Iterator[
     with closing(bots):
         for line in questions:
             try:
-                answer = answer_of(bots.mix(read_question(line, rules)))
+                answer = answer_of(bots.mix(read_question(line, rules, bots.plays_to_win)))
             except Cancelled:
                 raise
             except GopsError as error:
@@ -67,8 +68,11 @@ class _Bots:
     progress: Progress
     _running: dict[Rules, Bot] = field(default_factory=dict)
 
+    def plays_to_win(self, rules: Rules) -> bool:
+        return self._bot(rules).reads == Reads.LEAD
+
     def mix(self, view: View) -> Mix:
-        bot = self._running.get(view.rules) or self._start(view.rules)
+        bot = self._bot(view.rules)
         try:
             return bot(view)
         except GopsError:
@@ -79,7 +83,9 @@ class _Bots:
         while self._running:
             self._running.popitem()[1].close()
 
-    def _start(self, rules: Rules) -> Bot:
+    def _bot(self, rules: Rules) -> Bot:
+        if rules in self._running:
+            return self._running[rules]
         if len(self._running) == _MAX_VARIANTS:
             oldest = next(iter(self._running))
             self._running.pop(oldest).close()
@@ -99,6 +105,7 @@ class _PatientEquilibrium(ViewBot):
         from gops_solver.tablebase.probe import Tablebase  # Numba is slow to import
         from gops_solver.tablebase.sources import BRIEF_SECONDS
 
+        self.reads = equilibrium_reads(rules)
         self._brief_seconds = BRIEF_SECONDS
         self._solve_table = partial(player.prepare, engine.jobs, engine.progress)
         self._tablebase = Tablebase(rules, engine.cache, jobs=engine.jobs, progress=engine.progress)

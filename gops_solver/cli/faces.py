@@ -1,6 +1,6 @@
 """Cards with their suits, a mix in a line, and a game round by round."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.table import Table
 from rich.text import Text
@@ -9,6 +9,8 @@ from gops_solver.cli.output import console, grid
 from gops_solver.game.cards import card_name
 from gops_solver.game.record import Record
 from gops_solver.game.referee import Game
+from gops_solver.game.rules import Rules, prize_names
+from gops_solver.game.scoring import claims_on
 from gops_solver.support.errors import printable
 
 PRIZE_SUIT = 3
@@ -32,8 +34,17 @@ def faces(cards: Iterable[int], suit: int, marks: str) -> Text:
     return Text(names, style="red" if suit in _RED_SUITS else "")
 
 
+def prize_faces(prizes: Iterable[int], rules: Rules, marks: str) -> Text:
+    """Only the ordinary prizes are cards of a suit."""
+    return Text(prize_names(rules, prizes)) if rules.prize_deck else faces(prizes, PRIZE_SUIT, marks)
+
+
+def negative_stake_text(stake: int) -> str:
+    return f"The stake is {stake}: the lower bid must take it, so the higher bid wins the round."
+
+
 def points(score: float) -> str:
-    return f"{round(score, 2):g}"
+    return f"{round(score, 2):zg}"
 
 
 def mix_text(mix: dict[int, float]) -> str:
@@ -49,23 +60,24 @@ def transcript(record: Record, marks: str, *, for_first_seat: bool = False) -> T
     table.columns[-2].justify = "left"
     game = Game(record.rules, record.prizes, len(names))
     for prize, *bids in zip(record.prizes, *record.bids, strict=True):
+        stake = prize + game.pot
         gains = game.play(bids)
         table.add_row(
             str(len(game.history)),
-            faces([prize], PRIZE_SUIT, marks),
+            prize_faces([prize], record.rules, marks),
             *(FACE_DOWN if seat in hidden_seats else faces([bid], seat, marks) for seat, bid in enumerate(bids)),
-            _round_result(game, names, gains),
+            _round_result(game, names, claims_on(record.rules, stake, bids), gains),
             " : ".join(map(points, game.scores)),
         )
     return table
 
 
-def _round_result(game: Game, names: list[str], gains: tuple[float, ...]) -> str:
-    takers = [name for name, gain in zip(names, gains, strict=True) if gain]
-    if len(takers) == 1:
-        return f"{points(max(gains))} to {takers[0]}"
-    if takers:
-        return f"tie, {points(max(gains))} each"
+def _round_result(game: Game, names: list[str], claims: Sequence[int], gains: tuple[float, ...]) -> str:
+    taker = claims.index(max(claims))
+    if claims.count(max(claims)) == 1:
+        return f"{points(gains[taker])} to {names[taker]}"
+    if gains[taker]:
+        return f"tie, {points(gains[taker])} each"
     if game.pot:
         return f"tie, pot of {game.pot}{' lost' if game.over else ''}"
     return "tie, to nobody"

@@ -9,7 +9,7 @@ from typing import get_args
 
 import gops_solver as gops
 from gops_solver.cli.approximation import Adviser
-from gops_solver.cli.faces import mix_text, points, suit_marks, transcript
+from gops_solver.cli.faces import mix_text, negative_stake_text, points, suit_marks, transcript
 from gops_solver.cli.output import console, show
 from gops_solver.cli.person import ask, forgive_stray_bytes
 from gops_solver.cli.review import show_review
@@ -18,8 +18,9 @@ from gops_solver.game.cards import Cards, card_name, card_names, parse_card
 from gops_solver.game.chance import draw
 from gops_solver.game.following import PLAYERS
 from gops_solver.game.position import require_showing
+from gops_solver.game.prizes import Prizes, parse_prize
 from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules, Ties, can_show
+from gops_solver.game.rules import Rules, Ties, can_show, prize_name, prize_names
 from gops_solver.support.errors import GopsError, InputError, NotSolved
 from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.approximated import first_quick_round
@@ -29,6 +30,8 @@ _HELP = (
     "Type a card (such as 7, A or Q), `undo` or `quit`. For your bid, `draw` takes a card from the mix.\n"
     "`ties carry`, `ties split` or `ties discard` corrects the tie rule."
 )
+_NO_MIX = "There is no mix to draw from here. Type a card."
+_DRAW = "DRAW", "D"
 _TIE_RULES: dict[str, Ties] = {f"TIES {ties.upper()}": ties for ties in get_args(Ties)}
 
 
@@ -50,7 +53,9 @@ def resumed_game(path: Path | None, given: Rules) -> "tuple[gops.FollowedGame, R
     if record.players != PLAYERS or (record.finished and rules == record.rules):
         raise InputError(f"The last game of {path} is no followed game that was broken off. Leave out --resume.")
     if rules.cards != record.rules.cards:
-        raise InputError(f"The last game of {path} is one of {record.rules}. Leave out --cards.")
+        raise InputError(
+            f"The last game of {path} is one of {record.rules}. Leave out the options that change its size."
+        )
     game = gops.FollowedGame(record.rules)
     for prize, my_bid, their_bid in zip(record.prizes, *record.bids, strict=True):
         game.turn_up(prize)
@@ -108,13 +113,17 @@ class Follower:
         game = self._game
         position = game.position
         if position.showing is None:
-            game.turn_up(self._card("Prize showing: ", can_show(game.rules, position.prizes)))
-        else:
-            game.play(*self._bids(self._advice()))
+            game.turn_up(self._prize(can_show(game.rules, position.prizes)))
+            return
+        if position.stake < 0:
+            show(negative_stake_text(position.stake))
+        elif require_showing(position) < 0 < position.stake:
+            show(f"With the pot the stake is {position.stake}, so the higher bid takes it.")
+        game.play(*self._bids(self._advice()))
 
     def _bids(self, mix: dict[int, float] | None) -> tuple[int, int]:
         position = self._game.position
-        prize = card_name(require_showing(position))
+        prize = prize_name(self._game.rules, require_showing(position))
         while True:
             my_bid = self._card(f"Your bid for the {prize}: ", position.mine, mix)
             try:
@@ -166,23 +175,42 @@ class Follower:
             show(strategy.verdict)
         return strategy.mine
 
+    def _answer(self, prompt: str) -> str:
+        """One that is neither `undo` nor a tie rule."""
+        answer = ask(prompt)
+        if answer in ("UNDO", "U"):
+            raise _Undo
+        if ties := _TIE_RULES.get(" ".join(answer.lstrip("-").split())):
+            self._game.correct(replace(self._game.rules, ties=ties))
+            self.adviser = replace(self.adviser, rules=self._game.rules)
+            raise _NewTieRule
+        return answer
+
+    def _prize(self, choices: Prizes) -> int:
+        rules = self._game.rules
+        while True:
+            answer = self._answer("Prize showing: ")
+            try:
+                prize = parse_prize(answer)
+            except InputError:
+                show(_NO_MIX if answer in _DRAW else _HELP)
+                continue
+            if prize in choices:
+                return prize
+            left = prize_names(rules, choices)
+            show(f"The {prize_name(rules, prize)} is not left. Choose from {left}, or type `undo`.")
+
     def _card(self, prompt: str, choices: Cards, mix: dict[int, float] | None = None) -> int:
         while True:
-            answer = ask(prompt)
-            if answer in ("UNDO", "U"):
-                raise _Undo
-            if ties := _TIE_RULES.get(" ".join(answer.lstrip("-").split())):
-                self._game.correct(replace(self._game.rules, ties=ties))
-                self.adviser = replace(self.adviser, rules=self._game.rules)
-                raise _NewTieRule
-            if answer in ("DRAW", "D") and mix:
+            answer = self._answer(prompt)
+            if answer in _DRAW and mix:
                 card = draw(mix, self._chance.random())
                 show(f"Bid the {card_name(card)}.")
                 return card
             try:
                 card = parse_card(answer)
             except InputError:
-                show("There is no mix to draw from here. Type a card." if answer in ("DRAW", "D") else _HELP)
+                show(_NO_MIX if answer in _DRAW else _HELP)
                 continue
             if card in choices:
                 return card

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import gops_solver as gops
+from gops_solver.cli.faces import negative_stake_text
 from gops_solver.cli.output import grid, progress_bar, show
 from gops_solver.cli.wording import worded
 from gops_solver.game.cards import card_name
@@ -18,6 +19,8 @@ from gops_solver.support.quantities import bound_text
 def show_answer(answer: "gops.HiddenMix") -> None:
     pot = f", pot {answer.pot}" if answer.pot else ""
     show(f"{answer.rules}\n{moment_text(answer.history, answer.showing, answer.rules)}, lead {answer.lead}{pot}\n")
+    if (stake := answer.showing + answer.pot) < 0:
+        show(f"{negative_stake_text(stake)}\n")
     _show_mix(answer)
     gain = f"{bound_text(answer.exploitability)} {units_of(answer.rules).gain}"
     show(f"\nAgainst the whole strategy, a best response gains at most {gain}.")

@@ -50,7 +50,7 @@ def match(
 
     seed = checked_settings(rules, games, seed, cache).seed
     seats = len(players)
-    check_seats(seats)
+    check_seats(seats, rules)
     if exact and (seats > 2 or luck or transcript or records or forfeit or time_limit is not None):
         raise InputError(
             "--exact plays no games, and is for two players. "
@@ -153,19 +153,33 @@ def _percentages(rate: "gops.Average") -> str:
 
 
 def _show_cards(result: "gops.MatchResult") -> None:
+    are_prizes = result.rules.prize_deck is None
     table = grid("Card")
     for side in result.players:
         table.add_column(f"{printable(side.name)}\nwon/lost/tied", justify="right", overflow="fold")
-        table.add_column("prize", justify="right", overflow="fold")
+        if are_prizes:
+            table.add_column("prize", justify="right", overflow="fold")
     width = len(str(result.games))
     for card in result.rules.deck:
         cells = []
         for side in result.players:
             rounds = side.rounds_won[card], side.rounds_lost[card], side.rounds_tied[card]
             cells.append("/".join(f"{times:{width}}" for times in rounds))
-            cells.append(str(side.prizes_won[card]))
+            if are_prizes:
+                cells.append(str(side.prizes_won[card]))
         table.add_row(card_name(card), *cells)
-    show("\nHow the rounds went in which each card was bid, and how often it was won as a prize:\n")
+    as_prize = ", and how often it was won as a prize" if are_prizes else ""
+    show(f"\nHow the rounds went in which each card was bid{as_prize}:\n")
+    show(table)
+    if not are_prizes:
+        _show_prizes(result)
+
+
+def _show_prizes(result: "gops.MatchResult") -> None:
+    table = grid("Prize", *(side.name for side in result.players))
+    for prize in sorted(set(result.rules.prizes)):
+        table.add_row(str(prize), *(str(side.prizes_won[prize]) for side in result.players))
+    show("\nHow often each prize was taken:\n")
     show(table)
 
 

@@ -15,7 +15,9 @@ from gops_solver.cli.faces import (
     SUIT_NAMES,
     SUIT_SIGNS,
     faces,
+    negative_stake_text,
     points,
+    prize_faces,
     suit_marks,
     transcript,
 )
@@ -24,6 +26,7 @@ from gops_solver.cli.output import console, grid, show
 from gops_solver.cli.wording import worded
 from gops_solver.game.cards import card_name, card_names, parse_card, without
 from gops_solver.game.record import Record
+from gops_solver.game.rules import has_negative_prize
 from gops_solver.game.units import units_of
 from gops_solver.game.view import View
 from gops_solver.support.errors import GopsError, InputError, printable
@@ -70,15 +73,21 @@ class Person:
     def welcome(self, seed: int) -> None:
         aside = f"; {SUIT_NAMES[_SPARE_SUIT]} are set aside" if len(self.names) == 2 else ""
         show(f"{self._rules}; seed {seed}")
-        show(f"You hold the {SUIT_NAMES[_OWN_SUIT]} and the prizes are {SUIT_NAMES[PRIZE_SUIT]}{aside}.")
-        show(f"All bid at once, the highest bid takes the prize, and each card is used once.\n{_HELP}")
+        prizes = "" if self._rules.prize_deck else f" and the prizes are {SUIT_NAMES[PRIZE_SUIT]}{aside}"
+        show(f"You hold the {SUIT_NAMES[_OWN_SUIT]}{prizes}.")
+        show("All bid at once, the highest bid takes the prize, and each card is used once.")
+        if has_negative_prize(self._rules):
+            show("But where the prize and any pot add up to less than 0, the lower bid must take them.")
+        show(_HELP)
 
     def bid(self, view: View, so_far: Record) -> int:
         """Ask until the answer is a card in hand. Raises EOFError when the person leaves."""
         self._show_board(view, so_far)
-        prize = faces([view.showing], PRIZE_SUIT, self._marks).plain
+        prize = prize_faces([view.showing], self._rules, self._marks).plain
         if view.pot:
             prize += f" and the pot of {view.pot}"
+        if (stake := view.showing + view.pot) < 0:
+            show(negative_stake_text(stake))
         while True:
             answer = ask(f"Your bid for {prize}: ")
             if answer in ("HINT", "H"):
@@ -116,7 +125,10 @@ class Person:
         for seat, name in enumerate(self.names):
             score = f"score {points(view.scores[seat])}"
             board.add_row(printable(name), score, self._hand(view, seat))
-        board.add_row("prizes to come", "", faces(without(view.prizes, view.showing), PRIZE_SUIT, self._marks))
+        to_come = without(view.prizes, view.showing)
+        if self._rules.order == "listed":
+            to_come = (self._rules.prize_deck or self._rules.prizes)[len(view.history) + 1 :]
+        board.add_row("prizes to come", "", prize_faces(to_come, self._rules, self._marks))
         show(board)
 
     def _hand(self, view: View, seat: int) -> Text | str:

@@ -66,7 +66,7 @@ def play(
         game, resumed = resumed_game(records, rules) if resume else (gops.FollowedGame(rules), None)
         _follow(Follower(game, Adviser(game.rules, cache, jobs, approximate), seed), path, resumed, as_json)
         return
-    check_seats(seats)
+    check_seats(seats, rules)
     check_not_input(path, player_files(specs))
     record_file = gops.RecordFile(path)
 

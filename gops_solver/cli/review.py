@@ -15,7 +15,8 @@ from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.cli.review_all import note_columns, review_all
 from gops_solver.game.cards import card_name, parse_cards
 from gops_solver.game.position import Position, require_showing
-from gops_solver.game.rules import Objective, Order, Ties
+from gops_solver.game.prizes import parse_prizes
+from gops_solver.game.rules import GameName, Objective, Order, Rules, Ties, prize_name
 from gops_solver.game.units import units_of
 from gops_solver.support.errors import printable
 from gops_solver.support.outputs import check_not_input
@@ -56,9 +57,11 @@ def review(
     prizes: Annotated[str | None, _typed("--prizes", "The prizes in the order shown, such as 4,2,K.")] = None,
     mine: Annotated[str | None, _typed("--mine", "My bids in the order made.")] = None,
     theirs: Annotated[str | None, _typed("--theirs", "Their bids in the order made.")] = None,
+    game_name: Annotated[GameName | None, _rule("--rules", "A game by name, which is judged to win.")] = None,
     cards: Annotated[int | None, _rule("--cards", "Cards in each suit. Default: as many as rounds.")] = None,
     ties: Annotated[Ties | None, _rule("--ties", "What became of a tied prize. A typed game: split.")] = None,
     order: Annotated[Order | None, _rule("--order", "The order of the prizes. Default: random.")] = None,
+    prize_deck: Annotated[str | None, _rule("--prize-deck", "Other prizes than 1 to n, such as -2,-1,1-4.")] = None,
     column: Annotated[list[str] | None, _rule("--column", "ROLE=HEADING, as in bid1=North. Repeatable.")] = None,
     from_zero: Annotated[Literal["all", "bids"] | None, _rule("--from-zero", "Which cards count from 0.")] = None,
     cache: CacheOption = None,
@@ -66,7 +69,9 @@ def review(
     as_json: JsonOption = False,
 ) -> None:
     """Split a game's result into mistakes and luck, or grade every game of a file."""
-    rules: dict[str, Any] = {"cards": cards, "ties": ties, "order": order}
+    deck = None if prize_deck is None else parse_prizes(prize_deck)
+    rules = _stated(game_name, cards=cards, objective=objective, ties=ties, order=order, prize_deck=deck)
+    objective = rules.pop("objective", None)
     of_a_log: dict[str, Any] = {"columns": _columns(column or []), "from_zero": from_zero}
     if every_game:
         of_one_game = {"game": game, "seat": seat, "plot": plot, "prizes": prizes, "mine": mine, "theirs": theirs}
@@ -80,7 +85,7 @@ def review(
     elif file is None and game is None and prizes and mine and theirs:
         _refuse_given({"column": column, "from_zero": from_zero}, "is for a log. Leave it out.")
         bids = parse_cards(mine), parse_cards(theirs)
-        record = gops.record_of_cards(("me", "them"), parse_cards(prizes), bids, **rules)
+        record = gops.record_of_cards(("me", "them"), parse_prizes(prizes), bids, **rules)
     else:
         raise gops.InputError(
             "Give either a record file, or a game typed in with all of --prizes, --mine and --theirs."
@@ -114,6 +119,15 @@ def review(
         show_json(found.as_dict())
     else:
         show_review(found)
+
+
+def _stated(game_name: GameName | None, **options: Any) -> dict[str, Any]:
+    """The rules that are given. A game's name gives the others, except for the order."""
+    given = {rule: value for rule, value in options.items() if value is not None}
+    if game_name is None:
+        return given
+    named = Rules.named(game_name, **given)
+    return {rule: getattr(named, rule) for rule in ("cards", "objective", "ties", "prize_deck")} | given
 
 
 def _say_who_forfeited(record: "gops.Record", say: Callable[[str], None]) -> None:
@@ -169,9 +183,9 @@ def _cost(cost: float, review: "gops.Review") -> str:
     return f"{abs(cost):.{units_of(review.rules).digits}f}" if cost else "-"
 
 
-def _prize(position: Position) -> str:
-    name = card_name(require_showing(position))
-    return f"{name}+{position.pot}" if position.pot else name
+def _prize(position: Position, rules: Rules) -> str:
+    name = prize_name(rules, require_showing(position))
+    return f"{name}{position.pot:+}" if position.pot else name
 
 
 def show_review(review: "gops.Review") -> None:
@@ -191,7 +205,7 @@ def _show_rounds(review: "gops.Review") -> None:
     for played in review.rounds:
         table.add_row(
             f"{_APPROXIMATE_MARK if played.approximate else ''}{played.number}",
-            _prize(played.position),
+            _prize(played.position, review.rules),
             f"{card_name(played.my_bid):>2} v {card_name(played.their_bid):<2}".rstrip(),
             _cost(played.my_cost, review),
             _cost(played.their_cost, review),

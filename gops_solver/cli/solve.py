@@ -14,7 +14,7 @@ from gops_solver.cli.options import (
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.cli.wording import worded
 from gops_solver.game.cards import card_name
-from gops_solver.game.rules import Rules, written_rules
+from gops_solver.game.rules import Rules, prize_name, written_rules
 from gops_solver.game.units import units_of
 from gops_solver.support.quantities import bound_text, counted, duration_text, parse_size, size_text
 from gops_solver.support.remedies import Phrase
@@ -77,8 +77,8 @@ def _guarantee(solution: "gops.Solution", rules: Rules) -> str:
 def _show_opening(opening: "gops.Opening") -> None:
     show("The first move: how often to bid each card, in percent.\n")
     table = grid("prize", *map(card_name, opening.rules.deck))
-    for prize, mix in zip(opening.prizes, opening.mixes, strict=True):
-        table.add_row(card_name(prize), *map(_percent, mix))
+    for prize, mix in dict(zip(opening.prizes, opening.mixes, strict=True)).items():  # a prize may be repeated
+        table.add_row(prize_name(opening.rules, prize), *map(_percent, mix))
     show(table)
 
 

@@ -9,6 +9,7 @@ from rich.table import Table
 
 import gops_solver as gops
 from gops_solver.cli.approximation import Adviser, approximate_text, note_if_not_approximated
+from gops_solver.cli.faces import negative_stake_text
 from gops_solver.cli.hidden_bids import show_answer
 from gops_solver.cli.options import (
     ApproximateOption,
@@ -17,10 +18,10 @@ from gops_solver.cli.options import (
     JsonOption,
 )
 from gops_solver.cli.output import grid, progress_bar, show, show_json
-from gops_solver.game.cards import card_name, parse_card
+from gops_solver.game.cards import card_name
 from gops_solver.game.hidden_history import parse_history
 from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules, check_open_bids, has_pot
+from gops_solver.game.rules import Rules, check_open_bids, has_pot, prize_name, typed_prize
 from gops_solver.game.scoring import lead_counts
 from gops_solver.game.units import units_of
 from gops_solver.support.errors import InputError
@@ -53,6 +54,8 @@ def _show(answer: "gops.Strategy | gops.ApproximateStrategy | gops.ExactStrategy
     position = answer.position
     with_lead = lead_counts(rules) or position.lead != 0
     show(f"{rules}\n{position.text(rules, with_lead=with_lead, with_pot=has_pot(rules))}\n")
+    if position.stake < 0:
+        show(f"{negative_stake_text(position.stake)}\n")
     if table := _mixes(answer):
         show(table)
         show()
@@ -138,7 +141,7 @@ def strategy(
     if rules.hidden_bids or history is not None:
         _check_hidden_question(any(part is not None for part in (mine, theirs, prizes, lead, pot)), exact, rules)
         seen = parse_history(history or "")
-        prize = parse_card(showing) if showing else None
+        prize = typed_prize(rules, showing) if showing else None
         with progress_bar("Solving") as progress:
             mix = gops.hidden_strategy(seen, prize, rules, cache, max_seconds=max_seconds, jobs=jobs, progress=progress)
         if as_json:
@@ -149,7 +152,8 @@ def strategy(
 
     position = gops.parse_position(rules, mine=mine, theirs=theirs, prizes=prizes, showing=showing, lead=lead, pot=pot)
     if position.showing is None:
-        raise InputError("Say which of the prizes is showing, such as --showing K.")
+        example = prize_name(rules, max(position.prizes, default=rules.prizes[-1]))
+        raise InputError(f"Say which of the prizes is showing, such as --showing {example}.")
     if exact:
         _exactly(position, rules, as_json)
         return

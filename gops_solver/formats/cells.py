@@ -9,6 +9,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from gops_solver.game.cards import parse_card
+from gops_solver.game.prizes import parse_prize
+from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError
 
 Sheet = Sequence[Sequence[str]]
@@ -22,7 +24,7 @@ NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,4})?")
 _LONGEST_HEADER = 10_000
 _INVISIBLE = "Cf"  # Unicode's category for marks such as a zero-width space
 _FRACTION_SLASH = "\u2044"
-_AROUND_CARD = re.compile(r"^(bid|card|prize)[ _.-]*|^[xv](?=\d)|[.,]0*$")  # R heads a column X12 or V12
+_AROUND_CARD = re.compile(r"^(bid|card|prize)[ _.-]*(?<![ _]-)|^[xv](?=\d)|[.,]0*$")  # R heads a column X12 or V12
 _COMMENT_OR_TOTAL = re.compile(r"#|(grand )?(total|sum|average|mean)s?\b")
 
 
@@ -68,11 +70,26 @@ def tidy(cell: str) -> str:
 @lru_cache(maxsize=256)
 def card_in(cell: str) -> int | None:
     """The card that a heading or a row's label names: `12`, `q`, `12.0`, `bid 12` or `Prize Q`."""
+    return _named_in(cell, parse_card)
+
+
+@lru_cache(maxsize=256)
+def prize_in(cell: str) -> int | None:
+    """The same for a prize of any deck, such as `-2`, `0` or `Prize 20`."""
+    return _named_in(cell, parse_prize)
+
+
+def label_in(cell: str, rules: Rules) -> int | None:
+    """What may label a row or a column of a table for these rules: a card, or one of their prizes."""
+    return prize_in(cell) if rules.prize_deck and prize_in(cell) in rules.prize_deck else card_in(cell)
+
+
+def _named_in(cell: str, parse: Callable[[str], int]) -> int | None:
     word = _AROUND_CARD.sub("", tidy(cell)[:MAX_CELL])
     if "e" in word and NUMBER.fullmatch(word):  # NumPy saves 12 as 1.2e+01
         word = f"{float(word.replace(',', '.')):g}"
     try:
-        return parse_card(word)
+        return parse(word)
     except InputError:
         return None
 

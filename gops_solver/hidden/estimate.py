@@ -3,6 +3,7 @@
 from numbers import Real
 
 from gops_solver.game.rules import Objective, Rules
+from gops_solver.game.scoring import largest_payoff
 from gops_solver.hidden.size import memory_for, tree_size
 from gops_solver.hidden.workers import useful_jobs
 from gops_solver.support.errors import DamagedTable, InputError, quoted
@@ -44,7 +45,8 @@ def _projected(iterations: float, exploitability: float, tolerance: float) -> fl
 def iterations_needed(rules: Rules, tolerance: float, so_far: Header | None) -> float:
     """In all, from the start."""
     to_default = _ITERATIONS_FOR_ONE_SEQUENCE * tree_size(rules).sequences ** _SIZE_POWER
-    usual = _projected(to_default, DEFAULT_TOLERANCE, tolerance)
+    scale = max(largest_payoff(rules) / largest_payoff(Rules(rules.cards, rules.objective)), 1)  # of large prizes
+    usual = _projected(to_default, DEFAULT_TOLERANCE * scale, tolerance)
     if so_far is None:
         return usual
     if so_far.exploitability <= tolerance:

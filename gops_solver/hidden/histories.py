@@ -54,19 +54,29 @@ def _first_paths(tree: Tree) -> _Paths:
     return _Paths(FIRST_NODE + states * tree.cards, states, prizes, bids=nothing, outcomes=nothing)
 
 
+def _first_copies(paths: _Paths) -> _Paths:
+    """Where a prize is repeated, its copies are neighbours and show in the same slot."""
+    is_first = np.ones(len(paths.node), bool)
+    ways = np.hstack([paths.prizes, paths.bids, paths.outcomes])
+    is_first[1:] = (ways[1:] != ways[:-1]).any(axis=1)
+    return _Paths._make(field[is_first] for field in paths)
+
+
 def _views(paths: _Paths, rules: Rules) -> Views:
     *prizes, showing = paths.prizes.T.astype(np.int64)
     seen = zip(prizes, paths.bids.T.astype(np.int64), paths.outcomes.T.astype(np.int64), strict=True)
     return Views.after_seeing(rules, seen, showing)
 
 
-def reached(tree: Tree, rules: Rules, mixes: Floats) -> Iterator[tuple[Views, Ints]]:
+def reached(tree: Tree, rules: Rules, mixes: Floats, each_copy: bool = True) -> Iterator[tuple[Views, Ints]]:
     """The information sets that these mixes lead to, round by round, with a row of sequences for each.
 
     The mixes of a batch are read only when the next batch is asked for, so the caller may fill them in as it goes.
+    Without `each_copy`, the branch of a repeated prize comes only once.
     """
     paths = _first_paths(tree)
     for hand_size in range(tree.cards, 0, -1):
+        paths = paths if each_copy else _first_copies(paths)
         onward = []
         for start in range(0, len(paths.node), BATCH):
             batch = _Paths._make(field[start : start + BATCH] for field in paths)

@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from gops_solver.game import scoring
 from gops_solver.game.arrays import Ints
-from gops_solver.game.cards import Cards, without
+from gops_solver.game.cards import without
+from gops_solver.game.prizes import Prizes
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.scoring import LOST, OUTCOMES
+from gops_solver.game.slots import slot_showing
 
 Floats = NDArray[np.float64]
 
@@ -29,7 +31,7 @@ def column(outcome: scoring.Numbers) -> scoring.Numbers:
 class Score(NamedTuple):
     """The game between rounds, from my seat."""
 
-    prizes: Cards
+    prizes: Prizes
     lead: int = 0
     pot: int = 0
 
@@ -38,6 +40,9 @@ class Score(NamedTuple):
         return Score(without(self.prizes, showing), self.lead + swing, pot)
 
     def is_decided(self, rules: Rules) -> bool:
+        """Prizes of 0 are played out unless a lead has won. So every round has nodes, and payoffs fit 16 bits."""
+        if self.prizes and not scoring.counted_lead(rules, self.lead):
+            return False
         return bool(scoring.is_decided(rules, scoring.points_in_play(self.prizes, self.pot), self.lead))
 
     def has_choice(self, rules: Rules) -> bool:
@@ -49,6 +54,7 @@ class PublicStates(NamedTuple):
     """Every score with a prize showing. Those of one score are neighbours, and those of the first round come first."""
 
     showing: Ints
+    """As a slot."""
     lead: Ints
     pot: Ints
     par: Floats
@@ -63,7 +69,7 @@ class PublicStates(NamedTuple):
 
 def _states(rules: Rules) -> list[tuple[Score, int]]:
     states = []
-    scores = [Score(rules.deck)]
+    scores = [Score(rules.prizes)]
     while scores:
         this_round = [(score, showing) for score in scores for showing in can_show(rules, score.prizes)]
         states += this_round
@@ -98,7 +104,7 @@ def public_states(rules: Rules) -> PublicStates:
             else:
                 following[number, column(outcome)] = first_state_of[result]
     return PublicStates(
-        showing=np.array([showing for _, showing in states], np.int64),
+        showing=np.array([slot_showing(rules, score.prizes, showing) for score, showing in states], np.int64),
         lead=np.array([score.lead for score, _ in states], np.int64),
         pot=np.array([score.pot for score, _ in states], np.int64),
         par=np.array([scoring.payoff(rules, scoring.counted_lead(rules, score.lead)) for score, _ in states], float),

@@ -26,7 +26,7 @@ Tally = tuple[int, ...]
 
 
 class TreeSize(NamedTuple):
-    """For one seat, without the decided games and the forced last bid."""
+    """For one seat, without the decided games and the forced last bid. Each copy of a repeated prize counts."""
 
     information_sets: int
     sequences: int
@@ -72,7 +72,7 @@ def tree_size(rules: Rules) -> TreeSize:
     own_bids = _own_bids_by_tally(rules.cards)
     information_sets = 0
     sequences = 0
-    paths: Counter[tuple[Score, Tally]] = Counter({(Score(rules.deck), (0, 0, 0)): 1})
+    paths: Counter[tuple[Score, Tally]] = Counter({(Score(rules.prizes), (0, 0, 0)): 1})
     while paths:
         for (score, tally), count in paths.items():
             sets = count * own_bids.get(tally, 0) * len(can_show(rules, score.prizes))
@@ -81,7 +81,7 @@ def tree_size(rules: Rules) -> TreeSize:
         if sequences >= _MAX_SEQUENCES:
             raise _too_large(rules)
         paths = _next_round(rules, paths)
-    return TreeSize(information_sets, sequences, first_bids=len(can_show(rules, rules.deck)) * rules.cards)
+    return TreeSize(information_sets, sequences, first_bids=len(can_show(rules, rules.prizes)) * rules.cards)
 
 
 def memory_for(rules: Rules, bytes_per_sequence: float, budget: int | None = None) -> int:

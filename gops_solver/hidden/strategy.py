@@ -7,6 +7,7 @@ import numpy as np
 
 from gops_solver.game.arrays import Ints, by_card, by_place
 from gops_solver.game.cards import Cards, without
+from gops_solver.game.prizes import Prizes
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.scoring import OUTCOMES, TIED
 from gops_solver.game.views import Views
@@ -24,7 +25,7 @@ History = Sequence[tuple[int, int, int]]
 
 def _checked_hand(rules: Rules, history: History, showing: int) -> Cards:
     """The hand that a history leaves, if it can happen."""
-    prizes = rules.deck
+    prizes = rules.prizes
     for number, prize in enumerate([*(prize for prize, _, _ in history), showing], start=1):
         if prize not in can_show(rules, prizes):
             raise InputError(f"Prize {quoted(prize)} cannot show in round {number} of {rules}. Check the history.")
@@ -70,7 +71,7 @@ class HiddenStrategy:
 
     def _node(self, history: History, showing: int) -> int:
         hand = self.rules.deck
-        prizes = self.rules.deck
+        prizes = self.rules.prizes
         first_node = FIRST_NODE
         for prize, bid, outcome in history:
             sequence = first_node + can_show(self.rules, prizes).index(prize) * len(hand) + hand.index(bid)
@@ -102,14 +103,14 @@ class HiddenStrategy:
                 nodes = (nodes != NONE) * tree.child[sequences, column(views.history[number].outcome)].astype(np.int64)
         return nodes
 
-    def opening(self) -> tuple[Cards, Floats]:
+    def opening(self) -> tuple[Prizes, Floats]:
         """The prizes that can show first, and for each a mix over the deck."""
-        return can_show(self.rules, self.rules.deck), next(self.tree.by_round(self.probabilities)).copy()
+        return can_show(self.rules, self.rules.prizes), next(self.tree.by_round(self.probabilities)).copy()
 
     def information_sets(self, reached_only: bool = True) -> Iterator[tuple[Views, Floats]]:
         """Batches with their mixes, round by round. Decided games and the forced last bid are left out."""
         followed = self.probabilities if reached_only else np.ones_like(self.probabilities)
-        for views, _ in reached(self.tree, self.rules, followed):
+        for views, _ in reached(self.tree, self.rules, followed, each_copy=False):
             yield views, self.mixes(views)
 
 

@@ -4,6 +4,9 @@ A *node* is an information set, and a *sequence* is a node with one of its bids.
 and those of a node are neighbours, lowest card first. A node goes by the number of its first sequence. A branch ends
 where the game is decided, and the forced last bid has no node.
 
+Each copy of a repeated prize has a node, so that all nodes of a round are equally likely. The branches of the copies
+are alike, and go through the same arithmetic, so they hold the same mixes: a player may read any of them.
+
 Stored strategies rely on this numbering.
 """
 
@@ -113,7 +116,7 @@ def _outcome_columns(rules: Rules) -> NDArray[np.uint8]:
 @lru_cache(maxsize=2)
 def _built(rules: Rules) -> Tree:
     public = public_states(rules)
-    choices = [len(can_show(rules, rules.deck[played:])) for played in range(rules.cards)]
+    choices = [len(can_show(rules, rules.prizes[played:])) for played in range(rules.cards)]
     roots = np.arange(choices[0], dtype=np.int32)
     nodes = _Nodes(known=np.full_like(roots, knowledge.NOTHING), state=roots, branch=roots)
     card = [np.zeros(1, np.uint8)]

@@ -33,6 +33,14 @@ def test_a_sound_table_passes(rules):
     assert counts["published"] == (5 if rules == gops.Rules(5) else 0)
 
 
+@pytest.mark.parametrize("deck", [(3, 0, 3, -3, 0), (-2, -1, 1, 2, 3), (1000, -999, 1, 400, 400)])
+@pytest.mark.parametrize("variant", [("points", "split"), ("win", "carry"), ("win", "split", "listed")])
+def test_a_sound_table_of_other_prizes_passes(deck, variant):
+    gops.solve(rules := gops.Rules(None, *variant, prize_deck=deck))
+    audit = gops.verify(rules, samples=4, seed=1)
+    assert audit.ok, audit
+
+
 @pytest.mark.parametrize("k", [2, 3])
 @pytest.mark.parametrize(("objective", "change"), [("points", 1e-6), ("points", np.nan), ("win", 1000)])
 def test_one_wrong_value_is_caught_though_the_checksums_match(objective, change, k, tmp_path):

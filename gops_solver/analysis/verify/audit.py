@@ -14,7 +14,7 @@ from gops_solver.analysis.verify.checks import (
     check_strategy,
     check_values_and_mixes,
 )
-from gops_solver.analysis.verify.stored_values import matchup_of
+from gops_solver.analysis.verify.stored_values import matchup_of, stored_mask
 from gops_solver.game.chance import chosen_seed
 from gops_solver.game.position import Position, after_bids, decided_value, first_position, turn_up, with_counted_lead
 from gops_solver.game.rules import Rules, can_show, check_rules, solved_as
@@ -106,10 +106,10 @@ def verify(
     return Audit(ok=not any(check.problems for check in checks), checks=tuple(checks), seed=seed)
 
 
-def _stored_state(position: Position) -> tuple[object, ...]:
+def _stored_state(position: Position, rules: Rules) -> tuple[object, ...]:
     """Positions for which this is equal read the same stored value."""
     matchup = matchup_of(position)
-    return matchup.number, position.prizes, position.pot, matchup.side * position.lead
+    return matchup.number, stored_mask(position, rules), position.pot, matchup.side * position.lead
 
 
 def _next_layer(layer: list[Position], rules: Rules, samples: int, rng: random.Random) -> list[Position]:
@@ -119,7 +119,7 @@ def _next_layer(layer: list[Position], rules: Rules, samples: int, rng: random.R
         moves = list(product(can_show(rules, position.prizes), position.mine, position.theirs))
         for prize, bid, reply in rng.sample(moves, min(len(moves), moves_each)):
             child = with_counted_lead(after_bids(turn_up(position, prize), rules, bid, reply), rules)
-            children[_stored_state(child)] = child
+            children[_stored_state(child, rules)] = child
     shuffled = rng.sample(list(children.values()), len(children))
     # Left to chance, most late positions would be decided already, and say little.
     undecided_first = sorted(shuffled, key=lambda position: decided_value(position, rules) is not None)

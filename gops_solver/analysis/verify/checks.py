@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gops_solver.analysis.published import FIGURES, Figure
-from gops_solver.analysis.verify.stored_values import stored_value
+from gops_solver.analysis.verify.stored_values import stored_mask, stored_value
 from gops_solver.game.arrays import Positions
-from gops_solver.game.cards import to_mask
 from gops_solver.game.position import Position, after_bids, turn_up
 from gops_solver.game.rules import Rules, can_show, differ_in_size_at_most
 from gops_solver.game.scoring import banked
@@ -118,7 +117,7 @@ def check_values_and_mixes(table: Table, positions: Sequence[Position], progress
 
 
 def _stored_bound(table: Table, position: Position) -> float:
-    found = table.block(to_mask(position.prizes), position.pot)
+    found = table.block(stored_mask(position, table.rules), position.pot)
     if found is None:
         return 0.0
     _, error_bound = found

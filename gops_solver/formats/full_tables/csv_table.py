@@ -7,6 +7,9 @@ For hidden bids a row has a history instead of a position: the prize, my bid and
 
     objective,ties,order,history,showing,1,2,3,4
     win,split,descending,4:1:lost 3:4:won,2,0,0.25,0.75,0
+
+A game with other prizes than 1 to n has `prize_order` and `prize_deck` in the place of `order`. Release 1.0 passes over
+a column that it does not know, and must refuse such a table.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,7 +17,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, get_args
 
-from gops_solver.formats.cells import Row, card_in, csv_header, csv_rows, is_remark, tidy
+from gops_solver.formats.cells import Row, card_in, csv_header, csv_rows, is_remark, prize_in, tidy
 from gops_solver.formats.full_tables.mixes import Key, KeyColumns, StatedRow
 from gops_solver.formats.full_tables.table import (
     HISTORY_COLUMNS,
@@ -28,11 +31,13 @@ from gops_solver.formats.full_tables.table import (
 from gops_solver.formats.weights import weight_in, weight_text
 from gops_solver.game.cards import Cards, parse_cards
 from gops_solver.game.hidden_history import history_text, parse_history
+from gops_solver.game.prizes import Prizes, parse_prizes
 from gops_solver.game.rules import Rules, Ties
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.inputs import read_lines
 
 _RULE_COLUMNS = "objective", "ties", "order"
+_DECK_COLUMNS = "objective", "ties", "prize_order", "prize_deck"
 _TIE_RULES = get_args(Ties)
 
 
@@ -46,8 +51,11 @@ def write_hidden(path: Path, rules: Rules, entries: Iterable[HiddenEntry]) -> No
 
 def _write(path: Path, rules: Rules, key_columns: KeyColumns, rows: Iterable[tuple[Key, Sequence[float]]]) -> None:
     rule_cells = ",".join(getattr(rules, name) for name in _RULE_COLUMNS)
+    if rules.prize_deck:
+        rule_cells += "," + " ".join(map(str, rules.prize_deck))
+    rule_columns = _DECK_COLUMNS if rules.prize_deck else _RULE_COLUMNS
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(",".join([*_RULE_COLUMNS, *key_columns, *map(str, rules.deck)]) + "\n")
+        file.write(",".join([*rule_columns, *key_columns, *map(str, rules.deck)]) + "\n")
         for key, weights in rows:
             weight_cells = [weight_text(weight) if weight else "0" for weight in weights]
             file.write(",".join([rule_cells, *map(str, key), *weight_cells]) + "\n")
@@ -98,7 +106,8 @@ class _Columns:
         headings = [str(card_in(cell) or tidy(cell)) for cell in header]
         self._cards = max(card_in(cell) or 1 for cell in header)
         bids = [str(bid) for bid in range(1, self._cards + 1)]
-        needed = [*_RULE_COLUMNS, *(HISTORY_COLUMNS if hidden_bids else POSITION_COLUMNS), *bids]
+        self._rule_columns = _DECK_COLUMNS if {"prize_order", "prize_deck"} & set(headings) else _RULE_COLUMNS
+        needed = [*self._rule_columns, *(HISTORY_COLUMNS if hidden_bids else POSITION_COLUMNS), *bids]
         for name in needed:
             count = headings.count(name)
             if count != 1:
@@ -119,9 +128,10 @@ class _Columns:
                 values.append(reader(cells[column]))
             except InputError as error:
                 raise error.within(f"{where}, column {column + 1}: ") from None
-        objective, ties, order, *moment = values[: -self._cards]
+        objective, ties, order, *deck = values[: len(self._rule_columns)]
+        moment = values[len(self._rule_columns) : -self._cards]
         try:
-            rules = _rules(self._cards, objective, ties, order, self._hidden_bids)
+            rules = _rules(self._cards, objective, ties, order, self._hidden_bids, *deck)
         except InputError as error:
             raise error.within(f"{where}: ") from None
         return StatedRow(where, rules, moment, tuple(values[-self._cards :]))
@@ -140,11 +150,17 @@ def _hand(cell: str) -> Cards:
 
 
 @_remembered
-def _card(cell: str) -> int:
-    card = card_in(cell)
-    if not card:
+def _prizes(cell: str) -> Prizes:
+    only_prize = prize_in(cell)
+    return parse_prizes(cell) if only_prize is None else (only_prize,)
+
+
+@_remembered
+def _prize(cell: str) -> int:
+    prize = prize_in(cell)
+    if prize is None:
         raise InputError(f"{quoted(cell)} is not a card. Give the prize that is showing.")
-    return card
+    return prize
 
 
 @_remembered
@@ -164,9 +180,10 @@ def _weight(cell: str) -> float:
 
 
 _READERS: dict[str, Callable[[str], Any]] = {
-    **dict.fromkeys(_RULE_COLUMNS, _word),
-    **dict.fromkeys(["mine", "theirs", "prizes"], _hand),
+    **dict.fromkeys([*_RULE_COLUMNS, "prize_order"], _word),
+    **dict.fromkeys(["mine", "theirs"], _hand),
+    **dict.fromkeys(["prizes", "prize_deck"], _prizes),
     **dict.fromkeys(["lead", "pot"], _whole),
-    "showing": _card,
+    "showing": _prize,
     "history": parse_history,
 }

@@ -115,7 +115,7 @@ class FullTable:
                 yield entry
 
     def check_opening(self) -> None:
-        for prize in can_show(self.rules, self.rules.deck):
+        for prize in can_show(self.rules, self.rules.prizes):
             self.checked_weights(first_position(self.rules, prize))
 
 

@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from gops_solver.formats.cells import HEADER_WITHIN, Sheet, card_in, is_number, is_remark, tidy
+from gops_solver.formats.cells import HEADER_WITHIN, Sheet, card_in, is_number, is_remark, label_in, tidy
 from gops_solver.formats.prize_tables.table import OTHER_AXIS, Axis, Line, Reading, axis_before, deck_columns
 from gops_solver.formats.weights import Weights, decimal_mark, weight_in
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.inputs import located
+from gops_solver.support.remedies import Phrase, RuleOption
 
 MAX_ROWS = 2000
 MAX_COLUMNS = 100
@@ -57,17 +58,18 @@ def find_header(grid: Sheet, rules: Rules) -> tuple[Likeness, int]:
 
 
 def _likeness(cells: Sequence[str], below: Sequence[str], rules: Rules) -> Likeness:
-    cards = {card_in(cell) for cell in cells} - {None}
+    cards = {label_in(cell, rules) for cell in cells} - {None}
     if not cards:
         names_both = {"prize", "bid"} <= set(map(_axis_in, cells))
         is_above_header = set(map(card_in, below)) >= set(rules.deck) and not card_in(below[0])
         return Likeness(heads_sure_bids=names_both and not is_above_header)
-    labels = [cell for cell in cells if not card_in(cell) and not is_number(cell)]
+    labels = [cell for cell in cells if label_in(cell, rules) is None and not is_number(cell)]
     if not labels:
         return Likeness()
-    several_cards = len(cards) >= min(2, rules.cards)  # a title may have the word and one number
+    several_cards = len(cards) >= min(2, len(set(rules.prizes)))  # a title may have the word and one number
     has_corner = several_cards and any(map(_axis_in, labels))
-    return Likeness(has_corner=has_corner, has_whole_deck=cards == set(rules.deck), cards=len(cards))
+    has_whole_deck = cards in (set(rules.deck), set(rules.prizes))
+    return Likeness(has_corner=has_corner, has_whole_deck=has_whole_deck, cards=len(cards))
 
 
 def _axis_in(corner: str) -> Axis | None:
@@ -87,17 +89,17 @@ def read_grid(grid: Sheet, rules: Rules, usual_mark: str | None = ".") -> Readin
         return _read_sure_bids(sheet, header_row, rules)
 
     with located(f"row {header_row + 1} (the header)"):
-        column_of = _card_columns(header)
+        column_of = _card_columns(header, rules)
     columns = list(column_of.values())
-    label_column = _label_column(header, sheet[header_row + 1 :], columns)
-    body = list(_body_rows(grid, sheet, header_row, label_column, columns))
+    label_column = _label_column(header, sheet[header_row + 1 :], columns, rules)
+    body = list(_body_rows(grid, sheet, header_row, label_column, columns, rules))
     _check_no_short_row(body, header, columns)
     mark = decimal_mark([row.cells[column] for row in body for column in columns], usual_mark)
     corner = f"row {header_row + 1}, column {label_column + 1}"
     return Reading(
         rows=[Line(row.where, row.card, _weights(row, columns, mark)) for row in body],
         columns={card: f"column {column + 1}" for card, column in column_of.items()},
-        headings=_headings(sheet, header_row, label_column),
+        headings=_headings(sheet, header_row, label_column, rules),
         how_to_say=f"In the corner ({corner}), write `prize` if the rows are prizes, or `bid` if they are bids.",
     )
 
@@ -109,7 +111,7 @@ def _read_sure_bids(sheet: Sheet, header_row: int, rules: Rules) -> Reading:
     prize_column = named.index("prize")
     bid_column = named.index("bid")
     rows = []
-    for row in _body_rows(sheet, sheet, header_row, prize_column, [bid_column]):
+    for row in _body_rows(sheet, sheet, header_row, prize_column, [bid_column], rules):
         for column, heading in enumerate(sheet[header_row]):
             if heading.strip() and not named[column] and is_number(row.cells[column]):
                 raise InputError(
@@ -139,24 +141,24 @@ def _rectangle(grid: Sheet) -> list[list[str]]:
     return [[*cells[:width], *[""] * (width - len(cells))] for cells in grid[:height]]
 
 
-def _card_columns(header: Sequence[str]) -> dict[int, int]:
+def _card_columns(header: Sequence[str], rules: Rules) -> dict[int, int]:
     """The column of each card, from the lowest card up."""
-    if "0" in map(tidy, header):
+    if "0" in map(tidy, header) and 0 not in rules.prizes:
         raise InputError("its cards count from 0, as pandas numbers them. Count from 1, for the ace.")
     column_of: dict[int, int] = {}
-    for column, card in enumerate(map(card_in, header)):
-        if card and column_of.setdefault(card, column) != column:
+    for column, card in enumerate(label_in(heading, rules) for heading in header):
+        if card is not None and column_of.setdefault(card, column) != column:
             raise InputError(f"columns {column_of[card] + 1} and {column + 1} are both for card {card}. Keep one.")
     return dict(sorted(column_of.items()))
 
 
-def _label_column(header: Sequence[str], below: Sheet, card_columns: Sequence[int]) -> int:
+def _label_column(header: Sequence[str], below: Sheet, card_columns: Sequence[int], rules: Rules) -> int:
     """The column with the rows' cards: the one under the corner, or else the one with the most cards."""
 
     def rank(column: int) -> tuple[bool, bool, int, int]:
         axis = _axis_in(header[column])
         is_before_weights = column < min(card_columns)  # after them, a column of bids is a remark, such as the best bid
-        cards = {card_in(cells[column]) for cells in below} - {None}
+        cards = {label_in(cells[column], rules) for cells in below} - {None}
         nearness = -abs(column + 1 - min(card_columns))  # an index stands further left
         return bool(axis) and is_before_weights, axis == "prize", len(cards), nearness
 
@@ -167,19 +169,19 @@ def _label_column(header: Sequence[str], below: Sheet, card_columns: Sequence[in
 
 
 def _body_rows(
-    as_saved: Sheet, sheet: Sheet, header_row: int, label_column: int, columns: Sequence[int]
+    as_saved: Sheet, sheet: Sheet, header_row: int, label_column: int, columns: Sequence[int], rules: Rules
 ) -> Iterator[_BodyRow]:
     """The rows that a card labels. Remarks and repeats of the header are passed over."""
     header = sheet[header_row]
     for index, cells in enumerate(sheet[header_row + 1 :], header_row + 1):
         where = f"row {index + 1}"
-        if card := card_in(cells[label_column]):
+        if (card := label_in(cells[label_column], rules)) is not None:
             _check_headed(cells, header, label_column, where)
             yield _BodyRow(where, card, cells, len(as_saved[index]))
         elif cells != header and not is_remark(cells, columns):
             raise InputError(
-                f"{where}, column {label_column + 1}: {quoted(cells[label_column])} is not a card. "
-                "Give the row its card, or remove it."
+                f"{where}, column {label_column + 1}: {quoted(cells[label_column])} is not a card of this game.",
+                Phrase("Give the row its card, remove it, or give the game's prizes as {}.", RuleOption("prize_deck")),
             )
 
 
@@ -230,15 +232,16 @@ def _weights(row: _BodyRow, columns: Sequence[int], mark: str | None) -> Weights
     return tuple(weights)
 
 
-def _headings(sheet: Sheet, header_row: int, label_column: int) -> dict[Axis, str]:
+def _headings(sheet: Sheet, header_row: int, label_column: int, rules: Rules) -> dict[Axis, str]:
     """For `prize` and for `bid`, the first cell that says that the rows are such."""
     headings: dict[Axis, str] = {}
     for row, cells in enumerate(sheet):
         for column, cell in enumerate(cells):
             axis = None
+            is_heading = row == header_row or (row > header_row and column == label_column)
             if title := _TITLE.search(tidy(cell)):
                 axis = _of_rows(axis_before(title[2]), is_across=title[1] == "columns")
-            elif card_in(cell) and (row == header_row or (row > header_row and column == label_column)):
+            elif is_heading and label_in(cell, rules) is not None:
                 axis = _of_rows(axis_before(cell), is_across=row == header_row)
             elif column == label_column and row >= header_row:
                 # With the name of the rows below it, as pandas writes, the corner names the cards on its right.

@@ -6,7 +6,7 @@ That mapping alone, or a list of rows, does not say which way it runs: pandas sa
 import json
 from typing import Any
 
-from gops_solver.formats.cells import card_in
+from gops_solver.formats.cells import prize_in
 from gops_solver.formats.json_text import VERSION, check_version, json_weights, parse_json
 from gops_solver.formats.prize_tables.table import (
     OTHER_AXIS,
@@ -40,8 +40,8 @@ def read(text: str, rules: Rules) -> Reading:
     keyed = _keyed(fields.get("weights", document))
     rows = []
     for number, (key, row) in enumerate(keyed.items(), 1):
-        card = card_in(key)
-        if not card:
+        card = prize_in(key)
+        if card is None:
             raise InputError(f'{quoted(key)} is not a prize. Map each prize to its weights, under "weights".')
         where = f"row {number}"
         rows.append(Line(where, card, json_weights(row, rules.cards, where)))

@@ -11,7 +11,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from gops_solver.formats.cells import card_in, tidy
+from gops_solver.formats.cells import prize_in, tidy
 from gops_solver.formats.prize_tables.table import STAMP, Line, PrizeTable, Reading, check_stamp, deck_columns
 from gops_solver.formats.weights import Weights, weight_in
 from gops_solver.game.rules import Rules
@@ -25,7 +25,7 @@ _QUOTE = "['`\u2018\u2019]"  # word processors curl it
 _FORM = re.compile(
     rf"""
     \( \s* set-card-list \s+
-    {_QUOTE}? (?P<prize>[\w.]++) \s*
+    {_QUOTE}? (?P<prize>-?[\w.]++) \s*
     {_QUOTE}? \s*+ \( (?P<thresholds>[^()]*) \)
     \s* \)
     """,
@@ -88,8 +88,8 @@ def _rows(text: str) -> Iterator[Line]:
         start = next_code.start()
         line += code.count("\n", end, start)
         form = _FORM.match(code, start)
-        prize = card_in(form["prize"]) if form else None
-        if not form or not prize or not form["thresholds"].strip():
+        prize = prize_in(form["prize"]) if form else None
+        if not form or prize is None or not form["thresholds"].strip():
             found = quoted(code[start:].partition("\n")[0])
             raise InputError(f"row {line}: cannot read {found}. Write it like ( set-card-list '2 '( 1 40 100 ) ).")
         thresholds = _thresholds(form["thresholds"], f"row {line} (prize {prize})")

@@ -11,7 +11,7 @@ from gops_solver.formats.json_text import VERSION, check_version
 from gops_solver.formats.prize_tables import sums
 from gops_solver.formats.weights import Weights
 from gops_solver.game.cards import card_name
-from gops_solver.game.rules import Order, Rules, can_show
+from gops_solver.game.rules import Order, Rules, can_show, prize_names
 from gops_solver.support.errors import InputError
 from gops_solver.support.remedies import Phrase, RuleOption
 
@@ -94,7 +94,9 @@ def checked_table(reading: Reading, rules: Rules) -> PrizeTable:
         Line(where, card, tuple(row.weights[index] for row in rows))
         for index, (card, where) in enumerate(reading.columns.items())
     ]
-    rows_are = _what_rows_are(reading, [row.weights for row in rows], [column.weights for column in columns])
+    rows_are = _by_prize_deck(reading, rules) or _what_rows_are(
+        reading, [row.weights for row in rows], [column.weights for column in columns]
+    )
     if rows_are == "prize":
         _check_bids(columns, "column", rules)
         _check_prizes(rows, "row", rules)
@@ -113,7 +115,7 @@ def _distinct_rows(reading: Reading, rules: Rules) -> list[Line]:
         if len(row.weights) != len(reading.columns):
             raise InputError(
                 f"{row.where} has {len(row.weights)} weights, but the game has {rules.cards} cards.",
-                _or_change_deck("Give a weight for each card"),
+                Phrase("Give a weight for each card, or change {}.", RuleOption("cards")),
             )
         first = by_card.setdefault(row.card, row)
         if first.weights != row.weights:
@@ -121,6 +123,13 @@ def _distinct_rows(reading: Reading, rules: Rules) -> list[Line]:
                 f"{first.where} and {row.where} are both for card {_label(row.card)}, and differ. Keep one."
             )
     return [by_card[card] for card in sorted(by_card)]
+
+
+def _by_prize_deck(reading: Reading, rules: Rules) -> Axis | None:
+    """Prizes that are not the cards of a hand show by themselves which way a table runs."""
+    if reading.headings or rules.prizes == rules.deck:
+        return None
+    return "prize" if tuple(reading.columns) == rules.deck else "bid"
 
 
 def _what_rows_are(reading: Reading, rows: Sequence[Weights], columns: Sequence[Weights]) -> Axis:
@@ -155,7 +164,7 @@ def _check_bids(bids: Sequence[Line], line: str, rules: Rules) -> None:
     cards = [bid.card for bid in bids]
     if cards == list(rules.deck):
         return
-    if missing := _missing(cards, rules):
+    if missing := _missing(cards, rules.deck):
         cause = f"there is no {line} for bid {missing}, and the game has {rules.cards} cards."
     else:
         cause = f"{bids[-1].where} is for bid {_label(cards[-1])}, but the game has {rules.cards} cards."
@@ -169,31 +178,30 @@ def _check_bids(bids: Sequence[Line], line: str, rules: Rules) -> None:
 def _check_prizes(prizes: Sequence[Line], line: str, rules: Rules) -> None:
     """In a fixed order only one prize can show first, so that its weights are a whole opening table."""
     for prize in prizes:
-        if prize.card not in rules.deck:
+        if rules.prize_deck and prize.card not in rules.prizes:
+            cause = f"{prize.where} is for prize {prize.card}, but the game has {prize_names(rules, rules.prizes)}."
+            raise InputError(cause, Phrase("Remove the {}, or change {}.", line, RuleOption("prize_deck")))
+        if prize.card not in rules.prizes:
             raise InputError(
                 f"{prize.where} is for prize {_label(prize.card)}, but the game has {rules.cards} cards.",
-                _or_change_deck(f"Remove the {line}"),
+                Phrase("Remove the {}, or change {} or {}.", line, RuleOption("cards"), RuleOption("prize_deck")),
             )
     cards = tuple(prize.card for prize in prizes)
-    if cards in (rules.deck, can_show(rules, rules.deck)):
+    if set(cards) in (set(rules.prizes), set(can_show(rules, rules.prizes))):
         return
-    cause = f"there is no {line} for prize {_missing(cards, rules)}."
+    cause = f"there is no {line} for prize {_missing(cards, rules.prizes)}."
     advice = f"Add a {line} for each prize"
     for order in get_args(Order):
-        if cards == can_show(replace(rules, order=order), rules.deck):
+        if cards == can_show(replace(rules, order=order), rules.prizes):
             remedy = Phrase("{}, or use {} if this is the opening for that order.", advice, RuleOption("order", order))
             raise InputError(cause, remedy)
     raise InputError(cause, f"{advice}.")
 
 
-def _missing(cards: Collection[int], rules: Rules) -> str:
-    return ", ".join(_label(card) for card in rules.deck if card not in cards)
+def _missing(cards: Collection[int], wanted: Collection[int]) -> str:
+    return ", ".join(_label(card) for card in sorted(set(wanted) - set(cards)))
 
 
 def _label(card: int) -> str:
     """A card for a message, both ways that a file may spell it."""
     return str(card) if card_name(card) == str(card) else f"{card} ({card_name(card)})"
-
-
-def _or_change_deck(advice: str) -> Phrase:
-    return Phrase("{}, or change {}.", advice, RuleOption("cards"))

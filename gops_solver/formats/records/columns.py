@@ -14,7 +14,7 @@ from gops_solver.support.remedies import Option, Phrase
 
 CARD_ROLES = "prize", "bid1", "bid2"
 NAME_ROLES = "player1", "player2"
-RULE_ROLES = "cards", "objective", "ties", "order"
+RULE_ROLES = "cards", "objective", "ties", "order", "prize_deck"
 POINT_ROLES = "score1", "score2", "pot"
 ROLES = ("game", "round", *NAME_ROLES, *CARD_ROLES, *POINT_ROLES, *RULE_ROLES)
 _DEFAULT_NAMES = "player 1", "player 2"
@@ -27,6 +27,7 @@ _KIND_OF_HEADING = {
     **{rule: rule for rule in RULE_ROLES},
     "tie rule": "ties",
     "prize order": "order",
+    "prize deck": "prize_deck",
     "opponent": "player",
 }
 _REMARK_WORDS = {

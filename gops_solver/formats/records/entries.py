@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gops_solver.game.cards import MAX_CARDS, Cards, card_name
+from gops_solver.game.prizes import Prizes, as_prizes
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError, printable, quoted
@@ -53,12 +54,13 @@ def faulty(place: str, error: InputError, players: Sequence[str] = ()) -> Faulty
     return fault
 
 
-def check_bids(players: Sequence[str], prizes: WrittenCards, bids: Sequence[WrittenCards], cards: int | None) -> None:
+def check_bids(players: Sequence[str], prizes: WrittenCards, bids: Sequence[WrittenCards], rules: StatedRules) -> None:
     """Say whose bid is illegal. `Record` refuses it too, but knows nobody to blame for a text that is no card."""
-    if len(set(prizes)) < len(prizes):
+    deck = rules.get("prize_deck") or ()
+    if any(prizes.count(prize) > max(deck.count(prize), 1) for prize in prizes):
         return  # a row may stand twice, which is no player's fault
     is_whole = set(prizes) == set(range(1, len(prizes) + 1))
-    hand = set(range(1, 1 + (cards or (len(prizes) if is_whole else MAX_CARDS))))
+    hand = set(range(1, 1 + (rules.get("cards") or len(deck) or (len(prizes) if is_whole else MAX_CARDS))))
     causes = {}
     for player, made in zip(players, bids, strict=False):
         if len(hand.intersection(made)) < len(made):
@@ -74,13 +76,29 @@ def check_bids(players: Sequence[str], prizes: WrittenCards, bids: Sequence[Writ
 def stated_rules(**given: Any) -> StatedRules:
     """Those that are not None, checked."""
     stated = {rule: value for rule, value in given.items() if value is not None}
+    if "prize_deck" in stated:
+        stated["prize_deck"] = as_prizes(stated["prize_deck"], "The prize deck")
     Rules(**stated)
     return stated
 
 
-def record_of_cards(players: Sequence[str], prizes: Cards, bids: Sequence[Cards], **rules: Any) -> Record:
-    """`rules` are fields of `Rules`. Unless they give `cards`, the game must be whole: as many cards as rounds."""
+def or_other_prizes(advice: str) -> Phrase:
+    return Phrase(
+        "{0} If the prizes are not 1 to n, give them all with {1}.",
+        advice,
+        Option("prize_deck"),
+        page="{0} If the prizes are not 1 to n, give them all in a column named prize_deck.",
+    )
+
+
+def record_of_cards(players: Sequence[str], prizes: Prizes, bids: Sequence[Cards], **rules: Any) -> Record:
+    """`rules` are fields of `Rules`. Unless they give `cards` or a `prize_deck`, the game must be whole."""
     stated = stated_rules(**rules)
+    if "prize_deck" in stated:
+        return Record(Rules(**stated), tuple(players), prizes, tuple(bids))
+    for number, prize in enumerate(prizes, 1):
+        if prize not in range(1, MAX_CARDS + 1):
+            raise no_prize(number, prize)
     highest = max([1, *prizes, *bids[0], *bids[1]])
     if "cards" not in stated and 0 < len(prizes) == len(bids[0]) == len(bids[1]) < highest:
         remedy = Phrase(
@@ -88,12 +106,23 @@ def record_of_cards(players: Sequence[str], prizes: Cards, bids: Sequence[Cards]
             Option("cards"),
             page="Give every round, or the deck size in a column named cards if the game was broken off.",
         )
-        raise InputError(f"The game has {counted(len(prizes), 'round')} but holds the {card_name(highest)}.", remedy)
+        cause = f"The game has {counted(len(prizes), 'round')} but holds the {card_name(highest)}."
+        raise InputError(cause, or_other_prizes(remedy))
     return Record(Rules(**{"cards": highest, **stated}), tuple(players), prizes, tuple(bids))
 
 
+def no_prize(number: int, written: int | str) -> InputError:
+    cause = f"The prize of round {number}, {quoted(written)}, is not a card."
+    return InputError(cause, or_other_prizes(f"Use a number from 1 to {MAX_CARDS}, or A, J, Q or K."))
+
+
 def check_as_stated(record: Record, stated: StatedRules) -> None:
+    rules = record.rules
     for rule, value in stated.items():
-        if value != (played := getattr(record.rules, rule)):
+        played = getattr(rules, rule)
+        if rule == "prize_deck":
+            played = played or rules.prizes
+            value = value if rules.order == "listed" else tuple(sorted(value))
+        if value != played:
             cause = Phrase("That game was played with {}, not {}.", Option(rule, played), value)
             raise InputError(cause, Phrase("Leave {} out.", Option(rule)))

@@ -38,6 +38,7 @@ class GameFile:
         cards: int | None = None,
         ties: Ties | None = None,
         order: Order | None = None,
+        prize_deck: Iterable[int] | None = None,
         columns: Mapping[str, str] | None = None,
         from_zero: FromZero | None = None,
     ) -> None:
@@ -47,7 +48,7 @@ class GameFile:
         self.columns: dict[str, str] = {}
         """The heading that was used for each role, once a log is read."""
         self._source = source if isinstance(source, bytes) else _path_or_bytes(Path(source))
-        self._stated = stated_rules(cards=cards, ties=ties, order=order)
+        self._stated = stated_rules(cards=cards, ties=ties, order=order, prize_deck=prize_deck)
         self._given = checked_columns(columns or {})
         self._from_zero = from_zero
 
@@ -90,13 +91,14 @@ def read_records(
     cards: int | None = None,
     ties: Ties | None = None,
     order: Order | None = None,
+    prize_deck: Iterable[int] | None = None,
     columns: Mapping[str, str] | None = None,
     from_zero: FromZero | None = None,
 ) -> list[Record]:
     """The games of a file of up to 20 MB. The keywords say what a log does not, as for `GameFile`."""
     data = read_bytes(Path(path), MAX_FILE_BYTES)
-    file = GameFile(data, str(path), cards=cards, ties=ties, order=order, columns=columns, from_zero=from_zero)
-    return file.records()
+    stated = stated_rules(cards=cards, ties=ties, order=order, prize_deck=prize_deck)
+    return GameFile(data, str(path), columns=columns, from_zero=from_zero, **stated).records()
 
 
 def write_records(path: str | Path, records: Iterable[Record]) -> None:

@@ -41,6 +41,8 @@ def record_line(record: Record) -> str:
 
 def _lowest_version(record: Record) -> int:
     """An older release reads all that it can, and refuses a game that it would take for another."""
+    if record.rules.prize_deck:
+        return 4
     if record.forfeits:
         return 3
     return 2 if record.rules.hidden_bids else 1

@@ -7,15 +7,16 @@ game,round,player1,player2,prize,bid1,bid2        player1,player2,prizes,bids1,b
 
 import math
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, combinations
 from operator import add, eq
 from typing import Any, Literal, get_args
 
-from gops_solver.formats.cells import Row, card_in, tidy
+from gops_solver.formats.cells import Row, card_in, prize_in, tidy
 from gops_solver.formats.records.columns import (
     NAME_ROLES,
     POINT_ROLES,
@@ -32,11 +33,14 @@ from gops_solver.formats.records.entries import (
     UnclearLog,
     check_bids,
     faulty,
+    no_prize,
+    or_other_prizes,
     record_of_cards,
 )
 from gops_solver.formats.records.rows import GamesOnDisk, cards_in, differs, holds_whole_game, number_in
 from gops_solver.formats.workbooks import UNCALCULATED
 from gops_solver.game.cards import MAX_CARDS
+from gops_solver.game.prizes import Prizes, parse_prizes
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, Ties
 from gops_solver.game.scoring import settle
@@ -93,6 +97,7 @@ class Log:
         self._one_value(rows, "game")
         rows = self._in_order(rows)
         prizes, *bids = (self._cards(rows, places) for places in self._columns.cards)
+        prizes = [_as_prize(prize) for prize in prizes]
         if self._from_zero:
             bids = [_from_zero(made) for made in bids]
             prizes = _from_zero(prizes) if self._from_zero == "all" else prizes
@@ -146,13 +151,15 @@ class Log:
         if not game.prizes:
             raise InputError("The game has no prizes. Give them, or take its row out.")
         for number, prize in enumerate(game.prizes, 1):
-            if isinstance(prize, str) or prize == 0:
-                cause = f"The prize of round {number}, {quoted(prize)}, is not a card."
-                raise InputError(cause, f"Use a number from 1 to {MAX_CARDS}, or A, J, Q or K.")
-        if len(game.rows) > len(set(game.prizes)):
-            raise InputError("A prize stands twice in this game. Correct it.", _TELL_APART)
+            if isinstance(prize, str):
+                raise no_prize(number, prize)
+        deck = game.rules.get("prize_deck")
+        if deck and len(game.rows) > len(deck):
+            raise InputError(f"The game has {len(game.rows)} rounds for {len(deck)} prizes. Correct it.", _TELL_APART)
+        if not deck and len(game.rows) > len(set(game.prizes)):
+            raise InputError("A prize stands twice in this game. Correct it.", or_other_prizes(_TELL_APART))
         rules = {"ties": ties, **game.rules}
-        check_bids(game.players, game.prizes, game.bids, rules.get("cards"))
+        check_bids(game.players, game.prizes, game.bids, rules)
         return record_of_cards(game.players, tuple(game.prizes), [tuple(made) for made in game.bids], **rules)
 
     def _checked_record(self, game: _Game, ties: Ties) -> Record:
@@ -247,6 +254,7 @@ def _rule_in(cell: str, rule: str) -> Any:
     """A column may be headed like a rule and mean something else, such as the number of ties."""
     value: Any = (card_in(cell) or cell) if rule == "cards" else cell
     try:
+        value = parse_prizes(cell) if rule == "prize_deck" else value
         Rules(**{rule: value})
     except InputError as error:
         remedy = Phrase(
@@ -256,6 +264,12 @@ def _rule_in(cell: str, rule: str) -> Any:
         )
         raise InputError(str(error), remedy) from None
     return value
+
+
+def _as_prize(written: int | str) -> int | str:
+    """What is no card may still be a prize, such as -2."""
+    prize = prize_in(written) if isinstance(written, str) else None
+    return written if prize is None else prize
 
 
 def _from_zero(cards: list[Any]) -> list[Any]:
@@ -287,7 +301,7 @@ class _CardsSeen:
     def see(self, game: _Game) -> None:
         self._games += 1
         self._bids_from_zero += all(0 in made for made in game.bids)
-        self._prizes_from_zero |= 0 in game.prizes
+        self._prizes_from_zero |= 0 in game.prizes and "prize_deck" not in game.rules
         for seat, made in enumerate(game.bids):
             if self._only_counts[seat] and all(isinstance(bid, int) for bid in made):
                 self._only_counts[seat] = made in (sorted(made), sorted(made, reverse=True))
@@ -337,26 +351,38 @@ class _NamesSeen:
         return has_letters or heading.kind == "player" or tidy(heading.text).endswith("id")  # students have numbers
 
 
+@lru_cache(maxsize=256)
+def _chance_of_dealing(prizes: Prizes, rounds: int) -> float:
+    """That a shuffle begins as these prizes do."""
+    return math.prod(prizes[at:].count(prizes[at]) / (len(prizes) - at) for at in range(rounds))
+
+
 class _DealsSeen:
     """Whether more deals are in order than shuffles would give, in the games that state no order."""
 
     def __init__(self) -> None:
         self._deals: Counter[tuple[int, int]] = Counter()
         self._in_order: Counter[tuple[str, int, int]] = Counter()
+        self._expected: dict[tuple[str, int, int], float] = defaultdict(float)
 
     def see(self, game: _Game) -> None:
         rounds = len(game.prizes)
         cards = game.rules.get("cards", rounds)
-        if "order" not in game.rules and isinstance(cards, int) and rounds <= cards <= MAX_CARDS:
-            deck = list(range(1, cards + 1))
-            self._deals[cards, rounds] += 1
-            self._in_order["ascending", cards, rounds] += game.prizes == deck[:rounds]
-            self._in_order["descending", cards, rounds] += game.prizes == deck[::-1][:rounds]
+        deck = list(game.rules.get("prize_deck") or range(1, min(cards, MAX_CARDS) + 1))
+        if "order" in game.rules or rounds > len(deck):
+            return
+        self._deals[len(deck), rounds] += 1
+        orders = {"ascending": sorted(deck), "descending": sorted(deck, reverse=True)}
+        if deck not in orders.values():
+            orders["listed"] = deck
+        for order, prizes in orders.items():
+            self._in_order[order, len(deck), rounds] += game.prizes == prizes[:rounds]
+            self._expected[order, len(deck), rounds] += _chance_of_dealing(tuple(prizes), rounds)
 
     def check(self, name: str) -> None:
         for (order, cards, rounds), found in self._in_order.items():
             deals = self._deals[cards, rounds]
-            expected = deals / math.perm(cards, rounds)
+            expected = self._expected[order, cards, rounds]
             # Chernoff's bound on the chance of so many.
             if found > expected and found - expected - found * math.log(found / expected) < math.log(_LEAST_CHANCE):
                 cause = f"In {name}, the prizes of {found:,} of {deals:,} games are in {order} order"

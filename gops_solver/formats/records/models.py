@@ -11,7 +11,7 @@ from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, written_rules
 from gops_solver.support.errors import InputError, quoted
 
-_RECORD_VERSION = 3
+_RECORD_VERSION = 4
 
 _SAVE_AGAIN = "save the game again"
 _USUAL_RULES = written_rules(Rules())
@@ -48,7 +48,7 @@ def record_from_json(document: dict[str, Any]) -> Record:
         record = Record(rules, stored["players"], stored["prizes"], stored["bids"], stored["forfeits"] or ())
     except InputError:
         bids = [[card_in(str(bid)) or bid for bid in made] for made in stored["bids"]]
-        check_bids(players_in(document), stored["prizes"], bids, rules.cards)
+        check_bids(players_in(document), stored["prizes"], bids, vars(rules))
         raise
     if stored["scores"] is not None and not _has_scores(record, stored["scores"]):
         raise InputError(

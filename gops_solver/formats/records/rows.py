@@ -2,11 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 
-from gops_solver.formats.cells import HEADER_WITHIN, MAX_CELL, Row, card_in, csv_header, csv_rows, is_number, tidy
+from gops_solver.formats.cells import (
+    HEADER_WITHIN,
+    MAX_CELL,
+    Row,
+    card_in,
+    csv_header,
+    csv_rows,
+    is_number,
+    prize_in,
+    tidy,
+)
 from gops_solver.formats.records.columns import CARD_ROLES, NAME_ROLES, Columns, likeness_to_header, read_header
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.support.errors import InputError, quoted
@@ -27,7 +37,7 @@ def cards_in(cell: str) -> tuple[int | str, ...]:
     text = _SUIT.sub(" ", tidy(cell)).strip()
     if _BLANK.fullmatch(text):
         return ()
-    words = [text] if card_in(text) else filter(None, _BETWEEN_CARDS.split(text))
+    words = filter(None, _BETWEEN_CARDS.split(text)) if prize_in(text) is None else [text]
     return tuple(0 if number_in(word) == 0 else card_in(word) or word for word in words)
 
 
@@ -171,16 +181,21 @@ class GamesOnDisk:
         places = self._columns.places
         if holds_whole_game(run[0], self._columns) or holds_whole_game(row, self._columns):
             return False
-        if "game" not in places and "round" in places and self._rounds(run) & self._rounds([row]):
+        if "game" not in places and "round" in places and self._share_a_round(run, [row]):
             return False
         about_game = [places[role] for role in ("game", *NAME_ROLES) if role in places]
         return not any(differs(run[0].cells[place], row.cells[place]) for place in about_game)
 
-    def _rounds(self, rows: list[Row]) -> set[object]:
-        """Where rounds have no numbers, their prizes tell them apart."""
+    def _share_a_round(self, rows: list[Row], others: list[Row]) -> bool:
+        """Where rounds have no numbers, a prize and a bid must both come again: a prize alone may be repeated."""
+
+        def share(place: int, read: Callable[[str], object]) -> bool:
+            return not {read(row.cells[place]) for row in rows}.isdisjoint(read(row.cells[place]) for row in others)
+
         if (place := self._columns.places.get("round")) is not None:
-            return {number_in(row.cells[place]) for row in rows}
-        return {cards_in(row.cells[self._columns.cards[0][0]]) for row in rows}
+            return share(place, number_in)
+        prizes, bids, _ = self._columns.cards
+        return share(prizes[0], cards_in) and share(bids[0], cards_in)
 
     def _keep(self, run: list[Row]) -> None:
         places = self._columns.places
@@ -189,7 +204,7 @@ class GamesOnDisk:
         if not holds_whole_game(run[0], self._columns):
             earlier = self._latest("label = ? AND names = ?", label, names) or self._latest("label = ?", label)
             if earlier and not holds_whole_game(earlier[0], self._columns):
-                run = run if self._rounds(earlier) & self._rounds(run) else earlier + run
+                run = run if self._share_a_round(earlier, run) else earlier + run
         stored = run[0].line, label, names, json.dumps(run[: MAX_CARDS + 1])
         self._database.execute("REPLACE INTO games VALUES (?, ?, ?, ?)", stored)
 
