@@ -53,9 +53,7 @@ def resumed_game(path: Path | None, given: Rules) -> "tuple[gops.FollowedGame, R
     if record.players != PLAYERS or (record.finished and rules == record.rules):
         raise InputError(f"The last game of {path} is no followed game that was broken off. Leave out --resume.")
     if rules.cards != record.rules.cards:
-        raise InputError(
-            f"The last game of {path} is one of {record.rules}. Leave out the options that change its size."
-        )
+        raise InputError(f"The last game of {path} is one of {record.rules}. Leave out --cards and --prize-deck.")
     game = gops.FollowedGame(record.rules)
     for prize, my_bid, their_bid in zip(record.prizes, *record.bids, strict=True):
         game.turn_up(prize)
