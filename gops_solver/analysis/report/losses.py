@@ -134,13 +134,20 @@ class Pricer:
         by_round = [map(np.concatenate, zip(*blocks, strict=True)) for blocks in self._blocks.values()]
         return _Priced(*map(np.array, zip(*by_round, strict=True)))
 
-    def example(self, number: int, study: Study, prizes_shown: list[int]) -> Example | None:
+    def draws_its_cards(self, study: Study) -> bool:
+        """Then the mixes in its games are only the cards that it drew. It may do so in some rounds alone."""
+        for played, _ in self._first_block.values():
+            study.mixes(played.views[0].take(slice(_CANDIDATES)))
+            if Change.DRAWS in study.change():
+                return True
+        return False
+
+    def example(self, number: int, drawing: Study | None, prizes_shown: list[int]) -> Example | None:
         """Of that round in the first games, the position where the mix loses most. Its prize joins `prizes_shown`."""
         played, solved = self._first_block[number]
         mixes = played.mixes[0].copy()
-        forecast = study.mixes(played.views[0].take(slice(_CANDIDATES)))
-        if draws := Change.DRAWS in study.change():
-            mixes[:_CANDIDATES] = forecast
+        if drawing:
+            mixes[:_CANDIDATES] = drawing.mixes(played.views[0].take(slice(_CANDIDATES)))
         priced = _priced(played, mixes, solved)
         losses = priced.loss * ~np.isin(priced.prizes, prizes_shown)
         row = int(losses[:_CANDIDATES].argmax())
@@ -152,7 +159,7 @@ class Pricer:
             round=number,
             position=position,
             mix=as_mix(mixes[row].tolist()),
-            mix_is_estimate=draws,
+            mix_is_estimate=drawing is not None,
             equilibrium=dict(zip(position.mine, solved.theirs[row].tolist(), strict=True)),
             reply=int(played.bids[1][row]),
             loss=float(priced.loss[row]),
@@ -185,9 +192,10 @@ def bad_cards_of(against_equilibrium: Pricer) -> Average:
     return _a_game(against_equilibrium.rounds().bad_cards)
 
 
-def losses_of(rules: Rules, against_equilibrium: Pricer, against_reply: tuple[Pricer, Study] | None) -> Losses:
+def losses_of(rules: Rules, against_equilibrium: Pricer, against_reply: Pricer | None, study: Study) -> Losses:
     fair = against_equilibrium.rounds()
-    punished = against_reply[0].rounds() if against_reply else None
+    punished = against_reply.rounds() if against_reply else None
+    drawing = study if against_equilibrium.draws_its_cards(study) else None
     rounds = rules.deck[:-1]
 
     def on_prize(prize: int) -> Share:
@@ -203,17 +211,14 @@ def losses_of(rules: Rules, against_equilibrium: Pricer, against_reply: tuple[Pr
 
     likeliest = _a_bid(fair.likeliest)
     equilibrium_likeliest = _a_bid(fair.equilibrium_likeliest)
-    examples = tuple(_examples(*against_reply)) if against_reply else ()
-    shows_its_mix = against_reply and Change.DRAWS not in against_reply[1].change()
+    likeliest_card = (likeliest, equilibrium_likeliest) if likeliest and equilibrium_likeliest else None
     return Losses(
         by_prize=tuple(map(on_prize, dict.fromkeys(rules.prizes))),
         by_round=tuple(in_rounds((number,)) for number in rounds),
         by_stage=tuple(map(in_rounds, _thirds(rounds))),
         habits=_habits(fair, rules),
-        likeliest_card=(likeliest, equilibrium_likeliest)
-        if shows_its_mix and likeliest and equilibrium_likeliest
-        else None,
-        examples=examples,
+        likeliest_card=None if drawing else likeliest_card,
+        examples=tuple(_examples(against_reply, drawing)) if against_reply else (),
     )
 
 
@@ -237,13 +242,13 @@ def _groups_of(cost_by_prize: dict[int, float]) -> Iterator[Cards]:
         yield from filter(None, [alone, tuple(prize for prize in costs if prize not in alone)])
 
 
-def _examples(against_reply: Pricer, study: Study) -> Iterator[Example]:
+def _examples(against_reply: Pricer, drawing: Study | None) -> Iterator[Example]:
     """One from each third of the rounds in which it loses anything, each with another prize showing."""
     loss_in = dict(enumerate(against_reply.rounds().loss.mean(axis=1).tolist(), 1))
     costly = tuple(number for number, loss in loss_in.items() if loss > TIE)
     prizes_shown: list[int] = []
     for stage in _thirds(costly):
-        if example := against_reply.example(max(stage, key=loss_in.__getitem__), study, prizes_shown):
+        if example := against_reply.example(max(stage, key=loss_in.__getitem__), drawing, prizes_shown):
             yield example
 
 

@@ -49,6 +49,7 @@ GAMES = 400
 MAX_GAMES = 100_000
 INDEX = "index.html"
 
+_MOST_GAMES_IN_A_CLASS = 200
 _LONGEST_FILE_NAME = 50
 
 
@@ -138,7 +139,7 @@ def write_reports(
 def _sheets_of(result: TournamentResult, jobs: int | None, progress: Progress) -> Generator[Report, None, None]:
     """In any order. The first is measured here, so that a table is solved once, on all the cores."""
     specs, settings = result.entries
-    settings = replace(settings, games=min(max(settings.games, MIN_GAMES), GAMES))
+    settings = replace(settings, games=min(max(settings.games, MIN_GAMES), _MOST_GAMES_IN_A_CLASS))
     first, *others = result.ranking
     elsewhere = [one for one in others if job_count(jobs) > 1 and isinstance(specs[one.name], str | os.PathLike)]
     here = [first, *(one for one in others if one not in elsewhere)]

@@ -34,7 +34,9 @@ _PLAIN_PLAYERS = "random", "matching", "one-above", "counting"
 _QUICK_SOLVE_SECONDS = 20
 _STEPS = 4
 _ERRORS_AN_INTERVAL = 3.92  # the width of a 95% interval, in standard errors
+_FEWEST_PRICED_GAMES = 30
 _FEWEST_GAMES = 2  # for an interval
+_WHERE = "The prizes and rounds where it loses"
 _NO_PRICES = (
     "With hidden bids no single bid has a price: what it loses depends on how the player bids with the hands that it "
     "might have had."
@@ -80,8 +82,7 @@ class Measures:
         doubt = self.bad_cards.high - self.bad_cards.mean
         below = math.hypot(gain - low, doubt)
         above = math.hypot(high - gain, doubt)
-        # The equilibrium is itself a reply, so the true figure is not negative.
-        return Average(max(more, 0), (below + above) / _ERRORS_AN_INTERVAL, max(more - below, 0), max(more + above, 0))
+        return _not_negative(Average(more, (below + above) / _ERRORS_AN_INTERVAL, more - below, more + above))
 
 
 def plain_players(rules: Rules) -> list[str]:
@@ -135,13 +136,11 @@ class _Trial:
                 against_reply = self._meet_reply(step(3))
 
         if against_equilibrium:
-            report.losses = losses_of(self._rules, against_equilibrium, None)
             report.typical_error = against_equilibrium.typical_error or None
-        if against_equilibrium and against_reply:
-            with self._or_leave_out("Where the reply gains"), Study(self._player, self._rules) as study:
-                report.losses = losses_of(self._rules, against_equilibrium, (against_reply, study))
+            with self._or_leave_out(_WHERE), Study(self._player, self._rules) as study:
+                report.losses = losses_of(self._rules, against_equilibrium, against_reply, study)
         if self._rules.hidden_bids:
-            report.left_out["The prizes and rounds where it loses"] = _NO_PRICES
+            report.left_out[_WHERE] = _NO_PRICES
 
     @contextmanager
     def _or_leave_out(self, what: str, errors: type[InputError] | tuple[()] = InputError) -> Iterator[None]:
@@ -172,7 +171,8 @@ class _Trial:
         is_approximate = has_model(rules) and not tablebase.stored
         if is_approximate:
             # Each game's ending is solved anew, and a pot or a lead that counts makes that several times as slow.
-            self._priced_games //= 2 ** (1 + has_pot(rules) + lead_counts(rules))
+            halvings = 1 + has_pot(rules) + lead_counts(rules)
+            self._priced_games = max(self._priced_games // 2**halvings, _FEWEST_PRICED_GAMES)
         else:
             tablebase.sources.way_to_games(2 * self._priced_games, rules.cards, _QUICK_SOLVE_SECONDS).solve()
         self._tablebase = tablebase
@@ -190,7 +190,7 @@ class _Trial:
         if pricer:
             self._report.bad_cards = bad_cards_of(pricer)
         elif not result.players[0].forfeits:
-            self._report.bad_cards = negated(result.players[0].payoff)
+            self._report.bad_cards = _not_negative(negated(result.players[0].payoff))
         return pricer
 
     def _meet_reply(self, progress: Progress) -> Pricer | None:
@@ -233,6 +233,11 @@ class _Trial:
         self._report.results.append(result)
         self._report.first_error = self._report.first_error or result.players[0].first_error
         return result
+
+
+def _not_negative(sampled: Average) -> Average:
+    """Nobody gains on the equilibrium, and no reply does better than the best, whatever a sample says."""
+    return Average(max(sampled.mean, 0.0), sampled.stderr, max(sampled.low, 0.0), max(sampled.high, 0.0))
 
 
 def _never_back(progress: Progress) -> Progress:

@@ -55,6 +55,8 @@ def verdict(report: Measures) -> Iterator[str]:
     is_exact = bool(report.exploit and report.exploit.exact)
     if gain and is_exact:
         yield f"An opponent who knows this player can take {number(gain.mean, rules)} {unit} from it, and no more."
+    elif gain and not gain.low:
+        yield "No reply was found that clearly gains against this player, though there may be one."
     elif gain:
         yield (
             f"An opponent who knows this player can take at least {figure(gain, rules)} {unit} from it: "
@@ -62,9 +64,12 @@ def verdict(report: Measures) -> Iterator[str]:
         )
     bad_cards = report.bad_cards
     predictable = report.predictable
-    if not bad_cards or (is_exact and gain and not gain.mean):
+    if not bad_cards or (is_exact and gain and gain.mean < _least_shown(rules)):
         return
-    yield f"Its bad cards cost {figure(bad_cards, rules)} {unit}, even against an opponent who knows nothing about it."
+    if bad_cards.low > 0:
+        yield f"Its bad cards cost {figure(bad_cards, rules)} {unit}, even against an opponent who does not know it."
+    else:
+        yield "These games show no clear loss from bad cards."
     if not predictable:
         return
     if predictable.low <= 0:
@@ -80,7 +85,7 @@ def verdict(report: Measures) -> Iterator[str]:
 def findings(losses: Losses, rules: Rules) -> Iterator[str]:
     """Where it loses."""
     unit = units_of(rules).gain
-    least = _NOTICEABLE_HABIT * sum(habit.cost.mean for habit in losses.habits)
+    least = max(_NOTICEABLE_HABIT * sum(habit.cost.mean for habit in losses.habits), _least_shown(rules))
     for habit in [habit for habit in losses.habits if habit.cost.low > 0 and habit.cost.mean > least][:_HABITS_TOLD]:
         part = "all" if habit.cost_in_those_rounds == habit.cost else figure(habit.cost_in_those_rounds, rules)
         yield (
@@ -107,6 +112,10 @@ def findings(losses: Losses, rules: Rules) -> Iterator[str]:
     if any(taken.low > 0 for taken, _ in stages):
         parts = [f"{figure(taken, rules)} in {_rounds(rounds)}" for taken, rounds in stages]
         yield f"The reply takes {_listed(parts)}."
+
+
+def _least_shown(rules: Rules) -> float:
+    return 0.5 / 10.0 ** units_of(rules).digits
 
 
 def _prizes(prizes: Sequence[int], rules: Rules) -> str:
