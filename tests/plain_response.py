@@ -9,7 +9,9 @@ from functools import cache
 from plain_solver import drop
 
 
-def _shown(rules, prizes):
+def can_show(rules, prizes):
+    if rules.order == "listed":
+        return [(rules.prize_deck or rules.deck)[-len(prizes)]]
     return {"random": prizes, "ascending": prizes[:1], "descending": prizes[-1:]}[rules.order]
 
 
@@ -31,10 +33,10 @@ def best_gain(policy, rules):
         if not prizes:
             return lead if rules.objective == "points" else (lead > 0) - (lead < 0)
         total = 0
-        for showing in _shown(rules, prizes):
+        for showing in can_show(rules, prizes):
             mix = _mix(policy, theirs, mine, prizes, showing, -lead, pot)
             total += max(sum(p * value(*_after(rules, *state, showing, a, b)) for b, p in mix.items()) for a in mine)
-        return total / len(_shown(rules, prizes))
+        return total / len(can_show(rules, prizes))
 
     return value(rules.deck, rules.deck, rules.prizes, 0, 0)
 
@@ -46,7 +48,7 @@ def margins(first, second, rules):
         following = Counter()
         for state, chance in states.items():
             mine, theirs, prizes, lead, pot = state
-            for showing in (shown := _shown(rules, prizes)):
+            for showing in (shown := can_show(rules, prizes)):
                 for a, p in _mix(first, mine, theirs, prizes, showing, lead, pot).items():
                     for b, q in _mix(second, theirs, mine, prizes, showing, -lead, pot).items():
                         following[_after(rules, *state, showing, a, b)] += chance * p * q / len(shown)

@@ -1,6 +1,7 @@
 """`gops review --all`: each player's results and mistakes, and where they are made."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import gops_solver as gops
 from gops_solver.cli.approximation import approximate_text
 from gops_solver.cli.games import with_interval
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
-from gops_solver.game.cards import card_name
+from gops_solver.game.rules import prize_name
 from gops_solver.game.units import units_of
 from gops_solver.support.errors import InputError, printable
 from gops_solver.support.outputs import check_not_input
@@ -74,7 +75,7 @@ def _show_summary(review: "gops.BulkReview") -> None:
         show("\nMean cost of a bid, by round\n")
         _show_means(players, lambda player: player.by_round, str)
         show("\nMean cost of a bid, by prize\n")
-        _show_means(players, lambda player: player.by_prize, card_name)
+        _show_means(players, lambda player: player.by_prize, partial(prize_name, rules))
     if review.skipped_by_player:
         show("\nSkipped games, which the figures above leave out\n")
         table = grid("Player", "Games", "With an illegal bid of their own")

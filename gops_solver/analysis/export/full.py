@@ -3,17 +3,22 @@
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from math import comb
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from gops_solver.formats.full_tables.mixes import MAX_POSITIONS
 from gops_solver.formats.full_tables.table import Entry
 from gops_solver.formats.table_formats import FULL_FORMATS
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Floats, Positions
-from gops_solver.game.cards import Cards, from_mask, without
+from gops_solver.game.arrays import Floats, Positions, card_masks, prizes_at
+from gops_solver.game.cards import from_mask, without
+from gops_solver.game.prizes import Prizes
 from gops_solver.game.rules import Rules, can_show, written_rules
+from gops_solver.game.slots import prize_mask, prizes_in
 from gops_solver.game.views import Views
 from gops_solver.players.solved import SolvedBot
 from gops_solver.support.errors import InputError
@@ -27,7 +32,7 @@ from gops_solver.walk.study import slices
 
 FULL_NOTE = "It plays exactly as the equilibrium does, against any opponent."
 
-_FewestTies = dict[tuple[Cards, int, int], int]
+_FewestTies = dict[tuple[Prizes, int, int], int]
 """By the prizes left, the lead and the pot: the fewest tied rounds that lead there."""
 
 
@@ -49,7 +54,7 @@ def write_full_table(path: Path, tablebase: Tablebase, report: Callable[[int], N
             # A file has its rows by hands, and the walk by prizes. Probing again spares holding a whole round's mixes.
             for positions in _next_positions_by_hands(walk):
                 report(rows)
-                yield from _entries(positions, equilibrium.mixes(Views.of_positions(positions, rules)))
+                yield from _entries(positions, equilibrium.mixes(Views.of_positions(positions, rules)), rules)
                 rows += positions.size
             if cards_left > 1:
                 for _ in walk.next_round():
@@ -62,18 +67,30 @@ def write_full_table(path: Path, tablebase: Tablebase, report: Callable[[int], N
 
 def _next_positions_by_hands(walk: Walk) -> Iterator[Positions]:
     """The positions of the walk's next round, with their prizes turned up, sorted and a part at a time."""
-    between_rounds, _ = walk.positions().distinct()
-    for part in slices(between_rounds.size, MANY_POSITIONS // walk.rules.cards):
-        yield between_rounds.take(part).turned_up(walk.rules)[0]
+    rules = walk.rules
+    reached = walk.positions()
+    sets, set_of_row = np.unique(reached.prizes, return_inverse=True)
+    by_value = np.array([prize_mask(rules, prizes_in(rules, mask)) for mask in sets.tolist()])
+    between_rounds, _ = reached._replace(prizes=by_value[set_of_row]).distinct()
+    for part in slices(between_rounds.size, MANY_POSITIONS // rules.cards):
+        yield _without_copies(between_rounds.take(part).turned_up(rules)[0], rules)
 
 
-def _entries(positions: Positions, mixes: Floats) -> Iterator[Entry]:
+def _without_copies(positions: Positions, rules: Rules) -> Positions:
+    """Of the equal prizes that are left, only the lowest slot shows."""
+    slots = positions.showing
+    holds_slot_below = positions.prizes & card_masks(slots) >> 1 != 0
+    is_copy = holds_slot_below & (prizes_at(rules, slots - 1) == prizes_at(rules, slots))
+    return positions.take(~is_copy)
+
+
+def _entries(positions: Positions, mixes: Floats, rules: Rules) -> Iterator[Entry]:
     return map(
         Entry,
         map(from_mask, positions.mine.tolist()),
         map(from_mask, positions.theirs.tolist()),
-        map(from_mask, positions.prizes.tolist()),
-        positions.showing.tolist(),
+        map(partial(prizes_in, rules), positions.prizes.tolist()),
+        prizes_at(rules, positions.showing).tolist(),
         positions.lead.tolist(),
         positions.pot.tolist(),
         map(tuple, mixes.tolist()),
@@ -90,8 +107,8 @@ def full_size(path: Path, rules: Rules) -> tuple[int, int]:
         raise InputError(
             f"A full table of {rules} could pass the limit of {MAX_POSITIONS:,} positions.",
             Phrase(
-                "Use {} or fewer, or a per-prize table; {} answers for any one position.",
-                RuleOption("cards", _largest_deck_that_fits(rules)),
+                "Use {}, or a per-prize table; {} answers for any one position.",
+                "a smaller deck" if rules.prize_deck else _deck_that_fits(rules),
                 Phrase("{}", Command("strategy"), python="`Tablebase.strategy`"),
             ),
         )
@@ -105,17 +122,18 @@ def full_size(path: Path, rules: Rules) -> tuple[int, int]:
     return positions, size
 
 
-def _largest_deck_that_fits(rules: Rules) -> int:
-    return next(cards for cards in rules.deck[::-1] if _most_positions(replace(rules, cards=cards)) <= MAX_POSITIONS)
+def _deck_that_fits(rules: Rules) -> Phrase:
+    fitting = (cards for cards in rules.deck[::-1] if _most_positions(replace(rules, cards=cards)) <= MAX_POSITIONS)
+    return Phrase("{} or fewer", RuleOption("cards", next(fitting)))
 
 
 def _most_positions(rules: Rules) -> int:
     """An upper bound on the table's positions. Counting stops once it passes `MAX_POSITIONS`."""
     total = 0
-    fewest_ties: _FewestTies = {(rules.deck, 0, 0): 0}
+    fewest_ties: _FewestTies = {(rules.prizes, 0, 0): 0}
     for played in range(rules.cards):
         for (prizes, _, _), ties in fewest_ties.items():
-            total += _pairs_of_hands(rules.cards, played, ties) * len(can_show(rules, prizes))
+            total += _pairs_of_hands(rules.cards, played, ties) * len(set(can_show(rules, prizes)))
             if total > MAX_POSITIONS:
                 return total
         fewest_ties = _after_round(fewest_ties, rules)

@@ -27,6 +27,7 @@ _SUBTITLE_Y = 0.85
 _GRID_Y = 1.62
 _NOTE_LINE_HEIGHT = 0.185
 _NOTE_LETTERS_AN_INCH = 15.5
+_SUBTITLE_LETTERS_AN_INCH = 13
 
 _NOTE_STYLE = {"va": "top", "linespacing": 1.5, "parse_math": False}  # a player's name is no formula
 _CENTRED = {"ha": "center", "va": "center"}
@@ -36,7 +37,8 @@ def heat_map(table: PrizeTable, suffix: str) -> bytes:
     """The picture as `.png` or `.svg`."""
     grid_width = _CELL_WIDTH * len(table.bids)
     width = max(2 * _MARGIN + _LABELS_WIDTH + grid_width, _LEAST_WIDTH)
-    notes = textwrap.wrap(" ".join(table.notes), int((width - 2 * _MARGIN) * _NOTE_LETTERS_AN_INCH))
+    text_width = width - 2 * _MARGIN
+    notes = textwrap.wrap(" ".join(table.notes), int(text_width * _NOTE_LETTERS_AN_INCH))
     grid_bottom = _GRID_Y + _CELL_HEIGHT * len(table.rows)
     height = grid_bottom + _NOTE_LINE_HEIGHT * len(notes) + 0.2 + _MARGIN
 
@@ -45,7 +47,9 @@ def heat_map(table: PrizeTable, suffix: str) -> bytes:
     axes.set_axis_off()
     title, _, rules = table.title.partition(": ")
     axes.text(_MARGIN, _TITLE_Y, title, size=17, weight="bold", color=_INK)
-    axes.text(_MARGIN, _SUBTITLE_Y, f"{rules}. Chance of each bid, in percent.", size=10.5, color=_FAINT)
+    subtitle = textwrap.wrap(f"{rules}. Chance of each bid, in percent.", int(text_width * _SUBTITLE_LETTERS_AN_INCH))
+    for number, line in enumerate(subtitle):
+        axes.text(_MARGIN, _SUBTITLE_Y + number * _NOTE_LINE_HEIGHT, line, size=10.5, color=_FAINT)
     _draw_grid(axes, table, left=(width + _LABELS_WIDTH - grid_width) / 2)
     axes.text(_MARGIN, grid_bottom + 0.22, "\n".join(notes), _NOTE_STYLE, size=8.5, color=_FAINT)
     return figure_bytes(figure, suffix, table.title, dpi=160)
@@ -57,10 +61,11 @@ def _draw_grid(axes: Axes, table: PrizeTable, left: float) -> None:
     _draw_heading(axes, middle_x, _GRID_Y - 0.42, "Bid", rotation=0)
     _draw_heading(axes, left - _LABELS_WIDTH + 0.08, middle_y, "Prize", rotation=90)
     for bid in table.bids:
-        _draw_card(axes, left + _CELL_WIDTH * (bid - 0.5), _GRID_Y - 0.15, bid)
+        _draw_card(axes, left + _CELL_WIDTH * (bid - 0.5), _GRID_Y - 0.15, card_name(bid))
+    are_cards = all(prize in table.bids for prize in table.rows)
     for row, (prize, chances) in enumerate(table.rows.items()):
         y = _GRID_Y + _CELL_HEIGHT * (row + 0.5)
-        _draw_card(axes, left - 0.2, y, prize)
+        _draw_card(axes, left - 0.2, y, card_name(prize) if are_cards else str(prize))
         for column, chance in enumerate(chances):
             _draw_cell(axes, left + _CELL_WIDTH * (column + 0.5), y, chance)
 
@@ -69,8 +74,8 @@ def _draw_heading(axes: Axes, x: float, y: float, text: str, rotation: int) -> N
     axes.text(x, y, text, _CENTRED, size=10.5, color=_FAINT, rotation=rotation)
 
 
-def _draw_card(axes: Axes, x: float, y: float, card: int) -> None:
-    axes.text(x, y, card_name(card), _CENTRED, size=11.5, color=_INK, weight="bold")
+def _draw_card(axes: Axes, x: float, y: float, name: str) -> None:
+    axes.text(x, y, name, _CENTRED, size=11.5, color=_INK, weight="bold")
 
 
 def _draw_cell(axes: Axes, x: float, y: float, chance: float) -> None:

@@ -62,7 +62,7 @@ class PlayedRound(NamedTuple):
 
 
 def played_rounds(cards: Ints, rules: Rules, from_round: int) -> Iterator[PlayedRound]:
-    """`cards[game]` has a row each for the prizes, my bids and theirs, with 0 in the rounds that were not played."""
+    """`cards[game]` has a row each for the prizes' slots, my bids and theirs, with 0 in rounds not played."""
     games = np.arange(len(cards))
     positions = Positions.first(rules, len(games))
     for number in range(1, np.count_nonzero(cards[:, 0], axis=1).max() + 1):

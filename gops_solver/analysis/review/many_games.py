@@ -14,15 +14,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gops_solver.analysis.review.grading import bid_costs, check_reviewable, judge, needs_table, played_rounds
-from gops_solver.analysis.review.summary import BulkReview, PlayerReview, PlayerTotals, SkippedGames, check_csv_path
+from gops_solver.analysis.review.summary import (
+    BulkReview,
+    PlayerReview,
+    PlayerTotals,
+    SkippedGames,
+    check_csv_path,
+    rule_cells,
+    rule_headings,
+)
 from gops_solver.formats.csv_output import WriteRow, csv_writer, figure_cell, text_cell
 from gops_solver.formats.records.entries import StatedRules, check_as_stated, stated_rules
 from gops_solver.formats.records.files import GameFile
 from gops_solver.formats.records.logs import FromZero
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.record import Record
-from gops_solver.game.rules import Objective, Order, Rules, Ties, written_rules
+from gops_solver.game.rules import Objective, Order, Rules, Ties
 from gops_solver.game.scoring import forfeit_scores, lead_of
+from gops_solver.game.slots import slots_in_turn
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.outputs import check_not_input
 from gops_solver.support.progress import Progress, silent
@@ -49,8 +58,6 @@ _Margins = dict[tuple[Rules, str], Counter[float]]
 _PER_GAME_HEADINGS = (
     *("game", "seat", "player", "opponent", "score", "opponent_score", "rounds"),
     *("mistakes", "costly_bids", "worst_round", "worst_cost"),
-    *written_rules(Rules()),
-    "typical_error",
 )
 
 
@@ -63,6 +70,7 @@ def review_all(
     cards: int | None = None,
     ties: Ties | None = None,
     order: Order | None = None,
+    prize_deck: Iterable[int] | None = None,
     columns: Mapping[str, str] | None = None,
     from_zero: FromZero | None = None,
     skip_illegal: bool = False,
@@ -74,7 +82,7 @@ def review_all(
 ) -> BulkReview:
     """Grade both players of every game in a file of any size, or in a list of records.
 
-    `cards`, `ties`, `order`, `columns` and `from_zero` say what a log does not, as for `GameFile`. `per_game` is a CSV
+    The keywords from `cards` to `from_zero` say what a log does not, as for `GameFile`. `per_game` is a CSV
     file to write each game's figures to. With `approximate`, the shipped approximation takes the place of a missing
     13-card table. Nothing is graded until every game is checked and the solved values are within reach.
     """
@@ -83,7 +91,7 @@ def review_all(
     if whole_number(from_round, "The round") < 1:
         raise InputError(f"There is no round {from_round}. Rounds count from 1.")
     stated_rules(objective=objective)
-    stated = stated_rules(cards=cards, ties=ties, order=order)
+    stated = stated_rules(cards=cards, ties=ties, order=order, prize_deck=prize_deck)
     path = Path(games) if isinstance(games, str | os.PathLike) else None
     if per_game is not None:
         check_csv_path(Path(per_game))
@@ -208,7 +216,7 @@ class _Survey:
     def _keep(self, number: int, record: Record, rules_place: int) -> None:
         players = [self.names.setdefault(name, len(self.names)) for name in record.players]
         unplayed = (0,) * (MAX_CARDS - len(record.prizes))
-        cards = [played + unplayed for played in (record.prizes, *record.bids)]
+        cards = [played + unplayed for played in (slots_in_turn(record.rules, record.prizes), *record.bids)]
         self._scratch.write(np.array((number, rules_place, players, record.scores, cards), _GAME).tobytes())
 
 
@@ -237,8 +245,9 @@ class _Grader:
         self._from_round = from_round
         self._write = write
         self._totals: list[dict[int, PlayerTotals]] = [{} for _ in tablebases]
+        self._rule_headings = rule_headings(tablebase.rules for tablebase in tablebases)
         if write:
-            write(_PER_GAME_HEADINGS)
+            write([*_PER_GAME_HEADINGS, *self._rule_headings, "typical_error"])
 
     def grade(self, batch: NDArray[Any]) -> None:
         grades = np.zeros(len(batch), _GRADE)
@@ -279,20 +288,20 @@ class _Grader:
     def _add(self, games: NDArray[Any], grades: NDArray[Any], rules_place: int) -> None:
         rules = self._tablebases[rules_place].rules
         totals = self._totals[rules_place]
-        graded_prizes = games["cards"][:, 0, : rules.cards].astype(np.int64)
-        graded_prizes[:, : self._from_round - 1] = 0
+        graded_slots = games["cards"][:, 0, : rules.cards].astype(np.int64)
+        graded_slots[:, : self._from_round - 1] = 0
         for player in np.unique(games["players"]).tolist():
             if player not in totals:
                 totals[player] = PlayerTotals(self._names[player], rules)
             rows, seats = np.nonzero(games["players"] == player)
-            totals[player].add(grades["costs"][rows, seats, : rules.cards], graded_prizes[rows])
+            totals[player].add(grades["costs"][rows, seats, : rules.cards], graded_slots[rows])
 
     def _rows_of(self, game: Any, grade: Any) -> Iterator[list[object]]:
         """For the file with a row for each player of each game."""
         number, rules_place, players, scores, cards = game
         costs, typical_error = grade
         names = [text_cell(self._names[player]) for player in players]
-        rules = written_rules(self._tablebases[rules_place].rules).values()
+        rules = rule_cells(self._tablebases[rules_place].rules, self._rule_headings)
         for seat, by_round in enumerate(costs.tolist()):
             other = 1 - seat
             played = names[seat], names[other], f"{scores[seat]:g}", f"{scores[other]:g}", np.count_nonzero(cards[0])

@@ -23,6 +23,7 @@ from gops_solver.game.cards import Cards
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Objective, Rules, written_rules
 from gops_solver.game.scoring import banked, payoff
+from gops_solver.game.slots import slots_in_turn
 from gops_solver.game.verdict import are_alike
 from gops_solver.matrix.fallback import Floats
 from gops_solver.support.errors import InputError, NotSolved
@@ -104,7 +105,7 @@ def review(
     if whole_number(seat, "The seat") not in (0, 1):
         raise InputError(f"There is no seat {seat}. Use 0 for the first player or 1 for the second.")
     rules = replace(record.rules, objective=objective or record.rules.objective)
-    cards = np.array([[record.prizes, record.bids[seat], record.bids[1 - seat]]])
+    cards = np.array([[slots_in_turn(rules, record.prizes), record.bids[seat], record.bids[1 - seat]]])
     played = list(played_rounds(cards, rules, from_round))
     tablebase = judge(rules, cache, approximate, jobs, progress)
     try:

@@ -1,7 +1,7 @@
 """The picture of a review: the value round by round, above what moved it."""
 
 from collections.abc import Sequence
-from textwrap import shorten
+from textwrap import fill, shorten
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from gops_solver.analysis.figures import Axes, Figure, figure_bytes
 from gops_solver.analysis.review.grading import ReviewedRound
 from gops_solver.game.cards import card_name
 from gops_solver.game.position import require_showing
-from gops_solver.game.rules import Rules
+from gops_solver.game.rules import Rules, prize_name
 from gops_solver.game.units import units_of
 
 _BLUE = "#0072b2"
@@ -18,6 +18,7 @@ _ORANGE = "#d55e00"
 _GREY = "#cccccc"
 _BAR_WIDTH = 0.27  # of a round
 _LONGEST_NAME = 40
+_LONGEST_LINE = 95
 
 
 class _Cause(NamedTuple):
@@ -35,14 +36,15 @@ def plot_review(
     figure = Figure(figsize=(9, 6), layout="constrained")
     above, below = figure.subplots(2, sharex=True)
     _draw_values(above, rounds, rules)
-    _draw_causes(below, rounds)
+    _draw_causes(below, rounds, rules)
     for axes in (above, below):
         axes.axhline(0, color="black", linewidth=0.6)
         axes.spines[["top", "right"]].set_visible(False)
         axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     me, them = map(_short_name, players)
     caveat = "; the early rounds are approximate" if any(played.approximate for played in rounds) else ""
-    figure.suptitle(f"{me} against {them}: {scores[0]:g} to {scores[1]:g}\n{rules}{caveat}", parse_math=False)
+    subtitle = fill(f"{rules}{caveat}", _LONGEST_LINE)
+    figure.suptitle(f"{me} against {them}: {scores[0]:g} to {scores[1]:g}\n{subtitle}", parse_math=False)
     return figure_bytes(figure, suffix, f"Goofspiel, a review: {rules}", dpi=130)
 
 
@@ -61,7 +63,7 @@ def _draw_values(axes: Axes, rounds: Sequence[ReviewedRound], rules: Rules) -> N
     axes.set_ylabel(units_of(rules).forecast_axis)
 
 
-def _draw_causes(axes: Axes, rounds: Sequence[ReviewedRound]) -> None:
+def _draw_causes(axes: Axes, rounds: Sequence[ReviewedRound], rules: Rules) -> None:
     numbers = np.array([played.number for played in rounds])
     causes = (
         _Cause("My mistakes", [-played.my_cost for played in rounds], _ORANGE, "////"),
@@ -71,10 +73,11 @@ def _draw_causes(axes: Axes, rounds: Sequence[ReviewedRound]) -> None:
     for offset, cause in zip((-_BAR_WIDTH, 0, _BAR_WIDTH), causes, strict=True):
         label = f"{cause.label} {sum(cause.changes):+.2f}"
         axes.bar(numbers + offset, cause.changes, _BAR_WIDTH, color=cause.colour, hatch=cause.hatch, label=label)
-    axes.set_xticks([numbers[0] - 1, *numbers], ["Round\nPrize\nMine\nTheirs", *map(_round_label, rounds)])
+    labels = [_round_label(played, rules) for played in rounds]
+    axes.set_xticks([numbers[0] - 1, *numbers], ["Round\nPrize\nMine\nTheirs", *labels])
     axes.set_ylabel("Change in value")
 
 
-def _round_label(played: ReviewedRound) -> str:
-    cards = require_showing(played.position), played.my_bid, played.their_bid
-    return "\n".join([str(played.number), *map(card_name, cards)])
+def _round_label(played: ReviewedRound, rules: Rules) -> str:
+    prize = prize_name(rules, require_showing(played.position))
+    return "\n".join([str(played.number), prize, card_name(played.my_bid), card_name(played.their_bid)])

@@ -1,6 +1,7 @@
 """What is kept of many reviewed games: each player's sums, and the files of figures."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,8 @@ import numpy as np
 
 from gops_solver.formats.csv_output import csv_writer, figure_cell, text_cell
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Ints
-from gops_solver.game.rules import Rules, written_rules
+from gops_solver.game.arrays import Ints, prizes_at
+from gops_solver.game.rules import FIRST_FIELDS, Rules, written_rules
 from gops_solver.matrix.fallback import Floats
 from gops_solver.support.outputs import check_suffix, check_writable
 from gops_solver.support.statistics import Average, Sums, average, jsonable, sums_of
@@ -84,13 +85,15 @@ class BulkReview:
         path = Path(path)
         check_csv_path(path)
         deck = max((player.rules.deck for player in self.players), key=len)
+        prizes = sorted({prize for player in self.players for prize in player.rules.prizes})
+        headings = rule_headings(player.rules for player in self.players)
         with csv_writer(path) as write:
             write(
                 [
                     *("player", "games", "unfinished", "bids", "costly_bids", "mistakes", "stderr", "low", "high"),
                     *(f"round_{number}" for number in deck),
-                    *(f"prize_{prize}" for prize in deck),
-                    *written_rules(Rules()),
+                    *(f"prize_{prize}" for prize in prizes),
+                    *headings,
                     "typical_error",
                     *("wins", "losses", "draws", "payoff"),
                 ]
@@ -100,9 +103,9 @@ class BulkReview:
                 figures = [
                     *jsonable(player.mistakes).values(),
                     *map(player.by_round.get, deck),
-                    *map(player.by_prize.get, deck),
+                    *map(player.by_prize.get, prizes),
                 ]
-                rules = written_rules(player.rules).values()
+                rules = rule_cells(player.rules, headings)
                 payoff = player.payoff.mean if player.payoff else None
                 write(
                     [
@@ -116,6 +119,16 @@ class BulkReview:
                 )
 
 
+def rule_headings(all_rules: Iterable[Rules]) -> list[str]:
+    return [*FIRST_FIELDS, *["prize_deck"] * any(rules.prize_deck for rules in all_rules)]
+
+
+def rule_cells(rules: Rules, headings: Sequence[str]) -> list[object]:
+    """A deck is in brackets, or a spreadsheet would add up `-2 -1`."""
+    written = written_rules(rules)
+    return [written.get(heading, "") for heading in headings]
+
+
 def check_csv_path(path: Path) -> None:
     check_suffix(path.suffix, [".csv"], "The figures")
     check_writable(path)
@@ -124,17 +137,19 @@ def check_csv_path(path: Path) -> None:
 class _MeanByNumber:
     """The mean cost of a bid for each round, or for each prize."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._costs = np.zeros(rules.cards + 1)
-        self._bids = np.zeros(rules.cards + 1, np.int64)
+    def __init__(self, numbers: Sequence[int]) -> None:
+        self._numbers = np.unique(numbers)
+        self._costs = np.zeros(len(self._numbers))
+        self._bids = np.zeros(len(self._numbers), np.int64)
 
     def add(self, numbers: Ints, costs: Floats) -> None:
-        np.add.at(self._costs, numbers, costs)
-        np.add.at(self._bids, numbers, 1)
+        places = self._numbers.searchsorted(numbers)
+        np.add.at(self._costs, places, costs)
+        np.add.at(self._bids, places, 1)
 
     def means(self) -> dict[int, float]:
-        numbers = np.flatnonzero(self._bids)
-        return dict(zip(numbers.tolist(), (self._costs[numbers] / self._bids[numbers]).tolist(), strict=True))
+        seen = self._bids > 0
+        return dict(zip(self._numbers[seen].tolist(), (self._costs[seen] / self._bids[seen]).tolist(), strict=True))
 
 
 class PlayerTotals:
@@ -147,12 +162,12 @@ class PlayerTotals:
         self._unfinished = 0
         self._bids = 0
         self._costly_bids = 0
-        self._by_round = _MeanByNumber(rules)
-        self._by_prize = _MeanByNumber(rules)
+        self._by_round = _MeanByNumber(rules.deck)
+        self._by_prize = _MeanByNumber(rules.prizes)
 
-    def add(self, costs: Floats, prizes: Ints) -> None:
-        """Both have a row for each game and a column for each round. A prize is 0 where no bid was graded."""
-        graded = prizes > 0
+    def add(self, costs: Floats, slots: Ints) -> None:
+        """Both have a row for each game and a column for each round. A slot is 0 where no bid was graded."""
+        graded = slots > 0
         mistakes = np.rint(_UNIT * costs.sum(axis=1)).astype(np.int64).tolist()
         self._mistakes += Sums(len(mistakes), sum(mistakes), sum(game * game for game in mistakes))
         self._unfinished += int((~graded[:, -1]).sum())
@@ -160,7 +175,7 @@ class PlayerTotals:
         self._costly_bids += int((costs > 0).sum())
         _, columns = np.nonzero(graded)
         self._by_round.add(columns + 1, costs[graded])
-        self._by_prize.add(prizes[graded], costs[graded])
+        self._by_prize.add(prizes_at(self._rules, slots[graded]), costs[graded])
 
     def summary(self, margins: Counter[float]) -> PlayerReview:
         """`margins` says how often it ended a game with each margin."""
