@@ -16,6 +16,7 @@ from gops_solver.game.rules import Rules, check_rules
 from gops_solver.game.view import View
 from gops_solver.players.names import named_apart, streams_for
 from gops_solver.players.player import Bot
+from gops_solver.players.reads import Change
 from gops_solver.players.registry import PlayerSpec
 from gops_solver.support.errors import InputError, printable, quoted
 from gops_solver.support.progress import Progress, silent
@@ -44,10 +45,19 @@ class StartedPlayer:
         return draw(self.mix(view), self._draws.random())
 
     def mixes(self, batch: Batch) -> Floats:
-        """By game and card. A bot that takes single views is shown the games in turn, round after round."""
+        """By game and card. A bot that takes single views is shown the games in turn, so it may keep no notes."""
         views = views_in(batch)
         self._check_game(views.rules, len(views.scores))
-        return self._bot.mixes(views)
+        if len(views) == 1 or self._bot.games_at_once > 1:
+            return self._bot.mixes(views)
+        self._bot.watch()
+        mixes = self._bot.mixes(views)
+        if Change.NOTES in self._bot.change():
+            raise InputError(
+                f"{printable(self.name)} keeps something from one bid to the next, so it would mix these games up. "
+                "Give it one game at a time, or set `positional = True` on it if what it keeps does not matter."
+            )
+        return mixes
 
     def bids(self, batch: Batch) -> Ints:
         """A card for each game, drawn from its mix there."""

@@ -102,3 +102,28 @@ def test_a_refused_round_changes_nothing(bids, cause):
     with pytest.raises(gops.InputError, match=cause):
         games.step(bids)
     assert games.observe(0).mine.sum() == 4 and (games.bids[:, :, 1:] == 0).all()
+
+
+class OwnHand:
+    def __call__(self, view):
+        if not view.history:
+            self.cards = list(view.mine)
+        return self.cards.pop()
+
+
+def test_a_bot_with_notes_of_its_game_is_not_shown_several_in_turn():
+    rules = gops.Rules(3)
+    with gops.start_players([OwnHand, lambda view: view.mine[0]], rules) as [with_notes, without]:
+        several = gops.Games(rules, 2).observe(0)
+        assert without.bids(several).tolist() == [1, 1]
+        with pytest.raises(gops.InputError, match="one game at a time"):
+            with_notes.bids(several)
+        assert with_notes.bids(gops.Games(rules, 1).observe(0)).tolist() == [3]
+
+
+def test_a_policy_of_arrays_can_still_be_called_on_a_batch():
+    @gops.batched
+    def by_size(batch):
+        return batch.mine * batch.rules.deck
+
+    assert by_size(gops.Games(gops.Rules(3), 2).observe(0)).tolist() == [[1, 2, 3]] * 2

@@ -47,8 +47,9 @@ class ArrayPolicy:
         self.__doc__ = policy.__doc__
         self.positional = getattr(policy, "positional", False)
 
-    def __call__(self, view: View) -> Mix:
-        return next(self.each_mix([view], set()))
+    def __call__(self, asked: View | Batch) -> Any:
+        """The mix for a view. For a batch it is still the function that it was made of."""
+        return self.__wrapped__(asked) if isinstance(asked, Batch) else next(self.each_mix([asked], set()))
 
     def each_mix(self, views: Sequence[View], fields_read: set[str]) -> Iterator[Mix]:
         weights = self.weights(Views.of(views), fields_read).tolist()
