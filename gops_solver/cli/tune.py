@@ -18,7 +18,7 @@ from gops_solver.support.quantities import counted
 _OUTPUT_HELP = f"Its ending sets the format: {' '.join(PLAYABLE_PRIZE_SUFFIXES)}."
 _AGAINST_HELP = f"Do best against this player; repeat it for several. {PLAYER_HELP} Default: be hardest to exploit."
 _START_HELP = "A per-prize table to begin with: a file, hunneyman or tuned. Default: random bids."
-_STEPS_HELP = "Default: 400, or 6,000 against the best response in a large game."
+_STEPS_HELP = "Default: 400, or 3,000 against the best response in a large game."
 _LOWER_BOUND = "A lower bound proves no safety: it is what one good reply gains, and the best may gain more."
 
 

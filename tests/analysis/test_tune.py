@@ -11,7 +11,7 @@ from gops_solver.analysis.tune.ascent import climb_against, climbed
 from gops_solver.analysis.tune.critic import Critic
 from gops_solver.analysis.tune.critic_kernels import REACH, Cards, Outcomes, margins_after_bids
 from gops_solver.analysis.tune.exact import WholeGame
-from gops_solver.analysis.tune.practice import Practice
+from gops_solver.analysis.tune.practice import PracticeWithPlayer
 from gops_solver.game.arrays import Positions
 from gops_solver.game.scoring import lead_counts
 from gops_solver.players.registry import load_built_in
@@ -62,7 +62,7 @@ def test_the_exact_gradient_is_the_slope_of_the_exploitability(rules):
 def test_the_sampled_gradient_is_right_even_with_a_critic_that_knows_nothing(rules):
     weights = some_weights(rules)
     expected = slopes(lambda table: payoff_against("counting", table, rules), weights)
-    practice = Practice(load_built_in("counting", rules).start(), rules, 5000, seed=1)
+    practice = PracticeWithPlayer(load_built_in("counting", rules).start(), rules, 5000, seed=1)
     assert practice.gradient(weights, 1) == pytest.approx(expected, abs=0.08 * abs(expected).max())
 
 

@@ -1,6 +1,6 @@
 """Climbing a gradient with Adam (Kingma and Ba, 2015), on the logarithms of a table's weights.
 
-There are three ways to a gradient. Their steps and strides come from trials at 6 to 8 cards, judged by the exact best
+There are three ways to a gradient. Their steps and strides come from trials at 6 to 10 cards, judged by the exact best
 response, and against the heuristics at 13.
 """
 
@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gops_solver.analysis.tune.exact import WholeGame
-from gops_solver.analysis.tune.practice import Practice, PracticeWithReply
+from gops_solver.analysis.tune.practice import PracticeWithPlayer, PracticeWithReply
 from gops_solver.game import scoring
 from gops_solver.game.arrays import Floats
 from gops_solver.game.chance import stream_of
@@ -95,12 +95,12 @@ def climb_against(players: Sequence[Player], rules: Rules, seed: int) -> Iterato
     elif whole_game := WholeGame.if_small(rules):
         yield Climb(lambda weights, share_left: whole_game.gradient(weights), steps=400, stride=0.2)
     else:
-        yield Climb(PracticeWithReply(rules, _GAMES_WITH_REPLY, practice_seed).gradient, steps=6000, stride=0.1)
+        yield Climb(PracticeWithReply(rules, _GAMES_WITH_REPLY, practice_seed).gradient, steps=3000, stride=0.15)
 
 
 def _against_named(opponents: Sequence[Bot], rules: Rules, seed: int) -> Climb:
     games = max(_GAMES_WITH_PLAYERS // len(opponents), _FEWEST_GAMES_EACH)
-    practices = [Practice(opponent, rules, games, seed + number) for number, opponent in enumerate(opponents)]
+    practices = [PracticeWithPlayer(opponent, rules, games, seed + number) for number, opponent in enumerate(opponents)]
     largest_payoff = scoring.largest_payoff(rules)
     first_reward = _MIXING_REWARD * largest_payoff / rules.cards**2
 

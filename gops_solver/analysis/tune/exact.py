@@ -15,7 +15,8 @@ from gops_solver.support.progress import silent
 from gops_solver.walk.by_hand import HandResponse, survey
 from gops_solver.walk.by_hand_kernels import Holding, Indices, Ways, best_bid, can_slide_down, rows_of, value_after
 
-MOST_POSITIONS = 6_000_000
+MOST_POSITIONS = 3_000_000
+"""That is 9 cards for points, and 7 to win."""
 
 
 class WholeGame:

@@ -4,16 +4,18 @@ The critic's matrix prices every bid of a round, not only the one drawn. What th
 have missed is credited to the drawn bid, so that the critic's errors add noise to the gradient rather than bend it.
 """
 
+from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gops_solver.analysis.tune.critic import Critic
-from gops_solver.game.arrays import Floats, Ints, Positions, by_place, card_masks, cards_in, held
+from gops_solver.game.arrays import Floats, Ints, Positions, by_place, card_masks, cards_in
 from gops_solver.game.chance import draws_of, stream_of
-from gops_solver.game.games import at_places
+from gops_solver.game.games import at_places, drawn
 from gops_solver.game.rules import Rules
-from gops_solver.game.views import Views
+from gops_solver.matrix.jit import kernel
 from gops_solver.players.player import Bot
 from gops_solver.players.playing import Luck, PlayedRound, play
 from gops_solver.players.tables import PrizeTableBot
@@ -38,16 +40,13 @@ class _PricedRound(NamedTuple):
     """After the bids that were made."""
 
 
-class Practice:
-    """Against a named player, which is met as in a match, so it may read the history, keep state or learn."""
-
+class Practice(ABC):
     trial_share = 0.0
     """The share of a batch, from its first game on, that only teaches the critic and says nothing of the table."""
     miss_credited = 1.0
     """How much of the critic's miss passes back through each round. Below 1 it trades some bias for less noise."""
 
-    def __init__(self, opponent: Bot, rules: Rules, games: int, seed: int) -> None:
-        self._opponent = opponent
+    def __init__(self, rules: Rules, games: int, seed: int) -> None:
         self._rules = rules
         self._games = games
         self._seed = seed
@@ -56,8 +55,11 @@ class Practice:
 
     def gradient(self, weights: Floats, share_left: float) -> Floats:
         """An estimate of how the table's mean payoff grows with the logarithm of each weight."""
-        rounds = self._play(weights)
-        counted = slice(int(self.trial_share * self._games), None)
+        numbers = range(self._played, self._played + self._games)
+        self._played = numbers.stop
+        luck = Luck.of(self._rules, self._seed, draws_of(self._seed, ["table", "opponent"]), numbers)
+        rounds = self._play(weights, luck)
+        trials = int(self.trial_share * self._games)
         critic_rate = _LAST_CRITIC_RATE + _CRITIC_RATE * share_left
         gradient = np.zeros_like(weights)
         missed = np.zeros(self._games)
@@ -66,71 +68,111 @@ class Practice:
             errors = later.value - priced.forecast
             self._critic.learn(later.before, errors, critic_rate)
             missed = self.miss_credited * (missed + errors)
-            gradient += self._round_gradient(priced, missed, counted)
+            _add_gains(gradient, priced, cards_in(priced.before.mine, self._rules), missed, trials)
             later = priced
-        return gradient / len(missed[counted])
+        return gradient / (self._games - trials)
 
-    def _play(self, weights: Floats) -> list[_PricedRound]:
-        self._table = PrizeTableBot(weights, self._rules)
-        numbers = range(self._played, self._played + self._games)
-        self._played = numbers.stop
-        luck = Luck.of(self._rules, self._seed, draws_of(self._seed, ["table", "opponent"]), numbers)
+    @abstractmethod
+    def _play(self, weights: Floats, luck: Luck) -> list[_PricedRound]: ...
+
+
+class PracticeWithPlayer(Practice):
+    """Against a named player, which is met as in a match, so it may read the history, keep state or learn."""
+
+    def __init__(self, opponent: Bot, rules: Rules, games: int, seed: int) -> None:
+        super().__init__(rules, games, seed)
+        self._opponent = opponent
+
+    def _play(self, weights: Floats, luck: Luck) -> list[_PricedRound]:
         rounds: list[_PricedRound] = []
-        play([self._table, self._opponent], luck, lambda played: rounds.append(self._priced(played)))
+        bots = [PrizeTableBot(weights, self._rules), self._opponent]
+        play(bots, luck, lambda played: rounds.append(self._priced(played)))
         return rounds
 
     def _priced(self, played: PlayedRound) -> _PricedRound:
         views = played.games
-        matrices, theirs = self._matrices_and_their_mixes(played)
-        mine = by_place(played.mixes[0], views.mine, self._rules)
+        matrices = self._critic.matrices(views.positions)
+        mine, theirs = (by_place(played.mixes[seat], hand, self._rules) for seat, hand in enumerate(views.hands))
         places, their_places = map(_places, views.hands, played.bids)
         bid_values = np.einsum("gbr,gr->gb", matrices, theirs)
         value = np.einsum("gb,gb->g", mine, bid_values)
         forecast = matrices[np.arange(len(views)), places, their_places]
         return _PricedRound(views.positions, mine, places, bid_values, value, forecast)
 
-    def _matrices_and_their_mixes(self, played: PlayedRound) -> tuple[Floats, Floats]:
-        views = played.games
-        return self._critic.matrices(views.positions), by_place(played.mixes[1], views.theirs, self._rules)
 
-    def _round_gradient(self, priced: _PricedRound, missed: Floats, counted: slice) -> Floats:
-        gains = priced.mixes * (priced.bid_values - (priced.value + missed)[:, None])
-        gains[np.arange(self._games), priced.places] += missed
-        deck = self._rules.cards
-        cells = (priced.before.showing[:, None] - 1) * deck + cards_in(priced.before.mine, self._rules) - 1
-        return np.bincount(cells[counted].ravel(), gains[counted].ravel(), deck**2).reshape(deck, deck).astype(float)
-
-
-class PracticeWithReply(Practice, Bot):
-    """It is its own opponent, which knows the table's mix, and bids the card after which the critic expects least.
+class PracticeWithReply(Practice):
+    """Against a reply that knows the table's mix, and bids the card after which the critic expects least.
 
     In its trial games it now and then bids any card, so that the critic also learns what it has not been playing.
+    Neither side needs more than the position, so the games are played on that alone, which is quicker.
     """
 
     trial_share = 0.25
     miss_credited = 0.6
 
     def __init__(self, rules: Rules, games: int, seed: int) -> None:
-        super().__init__(self, rules, games, seed)
+        super().__init__(rules, games, seed)
         self._chance = stream_of(f"trial bids {seed}")
 
-    def mixes(self, views: Views) -> Floats:
-        tables_views = views.seen_from(1)
-        self._matrices = self._critic.matrices(tables_views.positions)
-        table_mixes = by_place(self._table.mixes(tables_views), tables_views.mine, self._rules)
-        self._best_places = np.einsum("gb,gbr->gr", table_mixes, self._matrices).argmin(axis=1)
-        places = self._best_places.copy()
-        tries = np.flatnonzero(self._chance.random(int(self.trial_share * len(views))) < _TRIAL_BIDS)
-        places[tries] = self._chance.integers(views.hand_size, size=len(tries))
-        cards = at_places(cards_in(views.mine, self._rules), places).astype(np.int64)
-        return held(card_masks(cards), self._rules).astype(float)
-
-    def _matrices_and_their_mixes(self, played: PlayedRound) -> tuple[Floats, Floats]:
-        """The critic learns what the best card is worth, also where another was tried."""
-        return self._matrices, np.eye(played.games.hand_size).take(self._best_places, axis=0)
+    def _play(self, weights: Floats, luck: Luck) -> list[_PricedRound]:
+        rules = self._rules
+        positions = Positions.first(rules, self._games)
+        rounds = []
+        for showing, numbers, chances_of_trial in zip(luck.prizes, *luck.numbers, strict=True):
+            positions = positions._replace(showing=showing)
+            hands = cards_in(positions.mine, rules)
+            matrices = self._critic.matrices(positions)
+            mixes, bid_values, value, their_places = _best_replies(weights, showing, hands, matrices)
+            places = drawn(mixes, numbers) - 1
+            # The critic learns what the best card is worth, also where another is tried.
+            tries = np.flatnonzero(chances_of_trial[: int(self.trial_share * self._games)] < _TRIAL_BIDS)
+            their_places[tries] = self._chance.integers(hands.shape[1], size=len(tries))
+            forecast = matrices[np.arange(self._games), places, their_places]
+            rounds.append(_PricedRound(positions, mixes, places, bid_values, value, forecast))
+            bids = at_places(hands, places), at_places(cards_in(positions.theirs, rules), their_places)
+            positions = positions.after_bids(rules, *[bid.astype(np.int64) for bid in bids])
+        return rounds
 
 
 def _places(hands: Ints, cards: Ints) -> Ints:
     """How many cards of each hand are below that card."""
     places: Ints = np.bitwise_count(hands & card_masks(cards) - 1).astype(np.int64)
     return places
+
+
+@kernel
+def _best_replies(
+    weights: Floats, showing: Ints, hands: NDArray[np.int8], matrices: Floats
+) -> tuple[Floats, Floats, Floats, Ints]:
+    """The table's mixes, the values of its bids and of the position against the best reply, and that reply's place."""
+    games, size = hands.shape
+    mixes, bid_values = np.empty((2, games, size))
+    values = np.empty(games)
+    replies = np.empty(games, np.int64)
+    by_reply = np.empty(size)
+    for game in range(games):
+        total = 0.0
+        for bid in range(size):
+            mixes[game, bid] = weights[showing[game] - 1, hands[game, bid] - 1]
+            total += mixes[game, bid]
+        by_reply[:] = 0
+        for bid in range(size):
+            mixes[game, bid] /= total
+            for reply in range(size):
+                by_reply[reply] += mixes[game, bid] * matrices[game, bid, reply]
+        best = replies[game] = by_reply.argmin()
+        values[game] = by_reply[best]
+        for bid in range(size):
+            bid_values[game, bid] = matrices[game, bid, best]
+    return mixes, bid_values, values, replies
+
+
+@kernel
+def _add_gains(gradient: Floats, priced: _PricedRound, hands: NDArray[np.int8], missed: Floats, first: int) -> None:
+    """What each bid gains over the mix, in the games from `first` on. The drawn one is also credited with the miss."""
+    for game in range(first, len(hands)):
+        row = gradient[priced.before.showing[game] - 1]
+        expected = priced.value[game] + missed[game]
+        for place in range(hands.shape[1]):
+            row[hands[game, place] - 1] += priced.mixes[game, place] * (priced.bid_values[game, place] - expected)
+        row[hands[game, priced.places[game]] - 1] += missed[game]
