@@ -34,7 +34,7 @@ _ROUNDINGS_A_CARD = 4  # in single precision: a weight, its product, their sum, 
 _VALUES_FOR_THREADS = 200_000  # in a round
 
 # Measured on one core: for a value and a prize, and in the second case for each pair of cards.
-_SECONDS_BY_MEANS = 2.5e-9
+_SECONDS_BY_MEANS = 3.5e-9
 _SECONDS_A_PAIR = 6e-10
 
 

@@ -17,6 +17,7 @@ from gops_solver.matrix.jit import kernel, step
 from gops_solver.walk.groups import Cells, Grid, Hands, Links, MixTable, Slots
 
 _Indices = NDArray[np.uint64]
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, the usual multiplier of a hash
 
 
 @kernel
@@ -30,6 +31,37 @@ def mark_new_hands(hands: Hands, is_known: NDArray[np.bool_]) -> NDArray[np.int6
             firsts[found] = position
             found += 1
     return firsts[:found]
+
+
+@kernel
+def distinct_rows(rows: Ints) -> tuple[Ints, NDArray[np.int32]]:
+    """The first of each set of equal rows, and each row's set. A hash table is far quicker than NumPy's sort."""
+    bits = np.uint64(np.log2(len(rows) + 1) + 2)
+    sets = np.full(1 << bits, -1, np.int32)
+    firsts = np.empty(len(rows), np.int64)
+    set_of = np.empty(len(rows), np.int32)
+    found = 0
+    for row in range(len(rows)):
+        code = np.uint64(0)
+        for number in rows[row]:
+            code = (code ^ code >> np.uint64(32) ^ np.uint64(number)) * _GOLDEN
+        place = np.int64(code >> (np.uint64(64) - bits))
+        while sets[place] >= 0 and not _are_equal(rows, firsts[sets[place]], row):
+            place = (place + 1) % len(sets)
+        if sets[place] < 0:
+            sets[place] = found
+            firsts[found] = row
+            found += 1
+        set_of[row] = sets[place]
+    return firsts[:found], set_of
+
+
+@step
+def _are_equal(rows: Ints, one: int, other: int) -> bool:
+    column = 0
+    while column < rows.shape[1] and rows[one, column] == rows[other, column]:
+        column += 1
+    return bool(column == rows.shape[1])
 
 
 @kernel

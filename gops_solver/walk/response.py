@@ -144,9 +144,8 @@ def _keep(arrival: Arrival, opponent: BotSide, budget: Budget) -> _KeptArrival:
 
 def _without_repeats(mixes: MixTable) -> MixTable:
     """The same table in less room, since many positions share a mix."""
-    rows_as_bytes = mixes.rows.view(f"V{mixes.rows[0].nbytes}")[:, 0]
-    _, firsts, new_row = np.unique(rows_as_bytes, return_index=True, return_inverse=True)
-    return MixTable(new_row.astype(np.int32)[mixes.row_of], mixes.rows[firsts])
+    firsts, new_row = kernels.distinct_rows(mixes.rows.view(np.int64))
+    return MixTable(new_row[mixes.row_of], mixes.rows[firsts])
 
 
 def _work_back(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gops_solver.game.arrays import Floats, Ints, Positions, by_place
 from gops_solver.game.cards import MAX_CARDS
@@ -90,21 +91,21 @@ class BotSide:
         questions = []
         answer_rows = []
         for turn in turns:
-            _, firsts, row_of = np.unique(self._what_it_reads(turn.group), return_index=True, return_inverse=True)
+            firsts, row_of = self._alike(turn.group)
             questions.append(_Question(turn, firsts))
-            answer_rows.append(row_of.astype(np.int32))
+            answer_rows.append(row_of)
         return list(map(MixTable, answer_rows, self._answers(questions)))
 
-    def _what_it_reads(self, group: Group) -> Ints:
-        """For each position, a number that is the same where the bot sees no difference."""
+    def _alike(self, group: Group) -> tuple[Ints, NDArray[np.int32]]:
+        """The first of each set of positions in which the bot sees no difference, and each position's set."""
+        if self.reads >= Reads.LEAD:
+            return np.arange(len(group)), np.arange(len(group), dtype=np.int32)
         seen = self._own_hands(group).astype(np.int64)
         if self.reads >= Reads.THEIR_HAND:
             other_hands = group.cells.theirs if self._seat == MINE else group.cells.mine
             seen |= other_hands.astype(np.int64) << MAX_CARDS
-            planes = group.cells.planes
-            seen_of_plane = planes.astype(np.int64) if self.reads >= Reads.LEAD else group.axes.pots[planes]
-            seen |= seen_of_plane << 2 * MAX_CARDS
-        return seen
+            seen |= group.axes.pots[group.cells.planes] << 2 * MAX_CARDS
+        return kernels.distinct_rows(seen[:, None])
 
     def _own_hands(self, group: Group) -> Hands:
         return group.cells.mine if self._seat == MINE else group.cells.theirs
