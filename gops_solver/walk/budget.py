@@ -180,4 +180,4 @@ def _table_cards(rules: Rules) -> int:
 
 
 def is_waited_for(study: Study) -> bool:
-    return study.rules.cards <= (_BOT_CARDS if study.player.learns else _table_cards(study.rules))
+    return study.is_steady and study.rules.cards <= (_BOT_CARDS if study.player.learns else _table_cards(study.rules))

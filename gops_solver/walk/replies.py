@@ -5,13 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Floats, Ints, at_stake, by_place, cards_in, held
+from gops_solver.game.arrays import Floats, Ints, at_stake, by_place, card_masks, cards_in, held, prizes_at
 from gops_solver.game.games import at_places
-from gops_solver.game.rules import can_show
+from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.views import Views
 from gops_solver.players.player import Bot
+from gops_solver.players.tables import PrizeTableBot
 from gops_solver.tablebase.probe import Equilibria, Tablebase
-from gops_solver.walk.study import slices
+from gops_solver.walk.study import Study, slices
 
 Reply = Callable[[Views], Ints]
 """My card in each game."""
@@ -25,6 +26,7 @@ _DECIMALS = 9  # so that rounding does not choose among bids that are equally go
 _BALANCING_PASSES = 8
 _DOUBT = 0.005  # they may have to bid any card, once those that they prefer are gone
 _LEAST_DIVISOR = 1e-12
+_PRIOR_BIDS = 1.0  # on each prize, spread evenly
 
 
 def planned_bids(views: Views, target: Bot) -> Ints:
@@ -43,9 +45,35 @@ def bids_by_table(views: Views, target: Bot, tablebase: Tablebase) -> Ints:
     return _best_cards(views, gains.argmax(axis=1))
 
 
-def their_mixes(views: Views, target: Bot) -> Floats:
+class LearningReply:
+    """For a player that may not be asked anything: it plans against a per-prize table, fitted to the bids seen so far.
+
+    A card's weight is how often it was bid, over the chances that it had.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self._bids = np.full((rules.cards, rules.cards), _PRIOR_BIDS / rules.cards)
+        self._chances = np.full((rules.cards, rules.cards), _PRIOR_BIDS)
+
+    def __call__(self, views: Views) -> Ints:
+        if views.history:
+            self._learn(views)
+        return planned_bids(views, PrizeTableBot(self._bids / self._chances, views.rules))
+
+    def _learn(self, views: Views) -> None:
+        rules = views.rules
+        prize, (_, bid), _ = views.history[-1]
+        hands = held(views.theirs | card_masks(bid), rules)
+        totals = ((self._bids / self._chances)[prize - 1] * hands).sum(axis=1, keepdims=True)
+        is_same_prize = np.array(rules.prizes)[:, None] == prizes_at(rules, prize)
+        self._bids += is_same_prize @ held(card_masks(bid), rules).astype(float)
+        self._chances += is_same_prize @ (hands / totals)
+
+
+def their_mixes(views: Views, target: Bot, *, is_ahead: bool = False) -> Floats:
     """What the target bids from the other seat, by a card's place in its hand."""
-    return by_place(target.mixes(views.seen_from(1)), views.theirs, views.rules)
+    ask = target.guesses if is_ahead and isinstance(target, Study) else target.mixes
+    return by_place(ask(views.seen_from(1)), views.theirs, views.rules)
 
 
 def gains_over_value(solved: Equilibria, theirs: Floats) -> Floats:
@@ -58,18 +86,19 @@ def _best_cards(views: Views, places: Ints) -> Ints:
     return at_places(cards_in(views.mine, views.rules), places).astype(np.int64)
 
 
-def _searched_values(views: Views, target: Bot) -> Floats:
+def _searched_values(views: Views, target: Bot, *, is_ahead: bool = False) -> Floats:
     """The expected payoff of each of my cards, by trying every way that the games can go on."""
     rules = views.rules
     size = views.hand_size
-    theirs = their_mixes(views, target) if size > 1 else np.ones((len(views), 1))
+    theirs = their_mixes(views, target, is_ahead=is_ahead) if size > 1 else np.ones((len(views), 1))
     games, bids, replies = np.nonzero(np.broadcast_to(theirs[:, None, :], (len(views), size, size)))
     cards = cards_in(views.mine, rules)[games, bids], cards_in(views.theirs, rules)[games, replies]
     later = views.take(games).after([card.astype(np.int64) for card in cards])
     if size == 1:
         values = scoring.payoff(rules, later.lead)
     else:
-        values = _searched_values(later.with_each_prize(), target).max(axis=1).reshape(len(later), -1).mean(axis=1)
+        by_prize = _searched_values(later.with_each_prize(), target, is_ahead=True).max(axis=1)
+        values = by_prize.reshape(len(later), -1).mean(axis=1)
     sums = np.bincount(games * size + bids, values * theirs[games, replies], len(views) * size)
     return sums.reshape(len(views), size).astype(float)
 
@@ -96,7 +125,7 @@ def _guess_their_bids(views: Views, target: Bot, is_showing: np.ndarray) -> Floa
     card is bid once and each prize gets one.
     """
     guess = _mixes_by_prize(views, target)
-    known = guess[is_showing]
+    known = their_mixes(views, target)
     kept_for_later = (1 - known).clip(0)[:, None, :]
     guess += _DOUBT
     guess[is_showing] = 0
@@ -112,7 +141,7 @@ def _mixes_by_prize(views: Views, target: Bot) -> Floats:
     rules = views.rules
     size = views.hand_size
     if can_show(rules, rules.deck) == rules.deck:
-        return their_mixes(views.with_each_prize(), target).reshape(len(views), size, size)
+        return their_mixes(views.with_each_prize(), target, is_ahead=True).reshape(len(views), size, size)
     by_prize_and_card = np.zeros((len(views), rules.cards, rules.cards))
     line = views
     for left in range(size, 0, -1):

@@ -26,7 +26,7 @@ from gops_solver.support.statistics import Sums, average, sums_in
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.walk.budget import PATIENT, QUICK
-from gops_solver.walk.replies import Reply, bids_by_table, gains_over_value, planned_bids
+from gops_solver.walk.replies import LearningReply, Reply, bids_by_table, gains_over_value, planned_bids
 from gops_solver.walk.response import ExactResponse, exact_response
 from gops_solver.walk.study import NotExact, Study
 
@@ -91,6 +91,8 @@ def _walked_bids(found: ExactResponse, study: Study, views: Views) -> Ints:
 
 
 def _strongest_reply(study: Study, tablebase: Tablebase, progress: Progress) -> Reply:
+    if not study.can_be_copied and not study.is_steady:  # a question might change the one bot that there is
+        return LearningReply(study.rules)
     if study.only_draws:
         with suppress(NotExact):
             return partial(_walked_bids, exact_response(study, QUICK, progress, may_draw=True), study)
@@ -140,6 +142,13 @@ def _gains(reply: Reply, study: Study, tablebase: Tablebase, seed: int, games: i
         sums = sum(against(study), Sums())
         if not study.change():
             return sums
+    if study.only_draws:  # the order of its games cannot matter while it keeps nothing, and in step they are quicker
+        with study.untouched_copy(streams[1]) as copy:
+            copy.watch()
+            copy.games_at_once = _GAMES_AT_ONCE
+            sums = sum(against(copy), Sums())
+            if copy.change() in Change.DRAWS:
+                return sums
     with study.untouched_copy(streams[1]) as copy:
         return sum(against(copy), Sums())
 
@@ -206,7 +215,7 @@ class _Responder:
             if not self._playing:
                 study.reopen()
             self._playing += 1
-        bot = ReplyBot(reply, study)
+        bot = ReplyBot(LearningReply(self._rules) if isinstance(reply, LearningReply) else reply, study)
         bot.close = partial(self._stop, study)  # type: ignore[method-assign]
         return bot
 

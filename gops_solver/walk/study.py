@@ -28,9 +28,12 @@ _SAME_PROBABILITY = 1e-9
 _SAME_IN_A_BATCH = 1e-4  # a network in single precision rounds a row differently in another batch
 _REMEMBERED = 2**18
 
-# How often a bot that draws is asked for one forecast: often if the answer can be kept, and else a few times.
-_ASKS_TO_KEEP = 32
-_ASKS_TO_USE_ONCE = 4
+# A bot that draws is asked several times for one forecast: this many, shared among the forecasts so far. So a small
+# game gets close ones, and in a large game the first rounds do, whose forecasts are used most.
+_ASKS_TO_SHARE = 60_000
+_FEWEST_ASKS = 32
+_FEWEST_FOR_A_GUESS = 3
+_MOST_ASKS = 256
 
 
 class NotExact(InputError):
@@ -48,8 +51,10 @@ class Study(Bot):
         # A function in our process is asked itself. Should it keep notes, only copies from before that are untouched.
         self._make_copy = player.make.copier() if isinstance(player.make, FunctionMaker) else player.make
         self._change = Change.NOTHING
-        self._known: dict[tuple[int, ...], Floats] = {}
+        self._known: dict[int, dict[tuple[int, ...], Floats]] = {}
+        """By the fewest asks, and what it reads of a view."""
         self._asked = 0
+        self._forecasts = 0
         self._next_look = 0
         self._hand_sizes_seen: set[int] = set()
         self._bot = self._watched(player.start("study"))
@@ -75,6 +80,10 @@ class Study(Bot):
         """Whether it is positional, but for drawing its card itself."""
         return self._change == Change.DRAWS and self.reads < Reads.HISTORY
 
+    @property
+    def can_be_copied(self) -> bool:
+        return self._make_copy is not None
+
     def change(self) -> Change:
         self._note_change()
         return self._change
@@ -87,14 +96,8 @@ class Study(Bot):
         self._bot = self._watched(self.untouched_copy("study") if self._change else self.player.start("study"))
 
     def untouched_copy(self, seed: str) -> Bot:
-        """A bot that no question of ours has reached."""
-        if self._make_copy:
-            return self._make_copy(self.player.name, seed)
-        raise InputError(
-            f"{self.player.name} holds something that can be neither looked at nor copied, so our questions might "
-            "change how it plays. Set `positional = True` on it if it keeps nothing from one bid to the next. "
-            "Otherwise make it a class, or name it as file.py:name."
-        )
+        """A bot that no question of ours has reached. Unless it `can_be_copied`, that holds only if none was put."""
+        return (self._make_copy or self.player.make)(self.player.name, seed)
 
     def check_steady(self) -> None:
         """Raise `NotExact` if anything in it has changed so far."""
@@ -118,11 +121,17 @@ class Study(Bot):
             raise NotExact(f"{self.player.name} reads the history{also}, so its mix depends on more than the position")
 
     def mixes(self, views: Views) -> Floats:
+        return self._answers(views, _FEWEST_ASKS)
+
+    def guesses(self, views: Views) -> Floats:
+        """`mixes` for a look ahead, where rough ones will do for a bot that draws."""
+        return self._answers(views, _FEWEST_FOR_A_GUESS if Change.DRAWS in self._change else _FEWEST_ASKS)
+
+    def _answers(self, views: Views, fewest_asks: int) -> Floats:
         started = time.perf_counter()
-        at_once = _SINGLE_VIEWS_AT_ONCE if self._takes_single_views else self.games_at_once
         while True:
             assumed = self.findings
-            mixes = self._with_memory(views, at_once) if self._takes_single_views else self._in_parts(views, at_once)
+            mixes = (self._with_memory if self._takes_single_views else self._in_parts)(views, fewest_asks)
             if assumed == self.findings:
                 self.seconds += time.perf_counter() - started
                 return mixes
@@ -133,33 +142,40 @@ class Study(Bot):
         return self._bot.games_at_once == 1 or (isinstance(self._bot, ViewBot) and not isinstance(self._bot, FileBot))
 
     @property
-    def _can_remember(self) -> bool:
-        return self.is_positional or self.only_draws
+    def _views_at_once(self) -> int:
+        return _SINGLE_VIEWS_AT_ONCE if self._takes_single_views else self.games_at_once
 
-    def _with_memory(self, views: Views, at_once: int) -> Floats:
+    @property
+    def _may_keep_notes(self) -> bool:
+        return bool(self._change & ~Change.DRAWS)
+
+    def _with_memory(self, views: Views, fewest_asks: int) -> Floats:
         """Of the views that are alike in all that it reads, it is asked about one."""
-        if not self._can_remember:
-            return self._in_parts(views, at_once)
-        if len(self._known) > _REMEMBERED:
-            self._known.clear()
-        keys = _what_it_reads(views, self.reads)
-        if unknown := {key: row for row, key in enumerate(keys) if key not in self._known}:
-            answers = self._in_parts(views.take(np.array(list(unknown.values()))), at_once)
-            self._known.update(zip(unknown, answers, strict=True))
-        return np.array([self._known[key] for key in keys])
+        known = self._known.setdefault(fewest_asks, {})
+        if len(known) > _REMEMBERED:
+            known.clear()
+        keys = _what_it_reads(views, Reads.HISTORY if self._may_keep_notes else self.reads)
+        if unknown := {key: row for row, key in enumerate(keys) if key not in known}:
+            self._forecasts += len(unknown)
+            answers = self._in_parts(views.take(np.array(list(unknown.values()))), fewest_asks)
+            known.update(zip(unknown, answers, strict=True))
+        return np.array([known[key] for key in keys])
 
-    def _in_parts(self, views: Views, at_once: int) -> Floats:
+    def _in_parts(self, views: Views, fewest_asks: int) -> Floats:
+        at_once = self._views_at_once
         if len(views) <= at_once:
-            return self._forecast(views)
-        return np.concatenate([self._forecast(views.take(part)) for part in slices(len(views), at_once)])
+            return self._forecast(views, fewest_asks)
+        return np.concatenate([self._forecast(views.take(part), fewest_asks) for part in slices(len(views), at_once)])
 
-    def _forecast(self, views: Views) -> Floats:
+    def _forecast(self, views: Views, fewest_asks: int) -> Floats:
         mixes = self._ask(views)
         self._look_if_due(views, mixes)
-        if Change.DRAWS not in self._change:
+        if Change.DRAWS not in self._change or views.hand_size == 1:
             return mixes
-        asks = _ASKS_TO_KEEP if self._can_remember and self._takes_single_views else _ASKS_TO_USE_ONCE
-        return np.mean([mixes, *(self._ask(views) for _ in range(asks - 1))], axis=0)  # type: ignore[no-any-return]
+        asks = min(max(_ASKS_TO_SHARE // max(self._forecasts, len(views)), fewest_asks), _MOST_ASKS)
+        rows = np.tile(np.arange(len(views)), asks - 1)
+        again = [self._ask(views.take(rows[part])) for part in slices(len(rows), self._views_at_once)]
+        return np.concatenate([mixes, *again]).reshape(asks, *mixes.shape).mean(axis=0)  # type: ignore[no-any-return]
 
     def _ask(self, views: Views) -> Floats:
         try:
@@ -169,7 +185,7 @@ class Study(Bot):
         except InputError:
             with suppress(InputError):  # its process may have ended
                 self._note_change()
-            if self._can_remember or self.is_steady or not self.player.is_users:
+            if not self._may_keep_notes or not self.player.is_users:
                 raise
             return held(views.mine, self.rules) / views.hand_size  # asking out of turn may be the cause
         finally:
@@ -227,6 +243,8 @@ def _what_it_reads(views: Views, reads: Reads) -> list[tuple[int, ...]]:
         columns += [*views.hands[1:], views.pot]
     if reads >= Reads.LEAD:
         columns.append(views.lead)
+    if reads >= Reads.HISTORY:
+        columns += [column for played in views.history for column in (played.prize, *played.bids, played.outcome)]
     return list(zip(*[column.tolist() for column in columns], strict=True))
 
 

@@ -63,6 +63,7 @@ def bot(view): return note(view.showing) or view.mine[0]
     "random": "from random import random\ndef bot(view): return view.mine[-(random() < 1e-9)]",
     "numpy": "import numpy as np\ndef bot(view): return view.mine[-int(np.random.random() < 1e-9)]",
     "a generator of its own": "import random\nown = random.Random(1)\ndef bot(view): return own.choice(view.mine)",
+    "one of NumPy": "import numpy\nown = numpy.random.default_rng()\nbot = lambda view: own.choice(view.mine)",
     "the system's numbers": "import secrets\ndef bot(view): return secrets.choice(view.mine)",
 }
 
@@ -103,7 +104,8 @@ def loaded(request, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("kind", CHANGING)
 def test_a_bot_in_which_anything_changes_gets_no_exact_figure(loaded, kind):
-    with pytest.raises(gops.InputError, match=r"No exact result: .* (keeps something|draws its own)"):
+    draws = "random" in CHANGING[kind] or "secrets" in CHANGING[kind]
+    with pytest.raises(gops.InputError, match=f"No exact result: .* {'draws its own' if draws else 'keeps something'}"):
         gops.exact_match(loaded(CHANGING[kind]), "matching", RULES)
 
 
@@ -113,16 +115,17 @@ def test_a_bot_that_keeps_nothing_is_exact(loaded, kind):
     assert found.exact and found.exploitability == gops.exploit("lowest", RULES, decisions=0).exploitability
 
 
-def test_a_bot_that_draws_gets_a_bound_near_that_of_its_twin_with_weights(loaded):
+@pytest.mark.parametrize("rules", [RULES, gops.Rules(4, "win")], ids=str)
+def test_a_bot_that_draws_gets_a_bound_near_that_of_its_twin_with_weights(loaded, rules):
     source = """
 import random
 def near(view): return sorted(view.mine, key=lambda card: (abs(card - view.showing), card))[:2]
 def bot(view): return {}
 """
-    exact = gops.exploit(loaded(source.format("dict.fromkeys(near(view), 1)")), gops.Rules(5), decisions=0)
-    found = gops.exploit(loaded(source.format("random.choice(near(view))")), gops.Rules(5), games=400, seed=1)
+    exact = gops.exploit(loaded(source.format("dict.fromkeys(near(view), 1)")), rules, decisions=0)
+    found = gops.exploit(loaded(source.format("random.choice(near(view))")), rules, seed=1)
     assert not found.exact and found.decisions
-    assert found.interval[0] < exact.exploitability < found.interval[1] < 1.2 * exact.exploitability
+    assert 0.9 * exact.exploitability < found.interval[0] < exact.exploitability < 1.02 * found.interval[1]
 
 
 def test_the_games_of_a_bound_are_played_by_a_copy_that_no_question_has_reached(loaded):
@@ -160,10 +163,24 @@ def test_a_state_that_cannot_be_looked_at_needs_its_authors_word(tmp_path):
         with lock:
             return view.mine[0]
 
-    with pytest.raises(gops.InputError, match="positional = True"):
-        gops.exploit(bot, RULES)
+    assert "positional = True" in gops.exploit(bot, RULES, games=100, decisions=0).obstacle
     bot.positional = True
     assert gops.exploit(bot, RULES).exact
+
+
+def test_a_function_that_cannot_be_copied_is_asked_nothing_out_of_turn_and_is_still_punished():
+    lock = threading.Lock()
+    hand_sizes = []
+
+    def bot(view):
+        with lock:
+            hand_sizes.append(len(view.mine))
+            return view.showing
+
+    found = gops.exploit(bot, RULES, games=100, seed=1, decisions=0)
+    assert hand_sizes == [4, 3, 2, 1] * 100
+    assert 0.8 < found.exploitability / gops.exploit("matching", RULES).exploitability <= 1
+    assert gops.match(gops.best_response(bot, RULES), bot, RULES, games=50, seed=1).wins > 35
 
 
 def test_the_learning_player_gets_a_bound():

@@ -1,6 +1,6 @@
 """Looking at what a bot keeps. No number of questions can show that it keeps nothing, but its state can.
 
-The state is all that the bot can reach, as a pickle, and the generators of `random` and `numpy.random`. The user's own
+The state is all that the bot can reach, as a pickle, and its generators of random numbers, kept apart. The user's own
 modules count with their contents. Those of libraries count by name, as does whatever is outside the process.
 """
 
@@ -21,6 +21,7 @@ from gops_solver.players.reads import Change
 
 _PACKAGE = __name__.partition(".")[0]
 _GENERATORS = {"random": "getstate", "numpy.random": "get_state"}
+_GENERATOR_CLASSES = {"Random", "RandomState", "Generator"}
 _registering = threading.Lock()
 
 
@@ -28,39 +29,52 @@ class StateWatch:
     """What has changed since it was made. Once a change is seen, it stands."""
 
     def __init__(self, bot: Any) -> None:
+        if "numpy" in sys.modules:
+            import_module("numpy.random")  # NumPy would at the bot's first draw, and that shows in the pickle
         self._bot = bot
         self._first: dict[str, bytes] = {}
         self._change = Change.NOTHING
         self.change()
 
     def change(self) -> Change:
+        generators: list[Any] = []
         try:
-            parts = {} if self._change & (Change.NOTES | Change.UNSEEN) else state_of(self._bot)
+            parts = {} if self._change & (Change.NOTES | Change.UNSEEN) else state_of(self._bot, generators)
         except Exception:
             self._change |= Change.UNSEEN
             parts = {}
-        for name, part in (parts | _generator_states()).items():
+        for name, part in (parts | _generator_states(generators)).items():
             if self._first.setdefault(name, part) != part:  # a module that is imported late counts from then on
-                self._change |= Change.DRAWS if name in _GENERATORS else Change.NOTES
+                self._change |= Change.NOTES if name in parts else Change.DRAWS
         return self._change
 
 
-def state_of(bot: Any) -> dict[str, bytes]:
-    """The bot's pickle under "", and one for each of the user's modules that its functions import when they run."""
+def state_of(bot: Any, generators: list[Any] | None = None) -> dict[str, bytes]:
+    """The bot's pickle under "", and one for each of the user's modules that its functions import when they run.
+
+    If there is a list for them, the bot's own generators go there, and are left out of the pickles.
+    """
     own = _own_modules(bot)
     names_used: set[str] = set()
     with _pickled_whole(own.values()):
-        parts = {"": _pickled(bot, names_used)}
+        parts = {"": _pickled(bot, names_used, generators)}
         while imported := (names_used & own.keys()) - parts.keys():
-            parts |= {name: _pickled(own[name], names_used) for name in imported}
+            parts |= {name: _pickled(own[name], names_used, generators) for name in imported}
     return parts
 
 
-def _generator_states() -> dict[str, bytes]:
+def _generator_states(own: list[Any]) -> dict[str, bytes]:
     import pickle
 
     loaded = {name: getter for name, getter in _GENERATORS.items() if name in sys.modules}
-    return {name: pickle.dumps(getattr(sys.modules[name], getter)()) for name, getter in loaded.items()}
+    shared = {name: pickle.dumps(getattr(sys.modules[name], getter)()) for name, getter in loaded.items()}
+    return shared | {f"generator {number}": pickle.dumps(generator) for number, generator in enumerate(own)}
+
+
+def _is_generator(thing: Any) -> bool:
+    """A subclass does not count, as it may keep more."""
+    kind = type(thing)
+    return kind.__name__ in _GENERATOR_CLASSES and kind.__module__.partition(".")[0] in ("random", "numpy")
 
 
 def _own_modules(bot: Any) -> dict[str, ModuleType]:
@@ -92,9 +106,9 @@ def _pickled_whole(modules: Any) -> Iterator[None]:
                 cloudpickle.unregister_pickle_by_value(module)
 
 
-def _pickled(thing: Any, names_used: set[str]) -> bytes:
+def _pickled(thing: Any, names_used: set[str], generators: list[Any] | None) -> bytes:
     file = io.BytesIO()
-    _pickler_class()(file, names_used).dump(thing)
+    _pickler_class()(file, names_used, generators).dump(thing)
     return file.getvalue()
 
 
@@ -109,14 +123,18 @@ def _pickler_class() -> Any:
     cached_function = type(_pickler_class)
 
     class Pickler(cloudpickle.Pickler):
-        def __init__(self, file: io.BytesIO, names_used: set[str]) -> None:
+        def __init__(self, file: io.BytesIO, names_used: set[str], own_generators: list[Any] | None) -> None:
             super().__init__(file)
             self._names_used = names_used
+            self._own_generators = own_generators
             self._generators = {id(_shared_generator(name)): name for name in _GENERATORS if name in sys.modules}
 
         def reducer_override(self, thing: Any) -> Any:
             if id(thing) in self._generators:  # as after `from random import choice`
                 return _shared_generator, (self._generators[id(thing)],)
+            if self._own_generators is not None and _is_generator(thing):
+                self._own_generators.append(thing)
+                return object, ()
             if type(thing) is cached_function:  # what it remembers changes no answer, but its function may keep notes
                 return functools.cache, (thing.__wrapped__,)
             if inspect.iscode(thing):
