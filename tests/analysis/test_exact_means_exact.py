@@ -60,6 +60,12 @@ seen = []
 def note(prize): seen.append(prize)
 def bot(view): return note(view.showing) or view.mine[0]
 """,
+    "a cached function's result": """
+import functools
+@functools.cache
+def seen(): return []
+def bot(view): return seen().append(1) or view.mine[0]
+""",
     "random": "from random import random\ndef bot(view): return view.mine[-(random() < 1e-9)]",
     "numpy": "import numpy as np\ndef bot(view): return view.mine[-int(np.random.random() < 1e-9)]",
     "a generator of its own": "import random\nown = random.Random(1)\ndef bot(view): return own.choice(view.mine)",
@@ -86,6 +92,19 @@ class bot:
     def __call__(self, view): return view.mine[self.place] if self.log else random.choice(view.mine)
 """,
     "a neighbour imported late": "def bot(view):\n    import gops_notes\n    return view.mine[len(gops_notes.seen)]",
+    "data that is loaded once": """
+import functools
+@functools.cache
+def places(): return {"best": 0}
+def bot(view): return view.mine[places()["best"]]
+""",
+    "a library's part that loads at first use": """
+import sys, xml
+sys.modules.pop("xml.sax", None)
+def bot(view):
+    import xml.sax as _
+    return view.mine[0] if xml.sax else None
+""",
     "declared": "seen = []\ndef bot(view): return seen.append(1) or view.mine[0]\nbot.positional = True",
 }
 

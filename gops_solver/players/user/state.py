@@ -50,16 +50,21 @@ class StateWatch:
 
 
 def state_of(bot: Any, generators: list[Any] | None = None) -> dict[str, bytes]:
-    """The bot's pickle under "", and one for each of the user's modules that its functions import when they run.
+    """The bot's pickle under "", and one for each thing that comes into being only when its functions run.
+
+    That is a module of the user's that they import, or the one result of a cached function without arguments.
 
     If there is a list for them, the bot's own generators go there, and are left out of the pickles.
     """
     own = _own_modules(bot)
-    names_used: set[str] = set()
+    reached = {"": bot}
+    parts: dict[str, bytes] = {}
     with _pickled_whole(own.values()):
-        parts = {"": _pickled(bot, names_used, generators)}
-        while imported := (names_used & own.keys()) - parts.keys():
-            parts |= {name: _pickled(own[name], names_used, generators) for name in imported}
+        while unpickled := sorted(reached.keys() - parts.keys()):
+            for name in unpickled:
+                file = io.BytesIO()
+                _pickler_class()(file, own, reached, generators).dump(reached[name])
+                parts[name] = file.getvalue()
     return parts
 
 
@@ -106,12 +111,6 @@ def _pickled_whole(modules: Any) -> Iterator[None]:
                 cloudpickle.unregister_pickle_by_value(module)
 
 
-def _pickled(thing: Any, names_used: set[str], generators: list[Any] | None) -> bytes:
-    file = io.BytesIO()
-    _pickler_class()(file, names_used, generators).dump(thing)
-    return file.getvalue()
-
-
 def _shared_generator(module: str) -> Any:
     return import_module(module).random.__self__
 
@@ -123,9 +122,12 @@ def _pickler_class() -> Any:
     cached_function = type(_pickler_class)
 
     class Pickler(cloudpickle.Pickler):
-        def __init__(self, file: io.BytesIO, names_used: set[str], own_generators: list[Any] | None) -> None:
+        def __init__(
+            self, file: io.BytesIO, modules: dict[str, Any], reached: dict[str, Any], own_generators: list[Any] | None
+        ) -> None:
             super().__init__(file)
-            self._names_used = names_used
+            self._modules = modules
+            self._reached = reached
             self._own_generators = own_generators
             self._generators = {id(_shared_generator(name)): name for name in _GENERATORS if name in sys.modules}
 
@@ -136,9 +138,15 @@ def _pickler_class() -> Any:
                 self._own_generators.append(thing)
                 return object, ()
             if type(thing) is cached_function:  # what it remembers changes no answer, but its function may keep notes
+                if thing.cache_info().currsize and not inspect.signature(thing).parameters:  # a global in disguise
+                    self._reached[f"{thing.__module__}.{thing.__qualname__}()"] = thing()
                 return functools.cache, (thing.__wrapped__,)
             if inspect.iscode(thing):
-                self._names_used.update(thing.co_names)
-            return super().reducer_override(thing)
+                self._reached.update({name: self._modules[name] for name in thing.co_names if name in self._modules})
+            reduced = super().reducer_override(thing)
+            if type(thing) is FunctionType and reduced is not NotImplemented:
+                _, slots = reduced[2]
+                slots["_cloudpickle_submodules"] = []  # they grow when a library loads a part of itself at first use
+            return reduced
 
     return Pickler
