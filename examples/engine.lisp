@@ -80,8 +80,8 @@ so then all the cards in hand are equally likely."
                                   :search t :wait nil :input :stream :output :stream :error t)))
     (lambda (question)
       (ask gops
-           :rules (format nil "~{~a=~a~^ ~}" (loop for key in '("cards" "objective" "ties" "order")
-                                                   append (list key (field question key))))
+           :rules (format nil "~{~a=~a~^ ~}" (loop for key in '("cards" "objective" "ties" "order" "prize_deck")
+                                                   when (field question key) append (list key (field question key))))
            :mine (cards-field question "mine")
            :theirs (cards-field question "theirs")
            :prizes (cards-field question "prizes")

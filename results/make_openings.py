@@ -1,4 +1,4 @@
-"""Solve the 13-card games unless they are stored, audit them, and write their openings here and into the package."""
+"""Solve the large games unless they are stored, audit them, and write their openings here and into the package."""
 
 import argparse
 import json
@@ -10,7 +10,7 @@ from real_games import real_positions
 
 import gops_solver as gops
 from gops_solver.cli.output import progress_bar
-from gops_solver.game.rules import written_rules
+from gops_solver.game.rules import solved_as, written_rules
 from gops_solver.support.quantities import bound_text
 from gops_solver.tablebase.manifest import table_name
 
@@ -30,6 +30,7 @@ RUNS = {
     "points-carry": Run(gops.Rules(ties="carry"), None, {7: 10, 8: 10}),
     "win": Run(gops.Rules(objective="win"), None, {7: 10, 8: 10}),
     "win-carry": Run(gops.Rules(objective="win", ties="carry"), 9, {9: 4, 10: 2}),
+    "geier-points": Run(gops.Rules.named("geier", objective="points", ties="discard"), None, {7: 10, 8: 10}),
 }
 
 
@@ -65,14 +66,14 @@ def write_opening(name: str, rules: gops.Rules, solution: gops.Solution) -> None
         "error_bound": solution.error_bound,
         "states": solution.states,
         "matrix_games": solution.matrix_games,
-        "disk_bytes": next(table.disk_bytes for table in gops.list_tables() if table.rules == rules),
+        "disk_bytes": next(table.disk_bytes for table in gops.list_tables() if table.rules == solved_as(rules)),
         "prizes": solution.opening.prizes,
         "matrices": solution.opening.matrices.tolist(),
     }
-    for path in (RESULTS / f"opening-13-{name}-matrices.json", SHIPPED / f"{table_name(rules)}.json"):
+    for path in (RESULTS / f"opening-{rules.cards}-{name}-matrices.json", SHIPPED / f"{table_name(rules)}.json"):
         path.write_text(json.dumps(document) + "\n")
     for ending in ("csv", "png"):
-        gops.export(RESULTS / f"opening-13-{name}.{ending}", "opening", rules)
+        gops.export(RESULTS / f"opening-{rules.cards}-{name}.{ending}", "opening", rules)
 
 
 def keep_without_trimming(run: Run) -> int | None:
@@ -92,7 +93,7 @@ def remake(name: str) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/openings", description=__doc__)
-    parser.add_argument("--only", choices=RUNS, help="one game; by default all four, which takes hours")
+    parser.add_argument("--only", choices=RUNS, help="one game; by default all, which takes hours")
     only = parser.parse_args().only
     for name in [only] if only else RUNS:
         remake(name)

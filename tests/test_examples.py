@@ -64,6 +64,8 @@ def test_the_lisp_engine_that_asks_plays_even_with_the_equilibrium():
     assert side.luck_adjusted.mean == pytest.approx(0, abs=1e-6)
 
 
-def test_the_lisp_engine_that_asks_cannot_be_exploited():
-    found = gops.exploit(lisp("--mix", *ASK), gops.Rules(4, "win", "carry"), decisions=0, positional=True)
+@pytest.mark.parametrize("deck", [None, (3, 0, 3, -3)])
+def test_the_lisp_engine_that_asks_cannot_be_exploited(deck):
+    rules = gops.Rules(4, "win", "carry", prize_deck=deck)
+    found = gops.exploit(lisp("--mix", *ASK), rules, decisions=0, positional=True)
     assert found.exact and found.exploitability == pytest.approx(0, abs=1e-8)

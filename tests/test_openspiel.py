@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -62,6 +63,13 @@ def test_a_player_comes_back_the_same(turn_based, seat, order):
     game = goofspiel(6, turn_based, points_order=order)
     back = from_policy(to_policy(game, everything_bot), seat=seat)
     assert play_alike(back, everything_bot, rules_of(game))
+
+
+def test_a_policy_is_refused_by_name_under_other_prizes():
+    game = goofspiel(4)
+    player = from_policy(UniformRandomPolicy(game), name="uniform")
+    with pytest.raises(InputError, match=r"uniform failed .* a policy for two players and 4 cards"):
+        match(player, "random", replace(rules_of(game), prize_deck=(-1, 2, 3, 4)), games=2)
 
 
 def test_a_policy_is_graded_by_a_bound():

@@ -49,12 +49,12 @@ _OPEN_BIDS_ONLY = {"review": "A review", "serve": "The page"}
 def with_common_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command all the common options, since scripts pass the same ones to every command.
 
-    A parameter named `rules` becomes an option for each rule. An option that the command has no use for is hidden,
-    and gets a note.
+    A `Rules` parameter named `rules` becomes an option for each rule. An option that the command has no use for is
+    hidden, and gets a note.
     """
     declared = inspect.signature(command).parameters
-    takes_rules = "rules" in declared
-    shown = {name: parameter for name, parameter in declared.items() if name != "rules"}
+    shown = {name: parameter for name, parameter in declared.items() if parameter.annotation is not Rules}
+    takes_rules = len(shown) < len(declared)
     if takes_rules:
         shown |= {rule: _rule_option(rule) for rule in _RULE_OPTIONS}
     unused = {

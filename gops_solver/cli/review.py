@@ -57,7 +57,7 @@ def review(
     prizes: Annotated[str | None, _typed("--prizes", "The prizes in the order shown, such as 4,2,K.")] = None,
     mine: Annotated[str | None, _typed("--mine", "My bids in the order made.")] = None,
     theirs: Annotated[str | None, _typed("--theirs", "Their bids in the order made.")] = None,
-    game_name: Annotated[GameName | None, _rule("--rules", "A game by name, which is judged to win.")] = None,
+    rules: Annotated[GameName | None, _rule("--rules", "A game by name, which is judged to win.")] = None,
     cards: Annotated[int | None, _rule("--cards", "Cards in each suit. Default: as many as rounds.")] = None,
     ties: Annotated[Ties | None, _rule("--ties", "What became of a tied prize. A typed game: split.")] = None,
     order: Annotated[Order | None, _rule("--order", "The order of the prizes. Default: random.")] = None,
@@ -70,22 +70,22 @@ def review(
 ) -> None:
     """Split a game's result into mistakes and luck, or grade every game of a file."""
     deck = None if prize_deck is None else parse_prizes(prize_deck)
-    rules = _stated(game_name, cards=cards, objective=objective, ties=ties, order=order, prize_deck=deck)
-    objective = rules.pop("objective", None)
+    stated = _stated(rules, cards=cards, objective=objective, ties=ties, order=order, prize_deck=deck)
+    objective = stated.pop("objective", None)
     of_a_log: dict[str, Any] = {"columns": _columns(column or []), "from_zero": from_zero}
     if every_game:
         of_one_game = {"game": game, "seat": seat, "plot": plot, "prizes": prizes, "mine": mine, "theirs": theirs}
         _refuse_given(of_one_game, "is for a single game. Leave it out, or --all.")
-        settings = dict(rules | of_a_log, objective=objective, from_round=from_round, skip_illegal=skip_illegal)
+        settings = dict(stated | of_a_log, objective=objective, from_round=from_round, skip_illegal=skip_illegal)
         review_all(file, output, per_game, as_json, approximate=approximate, cache=cache, jobs=jobs, **settings)
         return
     _refuse_given({"output": output, "per_game": per_game}, "is for every game of a file. Add --all.")
     if file is not None and (prizes, mine, theirs) == (None, None, None):
-        record = _saved_game(gops.GameFile(file, **rules, **of_a_log), game, skip_illegal)
+        record = _saved_game(gops.GameFile(file, **stated, **of_a_log), game, skip_illegal)
     elif file is None and game is None and prizes and mine and theirs:
         _refuse_given({"column": column, "from_zero": from_zero}, "is for a log. Leave it out.")
         bids = parse_cards(mine), parse_cards(theirs)
-        record = gops.record_of_cards(("me", "them"), parse_prizes(prizes), bids, **rules)
+        record = gops.record_of_cards(("me", "them"), parse_prizes(prizes), bids, **stated)
     else:
         raise gops.InputError(
             "Give either a record file, or a game typed in with all of --prizes, --mine and --theirs."

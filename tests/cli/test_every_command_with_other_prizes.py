@@ -227,6 +227,14 @@ def test_a_tuned_table_is_as_good_as_it_says(table):
     assert tuned["after"][0]["value"] == pytest.approx(gain, abs=1e-6)
 
 
+def test_a_review_takes_a_game_by_name(run_gops):
+    game = "--prizes=-2,1,3,-1", "--mine=2,3,4,1", "--theirs=2,1,3,4", "--prize-deck=-2,-1,1,3"
+    done = run_gops("review", *game, "--rules", "geier", "--json")
+    review = json.loads(done.stdout)
+    assert (review["scores"], review["rules"]["objective"]) == ([2, -1], "win")
+    assert "no effect" not in done.stderr
+
+
 @pytest.mark.parametrize("command", ["match random random random", "play random random"])
 def test_three_players_are_refused_with_a_negative_prize(command, run_gops):
     assert "for two players" in run_gops(*command.split(), "--rules", "geier", code=2).stderr

@@ -75,7 +75,7 @@ def _draw_heading(axes: Axes, x: float, y: float, text: str, rotation: int) -> N
 
 
 def _draw_card(axes: Axes, x: float, y: float, name: str) -> None:
-    axes.text(x, y, name, _CENTRED, size=11.5, color=_INK, weight="bold")
+    axes.text(x, y, name, _CENTRED, size=11.5 if len(name) < 4 else 8, color=_INK, weight="bold")
 
 
 def _draw_cell(axes: Axes, x: float, y: float, chance: float) -> None:
