@@ -3,6 +3,8 @@
 The API is reached as `gops.NAME`, which imports it only then: `gops --help` must not wait for Numba.
 """
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -113,6 +115,7 @@ def _prepare_process() -> None:
             stream.reconfigure(errors="backslashreplace")
     # No step gains from BLAS threads, and starting them costs time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # or Python spends a fifth of a short command on collecting Numba's objects
     log = logging.getLogger("gops_solver")
     log.setLevel(logging.INFO)
     log.addHandler(_Notes())

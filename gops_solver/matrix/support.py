@@ -124,6 +124,8 @@ def try_support(payoffs: Board, m: int, n: int, support: int, room: Array) -> tu
         _weigh(payoffs, played, 5, weights)
     elif size == 6:
         _weigh(payoffs, played, 6, weights)
+    elif size == 7:
+        _weigh(payoffs, played, 7, weights)
     else:
         _weigh_any_size(payoffs, played, size, weights)
 
@@ -135,4 +137,6 @@ def try_support(payoffs: Board, m: int, n: int, support: int, room: Array) -> tu
         return certify(payoffs, m, 7, weights)
     if n == 8:
         return certify(payoffs, m, 8, weights)
+    if n == 9:
+        return certify(payoffs, m, 9, weights)
     return _certify_any_size(payoffs, m, n, weights)

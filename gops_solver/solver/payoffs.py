@@ -22,7 +22,7 @@ _SIGN_OF_REWARD = np.tile(np.array(OUTCOMES, float), 2)
 # Later games read later columns, in more rows than the processor can follow by itself. So each load asks for the
 # cache lines that come next in its row, which are so many columns on.
 _CHANCES_AHEAD = 16, 32, 48
-_MARGINS_AHEAD = 32, 40
+_MARGINS_AHEAD = 48
 
 
 class Sources(NamedTuple):
@@ -102,8 +102,7 @@ def load_neighbours(games: MatchupGames, first: int, payoffs: Board) -> None:
         for cell in range(sources.counts[move]):
             start = sources.row_starts[move, cell] + FIRST_COLUMN + first
             payoffs[sources.slots[move, cell]] = read(below.margins, start) * sign + won
-            for ahead in _MARGINS_AHEAD:
-                prefetch(below.margins, start + ahead)
+            prefetch(below.margins, start + _MARGINS_AHEAD)
 
 
 def matrices_of(cells: NDArray[np.uint32], rounds: Rounds, below: Below, numbers: Ints) -> Floats:

@@ -56,13 +56,13 @@ class _GameSolver:
         values = np.zeros((len(rows), games // self._showing))
         at_once = min(len(rows), _GAMES_PER_CALL // games + 1)
         scratch = new_scratch(rounds, at_once, MAX_GAP)
+        missed = []
         for start in range(0, len(rows), at_once):
             sums = values[start : start + at_once]
             some = slice(rows[start], rows[start] + len(sums))
             shapes = self._matchups.shapes[some]
             counts = solve_matchups(shapes, self._matchups.cells[some], rounds, self._below, scratch, sums)
-            self._retry(some.start, scratch.missed[: counts.missed], rounds, sums)
-            sums /= self._showing
+            missed.append(scratch.missed[: counts.missed] + (start, 0))
 
             self.worst_gap = max(self.worst_gap, counts.worst_gap)
             self.methods.update(
@@ -72,6 +72,8 @@ class _GameSolver:
                 retried=counts.missed,
             )
             self._tick(sums.size)
+        self._retry(rows.start, np.concatenate(missed), rounds, values)
+        values /= self._showing
         return values
 
     def _retry(self, first_matchup: int, missed: Ints, rounds: Rounds, sums: Floats) -> None:
