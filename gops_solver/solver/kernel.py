@@ -33,8 +33,9 @@ from gops_solver.solver.decided import list_undecided
 from gops_solver.solver.payoffs import MatchupGames, Sources, find_sources, load_neighbours, load_payoffs, new_sources
 from gops_solver.solver.rounds import Rounds
 
+_GROUP = 16  # neighbouring games that are taken to share a support: one batch, or two
 _FEWEST_FOR_SUPPORT = 3 * LANES  # with fewer games, finding supports costs more than it saves
-_FEWEST_FOR_SECOND_TRY = 3  # a try costs about as much as the simplex does for two games
+_FEWEST_FOR_SECOND_TRY = LANES // 8 + 1  # a try costs about an eighth of what the simplex does
 
 
 class MethodCounts(NamedTuple):
@@ -56,7 +57,7 @@ class Scratch(NamedTuple):
     missed: Array
     """The matchup and the number of each game that no method certified."""
     scouts: Array
-    """The middle game of each batch."""
+    """The middle game of each group."""
     supports: Array
     """Those of the scouts."""
     played: Array
@@ -69,7 +70,7 @@ class Scratch(NamedTuple):
 def new_scratch(rounds: Rounds, matchups: int, max_gap: float) -> Scratch:
     """For up to so many matchups at a time."""
     games = len(rounds.owners)
-    middles = np.arange(LANES // 2, games + LANES * LANES, LANES, dtype=np.int32)
+    middles = np.arange(_GROUP // 2, games + _GROUP * LANES, _GROUP, dtype=np.int32)
     return Scratch(
         pending=np.zeros(games + LANES, np.int32),
         values=np.zeros(games + LANES),
@@ -114,10 +115,10 @@ def _fill_last_batch(pending: Array, count: int) -> None:
 
 
 @step
-def _scout(games: MatchupGames, batches: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
-    """Find the support of each batch's middle game, by the simplex."""
+def _scout(games: MatchupGames, groups: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
+    """Find the support of each group's middle game, by the simplex."""
     weights = PerBid(line(payoffs), line(payoffs))
-    for first in range(0, batches, LANES):
+    for first in range(0, groups, LANES):
         load_payoffs(games, read(scratch.scouts, first), payoffs)
         solve_lanes_unrolled(payoffs, games.m, games.n, simplex, weights)
         for lane in range(LANES):
@@ -126,29 +127,28 @@ def _scout(games: MatchupGames, batches: int, scratch: Scratch, simplex: Simplex
 
 @step
 def _by_support(games: MatchupGames, count: int, scratch: Scratch, simplex: Simplex, payoffs: Board) -> None:
-    """Try the support of each batch's scout on the whole batch. Every game is pending, in order.
+    """Try the support of each group's middle game on the whole group. Every game is pending, in order.
 
-    Where it fails in one half, the support tends to have changed to that of the batch on that side, which is tried too.
+    Where it fails on one side of the middle, the support of the next group on that side is tried too.
     """
-    batches = (count + LANES - 1) // LANES
-    _scout(games, batches, scratch, simplex, payoffs)
+    groups = (count + _GROUP - 1) // _GROUP
+    _scout(games, groups, scratch, simplex, payoffs)
     _fill_last_batch(scratch.pending, count)
-    first_half = lane_numbers() < LANES // 2
-    second_half = lane_numbers() > LANES // 2
-    for batch in range(batches):
-        start = batch * LANES
+    for start in range(0, count, LANES):
         if games.rounds.own_columns and start + LANES <= count:
             load_neighbours(games, start, payoffs)
         else:
             load_payoffs(games, read(scratch.pending, start), payoffs)
-        support = scratch.supports[batch]
+        group = start // _GROUP
+        support = scratch.supports[group]
         value, gap = try_support(payoffs, games.m, games.n, support, scratch.played)
 
-        before = scratch.supports[max(batch - 1, 0)]
-        after = scratch.supports[min(batch + 1, batches - 1)]
-        for other, half in (before, first_half), (after, second_half):
+        middle = scratch.scouts[group] - start
+        before = scratch.supports[max(group - 1, 0)], lane_numbers() < middle
+        after = scratch.supports[min(group + 1, groups - 1)], lane_numbers() > middle
+        for other, on_its_side in before, after:
             certified = gap < scratch.max_gap
-            if other != support and count_lanes(where(certified, False, half)) >= _FEWEST_FOR_SECOND_TRY:
+            if other != support and count_lanes(where(certified, False, on_its_side)) >= _FEWEST_FOR_SECOND_TRY:
                 other_value, other_gap = try_support(payoffs, games.m, games.n, other, scratch.played)
                 value = where(certified, value, other_value)
                 gap = where(certified, gap, other_gap)

@@ -62,7 +62,7 @@ class _GameSolver:
             some = slice(rows[start], rows[start] + len(sums))
             shapes = self._matchups.shapes[some]
             counts = solve_matchups(shapes, self._matchups.cells[some], rounds, self._below, scratch, sums)
-            missed.append(scratch.missed[: counts.missed] + (start, 0))
+            missed.append(scratch.missed[: counts.missed] + np.array([start, 0]))
 
             self.worst_gap = max(self.worst_gap, counts.worst_gap)
             self.methods.update(
