@@ -2,6 +2,7 @@
 
 Each game is solved on one core into a temporary folder, with its reads and writes. Games are named as their tables
 are, such as points-12 or win-9-carry. Nothing is changed: copy the printed constants into `cost.py`.
+Times are scaled to speed 1, by this machine's own speed in the trial of `speed.py`.
 """
 
 import argparse
@@ -24,6 +25,7 @@ from gops_solver.game.rules import can_show
 from gops_solver.solver.blocks import Block
 from gops_solver.solver.cost import FITTED, CostModel, layer_cost
 from gops_solver.solver.plan import Plan, plan_for
+from gops_solver.solver.speed import machine_speed
 from gops_solver.support.progress import silent
 from gops_solver.tablebase.building import solve_to_disk
 from gops_solver.tablebase.cache import table_folder
@@ -33,13 +35,13 @@ from gops_solver.tablebase.subgame import solve_subgame
 from gops_solver.tablebase.table import Table
 from gops_solver.tablebase.work import intended_table, plan_of
 
-DEFAULT_GAMES = "points-11", "points-12", "win-9", "win-10", "win-8-carry", "win-9-carry"
+DEFAULT_GAMES = "points-12", "points-11-carry", "win-10", "win-11", "win-10-carry"
 SINGLE_POSITION_GAMES = "points-13", "win-13", "win-13-carry"
 DEFAULT_HANDS = 7, 8, 9
 POSITIONS_EACH = 3
 
 CURVE_CONSTANTS = "halfway_cards", "halfway_cards_with_pot", "falloff"
-TIME_CONSTANTS = "points_game_ns", "points_cell_ns", "win_game_ns", "undecided_game_ns", "undecided_cell_ns"
+TIME_CONSTANTS = "purse_ns", "points_cell_ns", "undecided_cell_ns"
 QUANTITIES = {"undecided_states": "undecided states", "disk_bytes": "disk", "core_seconds": "time"}
 
 _VALUE_ARRAYS = [Block._fields.index("margins"), Block._fields.index("chances")]
@@ -61,6 +63,10 @@ class MeasuredLayer:
 
 
 Game = list[MeasuredLayer]
+
+
+def _at_speed_one(seconds: float) -> float:
+    return seconds * machine_speed()
 
 
 def _measured_layer(table: Table, plan: Plan, k: int, core_seconds: float | None) -> MeasuredLayer:
@@ -86,7 +92,7 @@ def solved_game(rules: gops.Rules) -> Game:
             began = time.process_time()
             for index in range(len(cuts)):
                 solve_to_disk(table.folder, plan.rules, k, index, tick=lambda states: None)
-            layers.append(_measured_layer(table, plan, k, time.process_time() - began))
+            layers.append(_measured_layer(table, plan, k, _at_speed_one(time.process_time() - began)))
     return layers
 
 
@@ -147,9 +153,9 @@ def _fit(games: Sequence[Game], quantity: str, constants: Sequence[str], model: 
     return model._replace(**dict(zip(free, best.x.tolist(), strict=True)))
 
 
-def fitted_model(games: Sequence[Game]) -> CostModel:
+def fitted_model(games: Sequence[Game], fit_curve: bool) -> CostModel:
     """The curve comes first, since the time to win goes by the undecided states that the curve expects."""
-    with_curve = _fit(games, "undecided_states", CURVE_CONSTANTS, FITTED)
+    with_curve = _fit(games, "undecided_states", CURVE_CONSTANTS, FITTED) if fit_curve else FITTED
     return _fit(games, "core_seconds", TIME_CONSTANTS, with_curve)
 
 
@@ -202,7 +208,7 @@ def _show_single_positions(rules: gops.Rules, hand: int, model: CostModel) -> No
         root = _open_position(rules, hand, rng)
         began = time.process_time()
         solve_subgame(root, rules, jobs=1, progress=silent)
-        seconds.append(time.process_time() - began)
+        seconds.append(_at_speed_one(time.process_time() - began))
         plan = plan_for(rules, root)
         before.append(sum(layer_cost(plan, k).core_seconds for k in range(1, hand)) / seconds[-1])
         fitted.append(sum(layer_cost(plan, k, model).core_seconds for k in range(1, hand)) / seconds[-1])
@@ -234,7 +240,7 @@ def _parser() -> argparse.ArgumentParser:
         type=_named_rules,
         default=[],
         metavar="TABLE",
-        help="stored tables to add to the fit of the undecided share, and so of the disk",
+        help="also fit the undecided share, and so the disk, with these stored tables: it takes large ones",
     )
     parser.add_argument("--cache", type=Path, help="the folder that holds the stored tables")
     parser.add_argument(
@@ -261,11 +267,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     for objective in ("points", "win"):  # compiles, which must not be timed
         solved_game(gops.Rules(_WARM_UP_CARDS, objective))
+    print(f"This machine has speed {machine_speed():.2f}.")
     for rules in options.games:
         games.append(solved_game(rules))
         _show_layers(games[-1])
 
-    model = fitted_model(games)
+    model = fitted_model(games, fit_curve=bool(options.stored))
     _show_model(model)
     for quantity in QUANTITIES:
         _show_errors(games, quantity, model)

@@ -108,19 +108,30 @@ def _build_digest(path: Path) -> str:
     return hashlib.sha256(tools + _source_digest(path)).hexdigest()[:12]
 
 
+def _folder_for(source: Path) -> Path:
+    return Path(numba.config.CACHE_DIR or source / "__pycache__")
+
+
 @cache
 def _may_keep(source: Path) -> bool:
     """Compiled code is pickled, so it is kept only where the code itself is, or where the user says.
 
     If neither can be written, Numba would fall back on the user's cache folder, or raise.
     """
-    folder = Path(numba.config.CACHE_DIR or source / "__pycache__")
+    folder = _folder_for(source)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         try_writing_in(folder)
     except OSError:
         return False
     return True
+
+
+def file_with_compiled_code(module: Path, suffix: str) -> Path | None:
+    """Where a module may keep what holds only for its own code on this processor, if anywhere."""
+    if not _may_keep(module.parent):
+        return None
+    return _folder_for(module.parent) / f"{module.stem}_{_build_digest(module)}{suffix}"
 
 
 class _ForgivingCache(FunctionCache):

@@ -19,14 +19,13 @@ from gops_solver.support.remedies import Command, Option, Phrase
 
 
 class CostModel(NamedTuple):
-    """The fitted constants. Times are nanoseconds on one core, and a game with k cards a hand has k * k cells."""
+    """Times are nanoseconds on one core of speed 1. With k cards a hand, a game has k * k cells."""
 
-    points_game_ns: float
+    purse_ns: float
+    """For what Python does with each purse. It counts in a small solve, such as the ending of one game."""
     points_cell_ns: float
-    win_game_ns: float
-    """For every game when playing to win, also one that is found to be won or lost without solving it."""
-    undecided_game_ns: float
     undecided_cell_ns: float
+    """When playing to win. Finding that a game is won or lost costs little beside it."""
     halfway_cards: float
     """With k cards a hand, half of the matchups are decided at a lead of k / this of the largest open lead."""
     halfway_cards_with_pot: float
@@ -36,11 +35,9 @@ class CostModel(NamedTuple):
 
 # `scripts/refit` measures these anew. docs/performance.md says on which machine, and how well they fit.
 FITTED = CostModel(
-    points_game_ns=30,
-    points_cell_ns=1.9,
-    win_game_ns=10,
-    undecided_game_ns=30,
-    undecided_cell_ns=3.5,
+    purse_ns=39_000,
+    points_cell_ns=0.68,
+    undecided_cell_ns=1.17,
     halfway_cards=19,
     halfway_cards_with_pot=17,
     falloff=0.14,
@@ -71,6 +68,7 @@ class LayerCost:
     matrix_games: int
     disk_bytes: float
     core_seconds: float
+    """At speed 1: see `speed.machine_speed`."""
 
 
 def _undecided_shares(plan: Plan, k: int, model: CostModel) -> Floats:
@@ -99,19 +97,19 @@ def layer_cost(plan: Plan, k: int, model: CostModel = FITTED) -> LayerCost:
     if lead_counts(plan.rules):
         undecided = float(matchups_per_lead @ _undecided_shares(plan, k, model))
         block_bytes = _CHANCE_BYTES * undecided + _ROW_BYTES * _row_count(plan, k, matchups_per_lead)
-        solving_ns = undecided * (model.undecided_game_ns + model.undecided_cell_ns * k * k)
-        ns_per_prize = solving_ns + states * model.win_game_ns
+        cell_ns = model.undecided_cell_ns
     else:
         undecided = float(states)
         block_bytes = _MARGIN_BYTES * undecided
-        ns_per_prize = states * (model.points_game_ns + model.points_cell_ns * k * k)
+        cell_ns = model.points_cell_ns
     games_per_state = prizes_showing(plan, k)
+    cells_solved = undecided * games_per_state * k * k
     return LayerCost(
         states=states,
         undecided_states=undecided,
         matrix_games=states * games_per_state,
         disk_bytes=block_bytes + _INDEX_BYTES * len(stakes.prizes),
-        core_seconds=ns_per_prize * games_per_state * _SECONDS_PER_NS,
+        core_seconds=(cell_ns * cells_solved + model.purse_ns * len(stakes.prizes)) * _SECONDS_PER_NS,
     )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gops_solver.game.rules import Rules, solved_as
 from gops_solver.solver.cost import core_seconds_of_shards, fit_in_memory, layer_cost, memory_needs, shard_bytes
 from gops_solver.solver.plan import Plan
+from gops_solver.solver.speed import machine_speed
 from gops_solver.support.errors import InputError
 from gops_solver.support.machine import job_count
 from gops_solver.support.quantities import duration_text, size_text
@@ -91,7 +92,7 @@ def _seconds(plan: Plan, table: Table, work: Work, jobs: int) -> float:
     for k, indexes in work.to_solve.items():
         busy_cores = min(jobs, len(indexes))
         seconds += core_seconds_of_shards(plan, k, table.cuts[k], indexes) / busy_cores
-    return seconds
+    return seconds / machine_speed()
 
 
 def _given_up(table: Table, work: Work) -> set[ShardId]:

@@ -41,6 +41,7 @@ from gops_solver.tablebase.subgame import (
     bytes_to_keep,
     jobs_that_fit,
     plan_for_many,
+    seconds_on_a_modest_core,
     seconds_to_solve,
     solve_plan,
     subgame_memory,
@@ -233,13 +234,13 @@ class Sources:
     def _solve_the_nearly_sure(self, lookup: Lookup, max_seconds: float) -> None:
         """A model cannot tell a win by force from one that is nearly sure, and its mix might throw the first away.
 
-        So lopsided a position is quick to solve. That is judged for one core, so as to be alike on every machine.
+        So lopsided a position is quick to solve. That is judged alike on every machine.
         """
         i_can_force = lookup.matrices.min(axis=2).max(axis=1) >= _NEARLY_SURE
         they_can_force = lookup.matrices.max(axis=1).min(axis=1) <= -_NEARLY_SURE
         for row in np.flatnonzero((i_can_force | they_can_force) & (lookup.sources == "approximate")).tolist():
             plan = plan_for(self._solved_as, lookup.positions.at(row, self.rules))
-            if seconds_to_solve(plan, jobs=1) <= min(max_seconds, _MOST_SECONDS_TO_MAKE_SURE):
+            if seconds_on_a_modest_core(plan) <= min(max_seconds, _MOST_SECONDS_TO_MAKE_SURE):
                 lookup.forget(row)
                 lookup.sources[row] = "solved"
                 self._subgames.read(lookup)

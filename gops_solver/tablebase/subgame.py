@@ -17,6 +17,7 @@ from gops_solver.game.scoring import counted_lead
 from gops_solver.solver.cost import fit_in_memory, layer_cost, memory_needs
 from gops_solver.solver.layers import Cuts, solve_in_memory
 from gops_solver.solver.plan import Plan, cut_layer, plan_for
+from gops_solver.solver.speed import MODEST_SPEED, machine_speed
 from gops_solver.solver.stakes import MAX_STAKES, Stakes, after_round, lead_limit, purse_key
 from gops_solver.support.machine import job_count, usable_memory
 from gops_solver.support.progress import Progress
@@ -68,9 +69,17 @@ def bytes_to_keep(plan: Plan) -> float:
     return sum(_layer_bytes(plan))
 
 
-def seconds_to_solve(plan: Plan, jobs: int | None) -> float:
-    cores = job_count(jobs)
+def _reference_seconds(plan: Plan, cores: int) -> float:
     return sum(layer_cost(plan, k).core_seconds / min(cores, len(cuts)) for k, cuts in _cuts(plan).items())
+
+
+def seconds_to_solve(plan: Plan, jobs: int | None) -> float:
+    return _reference_seconds(plan, job_count(jobs)) / machine_speed()
+
+
+def seconds_on_a_modest_core(plan: Plan) -> float:
+    """For a choice that must be the same on every machine."""
+    return _reference_seconds(plan, cores=1) / MODEST_SPEED
 
 
 def jobs_that_fit(plan: Plan, jobs: int | None) -> int:

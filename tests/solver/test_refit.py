@@ -20,7 +20,7 @@ def test_the_fit_finds_the_constants_that_made_its_figures():
 
     solved = map(refit.solved_game, [gops.Rules(5), gops.Rules(6, "win"), gops.Rules(5, "win", "carry")])
     games = [list(map(as_the_model_has_it, game)) for game in solved]
-    assert refit.fitted_model(games) == pytest.approx(truth, rel=0.01)
+    assert refit.fitted_model(games, fit_curve=True) == pytest.approx(truth, rel=0.01)
 
 
 def test_a_trimmed_table_gives_the_figures_of_its_layers(tmp_path):
@@ -35,5 +35,5 @@ def test_the_report_names_the_constants_that_it_did_not_measure(capsys):
     refit.main(["win-5", "--hands", "3"])
     report = capsys.readouterr().out
     unmeasured = [line.split("=")[0].strip() for line in report.splitlines() if "as it was" in line]
-    assert unmeasured == ["points_game_ns", "points_cell_ns", "halfway_cards_with_pot"]
+    assert unmeasured == ["points_cell_ns", "halfway_cards", "halfway_cards_with_pot", "falloff"]
     assert "win-13, 3 cards a hand" in report

@@ -27,7 +27,7 @@ from gops_solver.tablebase.cache import CachePath, table_folder
 from gops_solver.tablebase.estimate import command_for_whole_table
 from gops_solver.tablebase.manifest import read_manifest, solve_command
 from gops_solver.tablebase.sources import ample_limit
-from gops_solver.tablebase.subgame import seconds_to_solve
+from gops_solver.tablebase.subgame import seconds_on_a_modest_core
 from gops_solver.tablebase.table import Table
 
 MAX_SAMPLES = 10_000
@@ -135,12 +135,12 @@ def _sample_positions(rules: Rules, lowest_layer: int, samples: int, rng: random
 
 
 def _affordable(positions: Sequence[Position], rules: Rules, max_seconds: float) -> list[Position]:
-    """Each position in turn that still fits in the time. It goes by one core, so that a seed means one audit."""
+    """Each position in turn that still fits in the time. It goes by a modest core, so that a seed means one audit."""
     chosen = []
     left = max_seconds
     cheapest = float("inf")
     for position in positions:
-        seconds = _SETUP_SECONDS + seconds_to_solve(plan_for(rules, position), jobs=1)
+        seconds = _SETUP_SECONDS + seconds_on_a_modest_core(plan_for(rules, position))
         cheapest = min(cheapest, seconds)
         if seconds <= left:
             chosen.append(position)
