@@ -17,6 +17,17 @@ def test_habits_add_up_to_the_mistakes(tmp_path):
     assert not found.approximate
 
 
+def test_a_habit_goes_by_the_size_of_the_stake_and_takes_two_bids(tmp_path):
+    carried = gops.Record(gops.Rules(3, ties="carry"), ("me", "them"), (3, 1, 2), ((3, 1, 2), (3, 2, 1)))
+    rules = gops.Rules(order="listed", prize_deck=[-9, 1, 2])
+    vulture = gops.Record(rules, ("me", "them"), (-9, 1, 2), ((1, 2, 3), (3, 1, 2)))
+    for game, prizes, size in (carried, (3,), 4), (vulture, (-9,), 9):
+        review = gops.review(game, tmp_path)
+        worst = gops.habits([review, review]).costliest[0]
+        assert (worst.prizes, worst.stakes, worst.direction, worst.bids) == (prizes, (size, size), "too low", 2)
+    assert gops.habits([review]).costliest == ()
+
+
 def test_a_trend_takes_two_games(tmp_path):
     assert gops.habits([]) == gops.Habits(None, (), approximate=False)
     assert gops.habits([gops.review(CARELESS, tmp_path)]).trend is None

@@ -4,19 +4,19 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 from gops_solver.analysis.review.grading import ReviewedRound
 from gops_solver.analysis.review.one_game import Review
-from gops_solver.game.cards import Cards
-from gops_solver.game.position import require_showing
+from gops_solver.game.prizes import Prizes
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError
 from gops_solver.support.statistics import Average, average, sums_of
 
 Direction = Literal["too high", "too low", "between"]
 
-_PRIZE_BANDS = 3  # low, middle and high prizes
+_BANDS = 3  # small, middling and large stakes
+_LEAST_BIDS_A_HABIT = 2
 _LEAST_GAMES_A_HALF = 3  # fewer are too often alike by chance, and would then seem to have no scatter
 _PARTS_OF_A_POINT = 10**9  # averages are taken of whole numbers
 
@@ -33,23 +33,28 @@ class Trend:
 
 @dataclass(frozen=True)
 class Habit:
-    """Bids for these prizes that lay above every card of the equilibrium's mix, below every one, or between them."""
+    """Bids on like stakes that lay above every card of the equilibrium's mix, below every one, or between them."""
 
-    prizes: Cards
+    prizes: Prizes
+    """The third of the deck, by size, that the stakes were like. A stake beyond every prize goes with the largest."""
     direction: Direction
     bids: int
     cost_a_game: float
     worst: ReviewedRound
+    stakes: tuple[int, int]
+    """The smallest and the largest stake of these bids: prize and pot together, without a sign."""
 
 
 @dataclass(frozen=True)
 class Habits:
     trend: Trend | None
-    """It takes two games."""
+    """The means take two games, and any verdict but "unclear" takes `GAMES_FOR_A_TREND`."""
     costliest: tuple[Habit, ...]
-    """The costliest first. Together they are all the mistakes."""
+    """The costliest first. A mistake that was made once is in none."""
     approximate: bool
     """Whether any of the reviews is."""
+
+    GAMES_FOR_A_TREND: ClassVar[int] = 2 * _LEAST_GAMES_A_HALF
 
 
 def habits(reviews: Iterable[Review]) -> Habits:
@@ -90,18 +95,21 @@ def _trend(reviews: Sequence[Review]) -> Trend:
 
 
 def _by_cost(reviews: Sequence[Review]) -> tuple[Habit, ...]:
-    mistakes_by_kind: dict[tuple[Cards, Direction], list[ReviewedRound]] = defaultdict(list)
+    mistakes_by_kind: dict[tuple[Prizes, Direction], list[ReviewedRound]] = defaultdict(list)
     for review in reviews:
         for played in review.rounds:
             if played.my_cost:
-                band = _band_of(require_showing(played.position), review.rules)
+                band = _band_of(played.position.stake, review.rules)
                 mistakes_by_kind[band, _direction(played)].append(played)
 
     found = []
     for (band, direction), mistakes in mistakes_by_kind.items():
+        if len(mistakes) < _LEAST_BIDS_A_HABIT:
+            continue
+        sizes = [abs(played.position.stake) for played in mistakes]
         cost = sum(played.my_cost for played in mistakes)
         worst = max(mistakes, key=lambda played: played.my_cost)
-        found.append(Habit(band, direction, len(mistakes), cost / len(reviews), worst))
+        found.append(Habit(band, direction, len(mistakes), cost / len(reviews), worst, (min(sizes), max(sizes))))
     return tuple(sorted(found, key=lambda habit: -habit.cost_a_game))
 
 
@@ -110,11 +118,15 @@ def _mean_mistakes(reviews: Sequence[Review]) -> Average:
     return average(sums_of((mistakes, 1) for mistakes in in_parts), _PARTS_OF_A_POINT)
 
 
-def _band_of(prize: int, rules: Rules) -> Cards:
-    def band_number(card: int) -> int:
-        return (card - 1) * _PRIZE_BANDS // rules.cards
+def _band_of(stake: int, rules: Rules) -> Prizes:
+    """The higher bid gains a stake's size whatever its sign, so only the size counts."""
+    sizes = sorted(map(abs, rules.prizes))
 
-    return tuple(card for card in rules.deck if band_number(card) == band_number(prize))
+    def band_number(amount: int) -> int:
+        smaller = sum(size < min(abs(amount), sizes[-1]) for size in sizes)
+        return smaller * _BANDS // rules.cards
+
+    return tuple(prize for prize in rules.prizes if band_number(prize) == band_number(stake))
 
 
 def _direction(played: ReviewedRound) -> Direction:
