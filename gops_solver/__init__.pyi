@@ -20,6 +20,9 @@ from .analysis.matches.tournament import Standing as Standing
 from .analysis.matches.tournament import TournamentResult as TournamentResult
 from .analysis.matches.tournament import tournament as tournament
 from .analysis.matches.tournament_files import write_tournament as write_tournament
+from .analysis.outlook import Outlook as Outlook
+from .analysis.outlook import UnrealPosition as UnrealPosition
+from .analysis.outlook import outlook as outlook
 from .analysis.report.pages import Report as Report
 from .analysis.report.pages import report as report
 from .analysis.report.pages import write_reports as write_reports
@@ -51,15 +54,21 @@ from .formats.records.entries import record_of_cards as record_of_cards
 from .formats.records.files import GameFile as GameFile
 from .formats.records.files import read_records as read_records
 from .formats.records.files import write_records as write_records
+from .formats.records.jsonl import record_line as record_line
+from .game.cards import parse_cards as parse_cards
 from .game.following import FollowedGame as FollowedGame
 from .game.games import Batch as Batch
 from .game.games import Games as Games
+from .game.position import LeadNeeded as LeadNeeded
 from .game.position import Position as Position
 from .game.position import parse_position as parse_position
+from .game.prizes import parse_prizes as parse_prizes
 from .game.record import Record as Record
 from .game.record import record_of as record_of
 from .game.referee import Game as Game
 from .game.rules import Rules as Rules
+from .game.rules import can_show as can_show
+from .game.rules import written_rules as written_rules
 from .game.view import Round as Round
 from .game.view import View as View
 from .players.user.functions import batched as batched
@@ -78,6 +87,7 @@ from .tablebase.cache import CachedTable as CachedTable
 from .tablebase.cache import list_tables as list_tables
 from .tablebase.cache import remove_table as remove_table
 from .tablebase.estimate import Estimate as Estimate
+from .tablebase.manifest import table_name as table_name
 from .tablebase.probe import Tablebase as Tablebase
 from .tablebase.solve import Solution as Solution
 
