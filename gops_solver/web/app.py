@@ -15,9 +15,8 @@ from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from gops_solver.game.position import LeadNeeded
-from gops_solver.game.rules import written_rules
-from gops_solver.support.errors import DamagedTable, GopsError, InputError, quoted
+import gops_solver as gops
+from gops_solver.support.errors import quoted
 from gops_solver.support.remedies import Command
 from gops_solver.tablebase.cache import CachePath, cache_folder
 from gops_solver.web import following, play, reviewing, status, study
@@ -34,24 +33,27 @@ _PLAINER_FAULTS = {"extra_forbidden": "No such parameter", "int_parsing": "Give 
 def _parameter_faults(error: RequestValidationError) -> str:
     faults = []
     for fault in error.errors()[:_FAULTS_LISTED]:
-        problem = _PLAINER_FAULTS.get(fault["type"], fault["msg"])
+        problem = _PLAINER_FAULTS.get(fault["type"], fault["msg"].removeprefix("Value error, ").rstrip("."))
         faults.append(f"{quoted(fault['loc'][-1])}: {problem}.")
     return f"Check the parameters. {' '.join(faults)}"
 
 
-def _how_to_mend(error: DamagedTable) -> dict[str, Any]:
+def _how_to_mend(error: gops.DamagedTable) -> dict[str, Any]:
     """Where the remedy is a plain solve, the page has a button for it. The table may be that of a larger deck."""
     match getattr(error.remedy, "parts", ()):
         case [Command(name="solve", options=[], rules=rules)]:
-            return {"mend": written_rules(rules), "cause": worded(error.cause)}
+            return {"mend": gops.written_rules(rules), "cause": worded(error.cause)}
     return {}
 
 
 def _refusal(request: Request, error: Exception) -> Refusal:
     match error:
-        case LeadNeeded():
+        case gops.LeadNeeded():
             return Refusal(400, "bad-input", error.message, needs="lead")
-        case InputError():
+        case gops.UnclearLog():
+            question = {"cause": worded(error.cause), "option": error.option, "choices": error.choices}
+            return Refusal(400, "bad-input", error.message, question=question | {"roles": error.roles})
+        case gops.InputError():
             return Refusal.of(error)
         case RequestValidationError():
             return Refusal(400, "bad-input", _parameter_faults(error))
@@ -60,7 +62,7 @@ def _refusal(request: Request, error: Exception) -> Refusal:
             return Refusal(error.status_code, "no-route", f"{error.detail}: {asked}. Check the address and method.")
         case ClientDisconnect():
             return Refusal(400, "bad-input", "The request was broken off. Send it again.")
-        case DamagedTable():
+        case gops.DamagedTable():
             return Refusal(500, "failed", worded(error), **_how_to_mend(error))
         case MemoryError():
             return Refusal(500, "failed", "The server is out of memory. Close other programs, or use fewer cards.")
@@ -74,8 +76,11 @@ async def _explain(request: Request, error: Exception) -> Response:
     return Response(json.dumps(document), refusal.status, getattr(error, "headers", None), "application/json")
 
 
-def create_app(cache: CachePath = None, host: str = "127.0.0.1") -> ASGIApp:
-    """The solver starts to compile at once, in the background. `host` is the address that the server listens on."""
+def create_app(cache: CachePath = None, host: str = "127.0.0.1", secret: str | None = None) -> ASGIApp:
+    """The solver starts to compile at once, in the background. `host` is the address that the server listens on.
+
+    With a `secret`, it serves only those who have that.
+    """
     engine = Engine(cache_folder(cache))
 
     @asynccontextmanager
@@ -85,7 +90,7 @@ def create_app(cache: CachePath = None, host: str = "127.0.0.1") -> ASGIApp:
 
     # No documentation pages: they load their scripts from outside.
     app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=lifespan)
-    for kind in (GopsError, RequestValidationError, HTTPException, ClientDisconnect, MemoryError, OSError):
+    for kind in (gops.GopsError, RequestValidationError, HTTPException, ClientDisconnect, MemoryError, OSError):
         app.add_exception_handler(kind, _explain)
     for routes in (study, reviewing, play, status):
         routes.add_routes(app, engine)
@@ -99,4 +104,4 @@ def create_app(cache: CachePath = None, host: str = "127.0.0.1") -> ASGIApp:
     for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=_STATIC))
-    return Guard(app, host)
+    return Guard(app, host, secret)

@@ -1,16 +1,18 @@
+import json
 import re
 import signal
 import socket
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import httpx
 import pytest
 from fastapi.testclient import TestClient
 
-from gops_solver.game.rules import Rules
-from gops_solver.tablebase.solve import solve
+from gops_solver import Rules, solve
+from gops_solver.cli.serve import serve
 from gops_solver.web import app, limits
 
 
@@ -45,13 +47,33 @@ def test_a_link_from_another_site_opens_the_page_but_a_foreign_host_does_not(cli
     assert client.get("/", headers={"host": "other.example"}).status_code == 403
 
 
-@pytest.mark.parametrize(
-    ("listening", "host", "status"),
-    [("0.0.0.0", "192.0.2.1:80", 200), ("0.0.0.0", "other.example", 403), ("Desk.example", "desk.example:80", 200)],
-)
-def test_another_host_option_admits_its_own_names_only(compiling, tmp_path, listening, host, status):
-    with TestClient(app.create_app(tmp_path, listening)) as client:
-        assert client.get("/", headers={"host": host}).status_code == status
+def test_with_a_secret_only_its_link_its_cookie_and_its_token_are_served(compiling, tmp_path):
+    with TestClient(app.create_app(tmp_path, "0.0.0.0", "sesame"), base_url="http://localhost:8013") as client:
+        wrong = [{}, {"authorization": "Bearer sesam"}, {"authorization": "Basic sesame"}, {"cookie": "gops-8013="}]
+        paths = "/", "/?secret=", "/?secret=sésame", "/static/js/main.js", "/nowhere", "/api/status?secret=sesame"
+        for headers, path in product(wrong, paths):
+            answer = client.get(path, headers=headers)
+            assert (answer.status_code, answer.json()["code"]) == (401, "locked")
+            assert "sesame" not in f"{answer.headers} {answer.text}"
+        assert client.post("/api/solve?cards=3").status_code == 401
+        assert client.get("/api/status", headers={"authorization": "Bearer sesame"}).json()["solve"] is None
+
+        assert "HttpOnly" in client.get("/?secret=sesame").headers["set-cookie"]
+        assert client.post("/api/games?opponent=random").status_code == 201
+        assert client.post("/api/solve?cards=3", headers={"origin": "http://other.example"}).status_code == 403
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_beyond_loopback_the_command_prints_a_new_secret_link(monkeypatch, capsys, as_json):
+    secrets = []
+    monkeypatch.setattr("gops_solver.web.server.run", lambda listener, host, cache, secret: secrets.append(secret))
+    for _ in range(2):
+        serve(port=0, host="0.0.0.0", as_json=as_json)
+        printed = capsys.readouterr().out
+        address = json.loads(printed)["url"] if as_json else printed.split()[1]
+        assert re.fullmatch(rf"http://(?!0\.0\.0\.0)[\w.]+:\d+/\?secret={secrets[-1]}", address)
+        assert ("█" in printed) != as_json
+    assert secrets[0] != secrets[1]
 
 
 @pytest.mark.parametrize("path", ["/", "/static/js/main.js", "/api/status", "/nowhere"])
