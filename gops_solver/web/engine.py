@@ -14,14 +14,11 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar, get_args
+from typing import TypeVar
 
 from starlette.requests import ClientDisconnect, Request
 
 import gops_solver as gops
-from gops_solver.game.position import first_position
-from gops_solver.game.rules import Objective, Rules, written_rules
-from gops_solver.support.errors import DamagedTable, NotSolved
 from gops_solver.support.remedies import Phrase
 from gops_solver.tablebase.approximated import first_quick_round
 from gops_solver.web import limits
@@ -38,22 +35,22 @@ _POLL_SECONDS = 0.2  # between looks at whether the client is still there
 
 def _compile_answers() -> None:
     """All that a game with the approximation needs for its first rounds. It is a small part of the compiling."""
-    rules = Rules(3, "win")
+    rules = gops.Rules(3, "win")
     with TemporaryDirectory(prefix="gops-", ignore_cleanup_errors=True) as folder:
         gops.estimate(rules, folder)
-        gops.Tablebase(rules, folder).strategy(first_position(rules, 1))
+        gops.Tablebase(rules, folder).strategy(gops.parse_position(rules, showing="1"))
 
 
 def _compile_solver() -> None:
     """Take every path once, on a tiny game, so that no later request has to wait for the compiler."""
     with TemporaryDirectory(prefix="gops-", ignore_cleanup_errors=True) as folder:
-        for objective in get_args(Objective):
-            tablebase = gops.Tablebase(Rules(3, objective), folder)
+        for objective in "points", "win":
+            tablebase = gops.Tablebase(gops.Rules(3, objective), folder)
             tablebase.require()
             tablebase.opening()
 
 
-def _not_solved(rules: Rules, cache: Path) -> Refusal:
+def _not_solved(rules: gops.Rules, cache: Path) -> Refusal:
     from gops_solver.tablebase.estimate import command_for_whole_table  # it loads the solver, which is slow
 
     message = Phrase(
@@ -62,7 +59,7 @@ def _not_solved(rules: Rules, cache: Path) -> Refusal:
         rules,
         command_for_whole_table(rules, cache),
     )
-    return Refusal(409, "not-solved", message, rules=written_rules(rules), endgame_round=first_quick_round(rules))
+    return Refusal(409, "not-solved", message, rules=gops.written_rules(rules), endgame_round=first_quick_round(rules))
 
 
 class _Turn(threading.local):
@@ -78,7 +75,7 @@ class Engine:
         self._worker = ThreadPoolExecutor(1)
         self._readers = ThreadPoolExecutor(_READERS)
         self._tablebase = lru_cache(_OPEN_TABLEBASES)(self._open)
-        self._stored: set[Rules] = set()
+        self._stored: set[gops.Rules] = set()
         self._waiting = 0
         self._turn = _Turn()
         # Should either fail, so will the first request that needs the solver, and that one can say why.
@@ -101,17 +98,17 @@ class Engine:
         """The progress callback for a question's solves: it stops those that are late, or that nobody waits for."""
         turn = self._turn
         if turn.dropped and (turn.dropped.is_set() or time.monotonic() > turn.deadline):
-            raise NotSolved("The request ran out of time.")
+            raise gops.NotSolved("The request ran out of time.")
 
-    async def read(self, request: Request, rules: Rules, question: Question[Answer]) -> Answer:
+    async def read(self, request: Request, rules: gops.Rules, question: Question[Answer]) -> Answer:
         """For a question that a stored table answers at once. Without one it is `work`."""
         if rules in self._stored:
-            with suppress(NotSolved):
+            with suppress(gops.NotSolved):
                 asked = self._readers.submit(question, self._tablebase(rules), 0)
                 return await asyncio.wrap_future(asked)
         return await self.work(request, rules, question)
 
-    async def work(self, request: Request, rules: Rules, question: Question[Answer]) -> Answer:
+    async def work(self, request: Request, rules: gops.Rules, question: Question[Answer]) -> Answer:
         """For a question that may take seconds. It waits its turn, and is dropped if the client leaves."""
         if self._waiting >= limits.MAX_WAITING:
             raise Refusal(429, "busy", f"{self._waiting} requests are waiting for the solver. Try again in a moment.")
@@ -125,25 +122,29 @@ class Engine:
                     return answer.result()
                 if await request.is_disconnected():
                     raise ClientDisconnect
-        except NotSolved as error:
-            raise _not_solved(rules, self.cache) from error
         finally:
             self._waiting -= 1
             answer.cancel()
             dropped.set()
 
-    def _answer(self, rules: Rules, question: Question[Answer], dropped: threading.Event) -> Answer:
+    def _answer(self, rules: gops.Rules, question: Question[Answer], dropped: threading.Event) -> Answer:
         self._turn.dropped = dropped
         self._turn.deadline = time.monotonic() + limits.DEADLINE_SECONDS
         tablebase = self._tablebase(rules)
-        answer = question(tablebase, limits.REQUEST_SECONDS)
+        try:
+            answer = question(tablebase, limits.REQUEST_SECONDS)
+        except gops.UnrealPosition as error:
+            message = f"{error} Enter that, or solve this one with `gops strategy` in a terminal."
+            raise Refusal(409, "unreal", message) from error
+        except gops.NotSolved as error:
+            raise _not_solved(rules, self.cache) from error
         if is_stored(tablebase):
             self._stored.add(rules)
         else:
             self._stored.discard(rules)
         return answer
 
-    def _open(self, rules: Rules) -> "gops.Tablebase":
+    def _open(self, rules: gops.Rules) -> "gops.Tablebase":
         return gops.Tablebase(rules, self.cache, progress=self.heed)
 
 
@@ -151,5 +152,5 @@ def is_stored(tablebase: "gops.Tablebase") -> bool:
     """A damaged table counts as missing, since a solve is the remedy for both."""
     try:
         return tablebase.stored
-    except DamagedTable:
+    except gops.DamagedTable:
         return False

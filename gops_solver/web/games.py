@@ -3,16 +3,12 @@
 import secrets
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import SystemRandom
 from typing import Any
 
-from gops_solver.formats.records.jsonl import record_line
+import gops_solver as gops
 from gops_solver.game.chance import draw
-from gops_solver.game.record import record_of
-from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules, written_rules
 from gops_solver.players.player import Bot, Player
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
@@ -31,21 +27,30 @@ class Opponent:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-def play_round(game: Game, bids: Sequence[int]) -> dict[str, Any]:
-    """Play it, and give its entry in a game's `history`."""
-    gains = game.play(bids)
-    return game.history[-1]._asdict() | {"gains": gains, "pot": game.pot}
+def written_game(record: gops.Record, position: gops.Position | None) -> dict[str, Any]:
+    """The fields that a game played here shares with one that is followed."""
+    replay = gops.Game(record.rules, record.prizes)
+    history = []
+    for prize, *bids in zip(record.prizes, *record.bids, strict=True):
+        gains = replay.play(bids)
+        history.append({"prize": prize, "bids": bids, "gains": gains, "pot": replay.pot})
+    return {
+        "rules": gops.written_rules(record.rules),
+        "position": None if record.finished else vars(position),
+        "scores": record.scores,
+        "history": history,
+        "record": gops.record_line(record),
+    }
 
 
 class OpenGame:
-    def __init__(self, rules: Rules, opponent: Opponent, series: str | None) -> None:
+    def __init__(self, rules: gops.Rules, opponent: Opponent, series: str | None) -> None:
         self.id = secrets.token_urlsafe(_ID_BYTES)
         self.series = series or self.id
         """The id of the first game, which its rematches share."""
         self.rules = rules
         self.opponent = opponent
-        self._game = Game(rules, seed=_CHANCE)
-        self._history: list[dict[str, Any]] = []
+        self._game = gops.Game(rules, seed=_CHANCE)
         self.document = self._public()
         """What the person may know. It is replaced whole after each round, so reading it needs no lock."""
 
@@ -60,22 +65,15 @@ class OpenGame:
             if round_number != current:
                 raise Refusal(409, "stale", f"The game is in round {current}, not {round_number}. Load it again.")
             theirs = draw(opponent.bot(game.view(_OPPONENT)), _CHANCE.random())
-            self._history.append(play_round(game, [card, theirs]))
+            game.play([card, theirs])
             self.document = self._public()
 
     def _public(self) -> dict[str, Any]:
         game = self._game
-        record = record_of(game, ["you", self.opponent.player.name])
-        return {
-            "id": self.id,
-            "series": self.series,
-            "rules": written_rules(self.rules),
-            "opponent": record.players[_OPPONENT],
-            "position": None if game.over else vars(game.view(_PERSON).position),
-            "scores": game.scores,
-            "history": list(self._history),
-            "record": record_line(record),
-        }
+        name = self.opponent.player.name
+        record = gops.record_of(game, ["you", name])
+        position = None if game.over else game.view(_PERSON).position
+        return {"id": self.id, "series": self.series, "opponent": name} | written_game(record, position)
 
 
 class Games:
@@ -84,7 +82,7 @@ class Games:
     def __init__(self) -> None:
         self._open: OrderedDict[str, OpenGame] = OrderedDict()
 
-    def start(self, rules: Rules, opponent: Opponent, series: str | None = None) -> OpenGame:
+    def start(self, rules: gops.Rules, opponent: Opponent, series: str | None = None) -> OpenGame:
         game = OpenGame(rules, opponent, series)
         self._open[game.id] = game
         if len(self._open) > limits.MAX_GAMES:

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from gops_solver.support.errors import InputError
+from gops_solver import InputError
 
-MAX_CARDS = 13  # a real suit; for more, even the estimate of a solve can take half a minute
+MAX_CARDS = 15  # as in Hols der Geier; for more, even the estimate of a solve can take half a minute
 MAX_UPLOAD_BYTES = 1_000_000
 MAX_GAMES = 200
 MAX_WAITING = 32
+MAX_FAULTS_LISTED = 5  # of an upload's games
 MAX_COMPARED_GAMES = 200  # the latest of a file, for a player's habits
 
 REQUEST_SECONDS = 5.0

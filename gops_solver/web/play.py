@@ -8,12 +8,9 @@ from fastapi import FastAPI, Query, Request
 from starlette.concurrency import run_in_threadpool
 
 import gops_solver as gops
-from gops_solver.game.cards import parse_card
-from gops_solver.game.rules import Rules
 from gops_solver.players.player import SOLVING_GAME, Player
 from gops_solver.players.registry import BUILT_INS, load_built_in
 from gops_solver.players.tables import uploaded_table
-from gops_solver.support.errors import InputError
 from gops_solver.web.engine import Answer, Engine
 from gops_solver.web.games import Games, Opponent
 from gops_solver.web.queries import BidQuery, GameQuery, upload
@@ -25,10 +22,10 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     games = Games()
 
     @lru_cache(_KEPT_PLAYERS)  # games share a player, and with it the open files of its table
-    def built_in(name: str, rules: Rules) -> Player:
+    def built_in(name: str, rules: gops.Rules) -> Player:
         return load_built_in(name, rules, engine.cache)
 
-    async def built_in_opponent(request: Request, name: str, rules: Rules) -> Opponent:
+    async def built_in_opponent(request: Request, name: str, rules: gops.Rules) -> Opponent:
         entry = BUILT_INS.get(name.partition(":")[0])
         if entry and entry.has_aim:  # loading it imports the solver, which must not hold up other requests
             player = await engine.work(request, rules, lambda tablebase, seconds: built_in(name, rules))
@@ -36,7 +33,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
             player = built_in(name, rules)
         return Opponent(player, await with_its_table(request, player, rules, player.start))
 
-    async def with_its_table(request: Request, player: Player, rules: Rules, act: Callable[[], Answer]) -> Answer:
+    async def with_its_table(request: Request, player: Player, rules: gops.Rules, act: Callable[[], Answer]) -> Answer:
         """Left to itself, a player would spend minutes on a table that is missing. Heuristics never wait."""
 
         def when_stored(tablebase: "gops.Tablebase", seconds: float) -> Answer:
@@ -58,7 +55,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
             player = await run_in_threadpool(uploaded_table, await upload(request), query.table, rules)
             opponent = Opponent(player, player.start())
         else:
-            raise InputError("A game has one opponent. Give either `opponent` or `table`.")
+            raise gops.InputError("A game has one opponent. Give either `opponent` or `table`.")
         return games.start(rules, opponent).document
 
     @app.get("/api/games/{game_id}")
@@ -68,8 +65,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     @app.post("/api/games/{game_id}/bids")
     async def bid(request: Request, game_id: str, query: Annotated[BidQuery, Query()]) -> dict[str, Any]:
         game = games.find(game_id)
-        card = parse_card(query.card)
-        await with_its_table(request, game.opponent.player, game.rules, lambda: game.bid(query.round, card))
+        await with_its_table(request, game.opponent.player, game.rules, lambda: game.bid(query.round, query.card))
         return game.document
 
     @app.post("/api/games/{game_id}/rematch", status_code=201)

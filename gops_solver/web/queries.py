@@ -1,15 +1,21 @@
 """What requests carry: parameters in the query, named as on the command line, and a file as the body."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from starlette.requests import Request
 
 import gops_solver as gops
+from gops_solver.game.cards import parse_card
 from gops_solver.game.record import MAX_NAME
-from gops_solver.game.rules import Objective, Order, Rules, Ties
-from gops_solver.support.errors import InputError
+from gops_solver.game.rules import GameName, Objective, Order, Ties
 from gops_solver.support.quantities import size_text
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
+
+Card = Annotated[int, BeforeValidator(parse_card)]
+Points = Annotated[int, BeforeValidator(lambda text: text.replace("−", "-"))]  # the page's own figures have that minus
 
 
 class Query(BaseModel):
@@ -17,14 +23,22 @@ class Query(BaseModel):
 
 
 class RulesQuery(Query):
-    cards: int = Rules.cards
-    objective: Objective = Rules.objective
-    ties: Ties = Rules.ties
-    order: Order = Rules.order
+    game_name: GameName | None = Field(None, alias="rules")
+    cards: int | None = None
+    objective: Objective | None = None
+    ties: Ties | None = None
+    order: Order | None = None
+    prize_deck: str | None = None
 
-    def rules(self) -> Rules:
-        check_deck(self.cards)
-        return Rules(self.cards, self.objective, self.ties, self.order)
+    def given_rules(self) -> dict[str, Any]:
+        given = self.model_dump(include={"cards", "objective", "ties", "order"}, exclude_none=True)
+        return given if self.prize_deck is None else given | {"prize_deck": gops.parse_prizes(self.prize_deck)}
+
+    def rules(self) -> gops.Rules:
+        given = self.given_rules()
+        rules = gops.Rules.named(self.game_name, **given) if self.game_name else gops.Rules(**given)
+        check_deck(rules.cards)
+        return rules
 
 
 class PositionQuery(RulesQuery):
@@ -32,10 +46,10 @@ class PositionQuery(RulesQuery):
     theirs: str | None = None
     prizes: str | None = None
     showing: str | None = None
-    lead: int | None = None
-    pot: int | None = None
+    lead: Points | None = None
+    pot: Points | None = None
 
-    def position(self, rules: Rules) -> "gops.Position":
+    def position(self, rules: gops.Rules) -> gops.Position:
         typed = self.model_dump(include={"mine", "theirs", "prizes", "showing", "lead", "pot"})
         return gops.parse_position(rules, **typed)
 
@@ -45,8 +59,8 @@ class AdviceQuery(PositionQuery):
 
 
 class StepQuery(PositionQuery):
-    my_bid: str
-    their_bid: str
+    my_bid: Card
+    their_bid: Card
 
 
 class OpeningQuery(RulesQuery):
@@ -61,7 +75,7 @@ class GameQuery(RulesQuery):
 
 class BidQuery(Query):
     round: int
-    card: str
+    card: Card
 
 
 class FollowQuery(RulesQuery):
@@ -72,11 +86,27 @@ class FollowQuery(RulesQuery):
     theirs: str = ""
 
 
-class ChosenGameQuery(Query):
+class ChosenGameQuery(RulesQuery):
+    """The aim is the one to judge by. The other rules, `column` and `from_zero` say what a log does not."""
+
     game: int | None = None
     seat: int = Field(1, ge=1, le=2)
-    objective: Objective | None = None
     approximate: bool = False
+    column: list[str] = Field([])
+    from_zero: Literal["all", "bids"] | None = None
+
+    def file(self, data: bytes) -> "gops.GameFile":
+        stated = self.given_rules()
+        if self.game_name:
+            named = self.rules()
+            stated |= {rule: value for rule, value in gops.written_rules(named).items() if rule != "order"}
+        stated.pop("objective", None)
+        columns = {role: heading for role, _, heading in (text.partition("=") for text in self.column)}
+        return gops.GameFile(data, columns=columns, from_zero=self.from_zero, **stated)
+
+    def judged_by(self, record: gops.Record) -> gops.Rules:
+        aim = self.rules().objective if self.game_name else self.objective
+        return replace(record.rules, objective=aim or record.rules.objective)
 
 
 class ReviewQuery(ChosenGameQuery):
@@ -84,8 +114,8 @@ class ReviewQuery(ChosenGameQuery):
 
 
 def check_deck(cards: int) -> None:
-    if not 1 <= cards <= limits.MAX_CARDS:
-        raise InputError(f"The page takes decks of 1 to {limits.MAX_CARDS} cards. Use the command line for more.")
+    if cards > limits.MAX_CARDS:
+        raise gops.InputError(f"The page takes decks of 1 to {limits.MAX_CARDS} cards. Use the command line for more.")
 
 
 async def upload(request: Request) -> bytes:

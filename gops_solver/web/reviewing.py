@@ -1,8 +1,7 @@
 """The routes for reviewing an uploaded game, and a player's habits over the games beside it."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any
 
@@ -11,41 +10,60 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 import gops_solver as gops
-from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules, check_open_bids, written_rules
-from gops_solver.support.errors import InputError
 from gops_solver.web import limits
 from gops_solver.web.engine import Engine
 from gops_solver.web.limits import Refusal
 from gops_solver.web.queries import ChosenGameQuery, ReviewQuery, check_deck, upload
+from gops_solver.web.wording import worded
 
 
-async def _uploaded_records(request: Request) -> list[Record]:
-    data = await upload(request)
-    return await run_in_threadpool(gops.GameFile(bytes(data)).records)
+class _Upload:
+    """The games of a file by their numbers, and the one that is asked for: by default the last that is legal."""
+
+    def __init__(self, data: bytes, query: ChosenGameQuery) -> None:
+        self._file = query.file(data)
+        self.records: dict[int, gops.Record] = {}
+        self._faults: dict[int, gops.FaultyGame] = {}
+        for number, (_, game) in enumerate(self._file, 1):
+            if isinstance(game, gops.Record):
+                self.records[number] = game
+            else:
+                self._faults[number] = game
+        self._count = len(self.records) + len(self._faults)
+        if not self._count:
+            self._file.records()  # its refusal says where to get some
+        self._number = max(self.records, default=self._count) if query.game is None else query.game
+
+    def chosen(self) -> gops.Record:
+        if self._number in self._faults:
+            raise self._faults[self._number]
+        if self._number not in self.records:
+            raise gops.InputError(f"The record has no such game. Choose from 1 to {self._count}.")
+        record = self.records[self._number]
+        self._file.check_rules(record)
+        check_deck(record.rules.cards)
+        if record.rules.hidden_bids:
+            raise gops.InputError("The page is for open bids only, and here they are hidden. Choose another game.")
+        return record
+
+    def contents(self) -> dict[str, Any]:
+        listed = list(self._faults.items())[: limits.MAX_FAULTS_LISTED]
+        return {
+            "game": self._number,
+            "games": self._count,
+            "faulty_games": len(self._faults),
+            "faults": {number: worded(fault) for number, fault in listed},
+            "columns": self._file.columns,
+        }
 
 
-def _chosen_number(records: Sequence[Record], query: ChosenGameQuery) -> int:
-    return len(records) if query.game is None else query.game
-
-
-def _chosen(records: Sequence[Record], query: ChosenGameQuery) -> Record:
-    number = _chosen_number(records, query)
-    if not 1 <= number <= len(records):
-        raise InputError(f"The record has no such game. Choose from 1 to {len(records)}.")
-    record = records[number - 1]
-    check_deck(record.rules.cards)
-    check_open_bids(record.rules, "The page", "Choose a game with open bids.")
-    return record
-
-
-def _judged_by(record: Record, query: ChosenGameQuery) -> Rules:
-    return replace(record.rules, objective=query.objective or record.rules.objective)
+async def _uploaded(request: Request, query: ChosenGameQuery) -> _Upload:
+    return await run_in_threadpool(_Upload, await upload(request), query)
 
 
 def _reviewed(
     engine: Engine,
-    record: Record,
+    record: gops.Record,
     seat: int,
     query: ChosenGameQuery,
     tablebase: "gops.Tablebase",
@@ -55,7 +73,7 @@ def _reviewed(
     return gops.review(
         record,
         engine.cache,
-        objective=query.objective,
+        objective=tablebase.rules.objective,
         seat=seat,
         from_round=from_round,
         approximate=query.approximate,
@@ -65,7 +83,7 @@ def _reviewed(
 
 
 def _review(
-    engine: Engine, record: Record, query: ReviewQuery, tablebase: "gops.Tablebase", seconds: float
+    engine: Engine, record: gops.Record, query: ReviewQuery, tablebase: "gops.Tablebase", seconds: float
 ) -> dict[str, Any]:
     found = _reviewed(engine, record, query.seat - 1, query, tablebase, seconds, query.from_round)
     if found.typical_error is not None:
@@ -75,34 +93,35 @@ def _review(
     return found.as_dict() | {"source": source, "precomputed": source == "precomputed"}
 
 
-def _seats_in_like_games(records: Sequence[Record], chosen: Record, seat: int) -> dict[int, int]:
+def _seats_in_like_games(records: dict[int, gops.Record], chosen: gops.Record, seat: int) -> dict[int, int]:
     """By game number, that player's seat in each finished game of two under the same rules. Only those compare."""
     player = chosen.players[seat]
     seats = {}
-    for number, record in enumerate(records, 1):
+    for number, record in records.items():
         if record.finished and record.rules == chosen.rules and len(record.players) == 2 and player in record.players:
             seats[number] = seat if record.players[seat] == player else 1 - seat
     return dict(list(seats.items())[-limits.MAX_COMPARED_GAMES :])
 
 
-async def _habits(
-    engine: Engine, request: Request, records: Sequence[Record], query: ChosenGameQuery
-) -> dict[str, Any]:
+async def _habits(engine: Engine, request: Request, games: _Upload, query: ChosenGameQuery) -> dict[str, Any]:
     """Each game takes a turn of its own. Together they may outlast a deadline, and a hint should not wait for all."""
-    chosen = _chosen(records, query)
-    rules = _judged_by(chosen, query)
+    chosen = games.chosen()
+    rules = query.judged_by(chosen)
+    seats = _seats_in_like_games(games.records, chosen, query.seat - 1)
     reviews = {}
-    for number, seat in _seats_in_like_games(records, chosen, query.seat - 1).items():
+    for number, seat in seats.items():
         if await request.is_disconnected():
             raise ClientDisconnect
-        question = partial(_reviewed, engine, records[number - 1], seat, query)
+        question = partial(_reviewed, engine, games.records[number], seat, query)
         reviews[number] = await engine.work(request, rules, question)
     found = gops.habits(reviews.values())
     return {
         "player": chosen.players[query.seat - 1],
-        "rules": written_rules(rules),
+        "rules": gops.written_rules(rules),
         "mistakes": {number: review.my_mistakes for number, review in reviews.items()},
+        "seats": {number: seat + 1 for number, seat in seats.items()},
         "trend": asdict(found.trend) if found.trend else None,
+        "games_for_a_trend": found.GAMES_FOR_A_TREND,
         "habits": [asdict(habit) for habit in found.costliest],
         "approximate": found.approximate,
     }
@@ -116,13 +135,13 @@ def _as_ascii_json(document: dict[str, Any]) -> Response:
 def add_routes(app: FastAPI, engine: Engine) -> None:
     @app.post("/api/review")
     async def review(request: Request, query: Annotated[ReviewQuery, Query()]) -> Response:
-        records = await _uploaded_records(request)
-        place = {"game": _chosen_number(records, query), "games": len(records)}
+        games = await _uploaded(request, query)
+        place = games.contents()
         try:
-            record = _chosen(records, query)
+            record = games.chosen()
             place["rounds_played"] = len(record.prizes)
-            found = await engine.work(request, _judged_by(record, query), partial(_review, engine, record, query))
-        except InputError as error:
+            found = await engine.work(request, query.judged_by(record), partial(_review, engine, record, query))
+        except gops.InputError as error:
             # One game that cannot be reviewed should not hide the others in the file.
             refusal = Refusal.of(error)
             refusal.details |= place
@@ -131,5 +150,5 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
 
     @app.post("/api/habits")
     async def habits(request: Request, query: Annotated[ChosenGameQuery, Query()]) -> Response:
-        records = await _uploaded_records(request)
-        return _as_ascii_json(await _habits(engine, request, records, query))
+        games = await _uploaded(request, query)
+        return _as_ascii_json(await _habits(engine, request, games, query))

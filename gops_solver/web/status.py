@@ -1,18 +1,18 @@
 """The routes that say what the server has and is doing, and that start and stop a solve."""
 
 import secrets
-from typing import Annotated, Any, get_args, get_type_hints
+from dataclasses import replace
+from itertools import product
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from fastapi import FastAPI, Query, Request
 from starlette.concurrency import run_in_threadpool
 
 import gops_solver as gops
 from gops_solver.formats.table_formats import PRIZE_FORMATS
-from gops_solver.game.rules import Objective, Rules, Ties, written_rules
+from gops_solver.game.rules import GameName
 from gops_solver.players.registry import BUILT_INS
-from gops_solver.support.errors import InputError
 from gops_solver.tablebase.approximated import has_model
-from gops_solver.tablebase.manifest import table_name
 from gops_solver.web import limits
 from gops_solver.web.engine import Engine
 from gops_solver.web.limits import Refusal
@@ -23,8 +23,15 @@ from gops_solver.web.study import OPENING_FORMATS
 
 def _choices() -> dict[str, Any]:
     """What the page's forms offer, so that a new player, format or rule shows there by itself."""
+    options = {rule: get_args(kind) for rule, kind in get_type_hints(gops.Rules).items() if get_origin(kind) is Literal}
+    games = {name: gops.Rules.named(name) for name in get_args(GameName)}
+    variants = [
+        replace(rules, objective=aim, ties=ties)
+        for rules, aim, ties in product(games.values(), options["objective"], options["ties"])
+    ]
     return {
-        "rules": {rule: get_args(kind) for rule, kind in get_type_hints(Rules).items() if get_args(kind)},
+        "rules": options,
+        "games": {name: gops.written_rules(rules) for name, rules in games.items()},
         "max_cards": limits.MAX_CARDS,
         "max_upload_bytes": limits.MAX_UPLOAD_BYTES,
         "players": [
@@ -32,9 +39,8 @@ def _choices() -> dict[str, Any]:
             for name, entry in BUILT_INS.items()
         ],
         "approximated": [
-            {"rules": written_rules(rules), "table": table_name(rules)}
-            for rules in (Rules(objective=aim, ties=ties) for aim in get_args(Objective) for ties in get_args(Ties))
-            if has_model(rules)
+            {"rules": gops.written_rules(rules), "table": gops.table_name(rules)}
+            for rules in filter(has_model, variants)
         ],
         "table_uploads": list(PRIZE_FORMATS),
         "opening_formats": OPENING_FORMATS,
@@ -46,11 +52,13 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     choices = _choices()
     instance = secrets.token_hex(8)  # by which a page sees that the server was started again
 
-    async def foresee(request: Request, rules: Rules) -> dict[str, Any]:
+    async def foresee(request: Request, rules: gops.Rules) -> dict[str, Any]:
         return await engine.work(request, rules, lambda tablebase, seconds: prospect(tablebase, engine.cache))
 
     @app.get("/api/status")
     async def status() -> dict[str, Any]:
+        if latest:
+            await run_in_threadpool(latest.notice_table)
         solve = latest and latest.document()  # first, so that a solve that is done is among the tables
         tables = await run_in_threadpool(gops.list_tables, engine.cache)
         return {
@@ -71,7 +79,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
         nonlocal latest
         foreseen = await foresee(request, query.rules())
         if foreseen["obstacle"]:
-            raise InputError(foreseen["obstacle"])
+            raise gops.InputError(foreseen["obstacle"])
         if latest and latest.state == "running":
             raise Refusal(409, "busy", f"The game of {latest.rules} is being solved. Wait for it, or cancel it.")
         latest = Solve(query.rules(), engine.cache, foreseen["progress"])

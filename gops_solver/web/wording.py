@@ -8,6 +8,7 @@ _CONTROLS = {
     "objective": ("the aim", 'the aim "{}"'),
     "ties": ("the tie rule", 'the tie rule "{}"'),
     "order": ("the order of the prizes", "{} order"),
+    "prize_deck": ("the list of prizes", "the prizes {}"),
 }
 # The options that the page has no control for, as each fits into the remedies that name it.
 _TERMINAL_ONLY = {

@@ -1,8 +1,7 @@
 import pytest
 
 import gops_solver as gops
-from gops_solver import Record, Rules, review
-from gops_solver.formats.records.jsonl import record_line
+from gops_solver import Record, Rules, record_line, review
 from gops_solver.web import limits
 from gops_solver.web.engine import Engine
 
@@ -62,6 +61,7 @@ def test_habits_follow_the_player_and_add_up_to_the_mistakes(client, tmp_path, m
     cost = review(CARELESS, tmp_path).my_mistakes
     found = habits(client, games)
     assert found["mistakes"] == {"1": cost, "3": cost, "6": 0}
+    assert found["seats"] == {"1": 1, "3": 2, "6": 1}
     assert sum(habit["cost_a_game"] for habit in found["habits"]) == pytest.approx(2 * cost / 3)
     assert [found["habits"][0][field] for field in ("prizes", "direction", "bids")] == [[1], "too high", 2]
     assert habits(client, games, "game=5")["trend"] is None

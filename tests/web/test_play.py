@@ -4,8 +4,7 @@ import sys
 import pytest
 
 import gops_solver as gops
-from gops_solver import Rules
-from gops_solver.game.rules import written_rules
+from gops_solver import Rules, written_rules
 from gops_solver.players.registry import built_ins_for
 from gops_solver.web import limits
 

@@ -5,13 +5,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gops_solver import Record, Rules, review
-from gops_solver.formats.records.jsonl import record_line
+from gops_solver import Record, Rules, record_line, review, solve, written_rules
 from gops_solver.formats.table_files import parse_prize_table
-from gops_solver.tablebase.solve import solve
 from gops_solver.web.study import OPENING_FORMATS
 
 GAME = Record(Rules(6, ties="carry"), ("Ann", "Bob"), (4, 2, 3, 6, 1, 5), ((5, 2, 1, 6, 3, 4), (4, 2, 5, 1, 3, 6)))
+PARAMETERS = "mine prizes showing lead pot ties my_bid table opponent game prize_deck column"
 OF_THREE = Record(Rules(1), ("a", "b", "c"), (1,), ((1,), (1,), (1,)))
 
 
@@ -28,6 +27,13 @@ def test_between_rounds_each_prize_has_its_value(client):
     answer = client.get("/api/position?mine=2,3&theirs=1,3&prizes=2,3&ties=carry&pot=2").json()
     assert answer["value"] == pytest.approx(104 / 33)
     assert np.mean([answer["prize_values"][prize] for prize in "23"]) == pytest.approx(104 / 33)
+
+
+def test_a_repeated_prize_counts_as_often_as_it_can_show(client):
+    answer = client.get("/api/position?prize_deck=-1,4,4,0&mine=1,2,4&theirs=1,2,3&prizes=-1,4,4").json()
+    values = answer["prize_values"]
+    assert answer["value"] == pytest.approx((values["-1"] + 2 * values["4"]) / 3)
+    assert client.get("/api/rules?rules=geier&ties=split").json() == written_rules(Rules.named("geier", ties="split"))
 
 
 def test_a_finished_game_has_its_result(client):
@@ -52,7 +58,7 @@ def test_a_step_settles_the_round_and_turns_up_a_sure_prize(client):
         ("position?mine=1,1&theirs=1,2&prizes=1,2", "more than once"),
         ("position?cards=3&showing=K", "not among the prizes"),
         ("position?cards=3&pot=2", "only when ties carry"),
-        ("position?cards=14", "1 to 13 cards"),
+        ("position?cards=16", "1 to 15 cards"),
         ("position?cards=x", "'cards'"),
         ("position?objective=glory", "'points' or 'win'"),
         ("position?mien=1", "'mien': No such parameter"),
@@ -72,7 +78,7 @@ def test_a_bad_request_names_its_cause(client, path, cause):
 @given(
     st.sampled_from(["GET position", "GET step", "GET opening", "POST games", "POST review"]),
     st.dictionaries(
-        st.sampled_from(["mine", "prizes", "showing", "lead", "pot", "ties", "my_bid", "table", "opponent", "game"]),
+        st.sampled_from(PARAMETERS.split()),
         st.text(max_size=6) | st.integers().map(str) | st.sampled_from(["1", "1-3", "carry", "a.csv", "a.json"]),
         max_size=3,
     ),
@@ -108,6 +114,7 @@ def test_a_review_is_that_of_the_python_api(client, tmp_path):
     answer = client.post("/api/review?seat=2&objective=win", content=record_line(GAME).encode("utf-16")).json()
     expected = review(GAME, tmp_path, seat=1, objective="win").as_dict()
     added = {"game": 1, "games": 1, "rounds_played": 6, "precomputed": False, "source": "table"}
+    added |= {"faulty_games": 0, "faults": {}, "columns": {}}
     assert answer == json.loads(json.dumps(expected)) | added
     assert answer["scores"] == [11, 10]
 

@@ -9,15 +9,32 @@ def link(place, name):
     return place.get_by_role("link", name=name, exact=True)
 
 
-def choose_rules(page, cards, *choices):
-    page.get_by_label("Deck").select_option(str(cards))
+def choose(page, *choices):
     for choice in choices:
         page.get_by_role("radio", name=choice, exact=True).check()
 
 
-def deal(page, cards, *choices):
+def type_over(field, text):
+    """Key by key, in place of what the field holds."""
+    field.click()
+    field.page.keyboard.press("ControlOrMeta+a")
+    field.page.keyboard.type(text)
+
+
+def choose_rules(page, deck, *choices):
+    """`deck` is a number of cards, or prizes to type. The aim is points and ties split, unless chosen otherwise."""
+    if isinstance(deck, int):
+        page.get_by_label("Deck").select_option(str(deck))
+    else:
+        type_over(page.get_by_label("Other prizes"), deck)
+    aim = [] if "To win" in choices else ["For points"]
+    ties = [] if {"Carry", "Discard"} & set(choices) else ["Split"]
+    choose(page, *aim, *ties, *choices)
+
+
+def deal(page, deck, *choices):
     page.goto("/#/play")
-    choose_rules(page, cards, *choices)
+    choose_rules(page, deck, *choices)
     button(page, "Deal").click()
 
 

@@ -1,10 +1,11 @@
 """With an empty cache the page deals the real game, and marks every figure that is approximate."""
 
-import pytest
+import json
+import re
+
 from playwright.sync_api import expect
 
-from gops_solver import Record, Rules
-from gops_solver.formats.records.jsonl import record_line
+from gops_solver import Record, Rules, record_line
 
 from .hands import bid, button, choose_rules, link, upload
 
@@ -15,10 +16,9 @@ def marks(place):
     return place.locator(".tag", has_text="Approximate")
 
 
-@pytest.mark.parametrize(("aim", "ties"), [("For points", "Carry"), ("To win", "Discard")])
-def test_a_newcomer_plays_13_cards_with_hints(page, tmp_path, aim, ties):
+def test_a_newcomer_plays_gops_with_hints_and_is_shown_the_way_to_exact_ones(page, tmp_path, run_gops):
     page.goto("/")
-    choose_rules(page, 13, aim, ties)
+    expect(page.get_by_role("radio", name="GOPS")).to_be_checked()
     button(page, "Deal").click()
     expect(page.locator(".name").first).to_have_text("approximate")
     page.get_by_role("switch").check()
@@ -28,15 +28,11 @@ def test_a_newcomer_plays_13_cards_with_hints(page, tmp_path, aim, ties):
     expect(marks(page.locator(".hinting"))).to_be_visible()
     expect(page.locator(".prompt")).to_contain_text("Approximate hint")
     expect(page.locator(".provenance")).to_contain_text("No error bound")
+    page.get_by_text("Make it exact").click()
+    expect(page.locator(".exact .solve")).to_contain_text(re.compile("13 cards to win, ties carry|fewer cards"))
+    command = page.locator(".exact > p code").inner_text()
+    assert json.loads(run_gops(*command.split()[1:], "--approximate", "--json").stdout)["source"] == "approximate"
     assert not list(tmp_path.glob("*-13*"))
-
-
-def test_the_solve_on_offer_is_of_the_chosen_rules(page):
-    page.goto("/")
-    choose_rules(page, 13, "Carry")
-    expect(page.locator(".solve")).to_contain_text("The game of 13 cards for points, ties carry")
-    choose_rules(page, 12)
-    expect(page.locator(".solve")).to_have_count(0)
 
 
 def test_a_whole_review_and_its_rounds_in_the_explorer(page):

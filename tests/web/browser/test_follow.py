@@ -30,15 +30,26 @@ def test_a_game_is_followed_through_undo_a_reload_and_a_restart_into_the_review(
     tap(phone, mine="3")
     expect(score).to_have_text("You 0 They 7")
     button(phone, "Undo").tap()
+    expect(phone.locator("#step")).to_have_text("They bid the 4. Now tap your bid.")
     expect(score).to_have_text("You 0 They 0 Pot 3")
-    tap(phone, mine="4")
+    button(phone, "Undo").tap()
+    tap(phone, mine="4", theirs="ace")
+    button(phone, "Undo").tap()
+    expect(phone.locator("#step")).to_have_text("You bid the 4. Now tap their bid.")
     phone.reload()
     tap(phone, theirs="3")
     expect(score).to_have_text("You 7 They 0")
 
     server.stop()
     tap(phone, prizes="ace", mine="ace", theirs="4")
+    link(phone, "New game").tap()
+    link(phone, "Resume").tap()
+    expect(score).to_have_text("You 7 They 0 before round 3")
+    phone.goto("/static/icon.svg")  # the browser has it at hand, and the game's address is gone as with a closed tab
     server.start()
+    phone.goto("/#/follow")
+    expect(phone.locator(".resume")).to_contain_text("Round 4, at 7 to 1")
+    link(phone, "Resume").tap()
     expect(score).to_have_text("You 7 They 1")
     phone.route("**/api/follow?*", lambda route: route.abort(), times=1)
     tap(phone, mine="3", theirs="ace")  # the last prize shows by itself
@@ -110,14 +121,39 @@ def test_a_new_tab_resumes_the_game_and_an_old_address_does_not_rewind_it(phone)
         expect(new_tab.locator("#score")).to_have_text("You 3 They 0")
 
 
-def test_a_sure_result_is_said_in_words_and_equal_cards_get_no_percentages(phone):
+def test_the_state_of_the_game_is_in_sight_beside_one_recommendation(phone):
+    standing = phone.locator("#standing")
     start(phone, 3, "To win")
-    tap(phone, prizes="2", mine="ace", theirs="2")
+    tap(phone, prizes="2")
+    expect(standing).to_have_text("The game is even.")
+    tap(phone, mine="ace", theirs="2")
     tap(phone, prizes="3")
-    expect(phone.locator(".verdict")).to_contain_text("The game is lost against best play.")
-    expect(phone.locator("#share-2")).to_have_text("100%")
+    expect(standing).to_contain_text("The game is lost against best play.")
+    expect(phone.locator(".share.likely")).to_have_text(["100%"])
     tap(phone, mine="2", theirs="3")
-    expect(phone.locator("#step")).to_have_text("The game is lost, whatever is bid.")
+    expect(standing).to_have_text("The game is lost, whatever is bid.")
+    expect(phone.locator(".share.likely")).to_have_count(0)
+
+    phone.goto("/#/follow?game=won&rules=gops&prizes=K,Q,J,10&mine=2,3,4,5&theirs=A,2,3,4")
+    expect(standing).to_have_text("The game is won, whatever is bid.")
+    expect(phone.locator(".pad")).to_be_in_viewport(ratio=1)
+
+
+def test_prizes_that_are_negative_zero_or_repeated_are_followed_and_reviewed(phone):
+    score = phone.locator("#score")
+    start(phone, "3,3,-2..0", "Carry")
+    expect(phone.locator("#prizes button")).to_have_text(["−2", "−1", "0", "3", "3"])
+    tap(phone, prizes="0", mine="1", theirs="2")
+    expect(phone.locator("#step")).to_contain_text("Nothing was at stake")
+    tap(phone, prizes="−2", mine="3", theirs="3")
+    expect(score).to_have_text("You 0 They 0 Pot −2")
+    tap(phone, prizes="−1", mine="2", theirs="4")
+    expect(score).to_have_text("You −3 They 0")
+    tap(phone, mine="5", theirs="1")  # either 3 is the same, so it shows by itself
+    tap(phone, mine="4", theirs="5")
+    link(phone, "Review the game").tap()
+    expect(phone.locator(".result b")).to_have_text("0 : 3")
+    expect(phone.locator("#every-round .red")).to_have_text(["0", "−2", "−1 − 2", "3", "3"])
 
 
 def test_a_forgotten_tie_rule_is_corrected(phone):

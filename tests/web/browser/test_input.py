@@ -5,11 +5,9 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from gops_solver.formats.records.jsonl import record_line
-from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules
+from gops_solver import Record, Rules, record_line
 
-from .hands import bid, button, centre, choose_rules, deal, link, stop_timers, upload
+from .hands import bid, button, centre, choose, choose_rules, deal, link, stop_timers, type_over, upload
 
 POSITION = "/#/explore?cards=13&ties=carry&mine=2,5,7,9,11,13&theirs=1,4,8,10,12,13&prizes=3,6,7,10,11,13"
 
@@ -29,7 +27,7 @@ def test_what_is_typed_before_a_tap_counts(phone):
     expect_the_answer_for_lead_12_and_pot_5(phone)
 
 
-def test_tab_and_enter_keep_what_is_typed_and_so_does_the_next_click(page):
+def test_what_is_typed_outlasts_tab_enter_a_click_the_wheel_and_another_tie_rule(page):
     page.goto(POSITION)
     ten = centre(button(page.locator("#showing"), "10"))
     page.get_by_label("Your lead").click()
@@ -38,10 +36,13 @@ def test_tab_and_enter_keep_what_is_typed_and_so_does_the_next_click(page):
     page.mouse.click(*ten)
     expect_the_answer_for_lead_12_and_pot_5(page)
 
-    page.get_by_label("Your lead").clear()
-    page.keyboard.type("-3")
-    expect(page.get_by_label("Your lead")).to_have_value("-3")
-    assert "lead=-3" in page.url
+    choose(page, "Split", "Carry")
+    page.get_by_label("Your lead").click()
+    page.mouse.wheel(0, 100)
+    expect_the_answer_for_lead_12_and_pot_5(page)
+    for minus in "-−":
+        type_over(page.get_by_label("Your lead"), f"{minus}12")
+        expect(page.locator("#win[aria-busy=false] .value b")).to_have_text("−0.8555")
 
 
 def test_quick_clicks_all_count_and_the_rows_stay_put(page):
@@ -70,6 +71,32 @@ def test_stepping_through_a_matrix_stays_with_it(request, screen):
         expect(page.locator(f"#win {next_choice}").first).to_be_focused()
         expect(page.locator(f"#win {next_choice}").last).to_be_in_viewport(ratio=1)
         page.keyboard.press("Enter")
+    expect(page.locator("[aria-busy=false] .next-prizes button")).to_have_count(4)
+    page.go_back()
+    expect(page.locator("#win .heat-map button").first).to_be_focused()
+
+
+def test_the_slower_column_leaves_the_user_alone_and_a_failed_step_stays_with_its_position(page):
+    held = []
+    page.goto("/#/explore?cards=4&showing=4")
+    expect(page.locator(".heat-map")).to_have_count(2)
+    page.route("**/api/position?*objective=points*", lambda route: held.append(route), times=1)
+    page.locator("#win .heat-map button").first.press("Enter")
+    expect(page.locator("#win .next-prizes button").first).to_be_focused()
+    page.get_by_label("Your lead").click()
+    scrolled = page.evaluate("scrollY")
+    held.pop().continue_()
+    expect(page.locator("#points .next-prizes button")).to_have_count(3)
+    expect(page.get_by_label("Your lead")).to_be_focused()
+    assert page.evaluate("scrollY") == scrolled
+
+    page.locator("#win .next-prizes button").first.click()
+    page.route("**/api/step?*", lambda route: route.abort(), times=1)
+    page.locator("#win .heat-map button").first.click()
+    expect(button(page, "Try again")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#win .next-prizes button")).to_have_count(3)
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_typed_game_and_a_chosen_side_both_count(page):
@@ -84,14 +111,14 @@ def test_a_typed_game_and_a_chosen_side_both_count(page):
     expect(page.locator(".result bdi").first).to_have_text("second 3")
     expect(second).to_be_focused()
 
-    page.get_by_label("Game, of 5").fill("2.5")
+    type_over(page.get_by_label("Game, of 5"), "2.5")
     expect(page.get_by_role("alert")).to_contain_text("Give a whole number")
     for _ in ".5":
         page.keyboard.press("Backspace")
     expect(page.locator(".result bdi").first).to_have_text("second 2")
 
 
-def test_a_doubled_or_held_enter_bids_once(page):
+def test_a_doubled_or_held_enter_bids_once_and_space_after_a_click_bids_nothing(page):
     bids = []
     page.on("request", lambda request: "/bids" in request.url and bids.append(request.url))
     deal(page, 5, "Highest")
@@ -111,6 +138,14 @@ def test_a_doubled_or_held_enter_bids_once(page):
     page.reload()
     expect(page.locator("#round")).to_have_text("Round 3 of 5")
     assert len(bids) == 2
+
+    card.click()
+    expect(page.locator("#round")).to_have_text("Round 4 of 5")
+    expect(card).to_be_enabled()
+    page.keyboard.press("Space")
+    page.reload()
+    expect(page.locator("#round")).to_have_text("Round 4 of 5")
+    assert len(bids) == 3
 
 
 def test_a_double_tap_on_deal_deals_once_and_bids_nothing(phone):
@@ -136,6 +171,7 @@ def test_back_in_mid_game_offers_to_resume_it_even_after_another_deal(page):
     expect(page.locator(".resume")).to_contain_text("Round 2")
     button(page, "Deal").click()
     link(page, "New game").click()
+    expect(link(page, "Resume")).to_have_count(2)
     link(page, "Resume").last.click()
     expect(page.locator("#round")).to_have_text("Round 2 of 5")
 

@@ -1,19 +1,23 @@
 """The review says what it left out, keeps uploads, and looks over several games."""
 
 import json
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from gops_solver.formats.records.files import read_records
-from gops_solver.formats.records.jsonl import record_line
-from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules
+from gops_solver import Record, Rules, read_records, record_line
+from gops_solver.web import limits
 
-from .hands import button, link, upload
+from .hands import bid, button, deal, link, type_over, upload
 
 NO_MODEL = Rules(12, "win")
 DECK = NO_MODEL.deck
+FILL_THE_STORE = """([game, many]) => {
+    const games = Array.from({ length: many }, (_, id) => ({ ...game, id }));
+    localStorage["gops-1:games"] = JSON.stringify(games);
+    for (let size = 2 ** 23; size >= 1; size /= 2) try { localStorage[size] = "x".repeat(size); } catch {}
+}"""
 
 
 def test_a_review_of_the_last_rounds_says_so_and_can_be_left(page):
@@ -49,17 +53,68 @@ def test_uploads_are_kept_for_the_tab_and_for_back(page):
     expect(player).to_have_text("one")
 
 
-def test_several_games_show_the_trend_and_the_habits(page):
-    rules = Rules(3, order="ascending")
-    careless = Record(rules, ("me", "them"), (1, 2, 3), ((3, 2, 1), (1, 2, 3)))
-    sound = Record(rules, ("me", "them"), (1, 2, 3), ((1, 2, 3), (1, 2, 3)))
+def test_several_games_show_the_trend_and_the_habits_and_back_returns_to_the_place(page):
+    rules = Rules(3, ties="carry")
+    careless = Record(rules, ("them", "me"), (3, 1, 2), ((3, 2, 1), (3, 1, 2)))
+    sound = Record(rules, ("me", "them"), (3, 1, 2), ((3, 2, 1), (3, 1, 2)))
     page.goto("/#/review")
+    upload(page, "#record", "games.jsonl", record_line(careless) + record_line(sound))
+    expect(page.locator("#trend")).to_contain_text("A trend takes 6 finished games")
+    expect(page.locator("#habits .mistake")).to_have_count(0)  # each was made once
+
     upload(page, "#record", "games.jsonl", 3 * record_line(careless) + 3 * record_line(sound))
     expect(page.locator("#trend")).to_contain_text("Your mistakes are shrinking")
-    expect(page.locator("#habits .mistake").first).to_contain_text("Bidding too high for the ace")
+    expect(page.locator("#habits .mistake").first).to_contain_text("Bidding too low for a stake of 4")
     page.locator(".games a").first.click()
     expect(page.get_by_label("Game, of 6")).to_have_value("1")
-    expect(page.locator("#costliest")).to_contain_text("Round 1: the 3 cost")
+    expect(page.locator(".result bdi").first).to_have_text("me")
+    expect(page.locator("#costliest a").first).to_contain_text(re.compile("Round 2: the ace cost .*, with 4 at stake"))
+    expect(page.locator(".games [aria-current=true]")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+    link(page, "Round 2").click()
+    expect(page.locator(".heat-map")).to_have_count(2)
+    page.go_back()
+    expect(page.locator("#trend")).to_be_attached()
+    expect(link(page, "Round 2")).to_be_focused()
+    expect(link(page, "Round 2")).to_be_in_viewport()
+
+
+def test_a_log_is_asked_about_and_a_faulty_game_hides_no_other(page):
+    games = "2 0 1,1 2 0,1 0 2", "2 0 1,1 1 0,1 0 2"
+    page.goto("/#/review")
+    upload(page, "#record", "log.csv", "\n".join(["prizes,x,y,z", *(f"{game}," for game in games)]))
+    page.get_by_label("Column for bid1").select_option("x")
+    page.get_by_label("Column for bid2").select_option("y")
+    link(page, "Prizes and bids").click()
+    link(page, "Carry").click()
+    expect(page.locator(".result b")).to_have_text("4 : 2")
+    page.get_by_label("A tied prize").select_option("discard")
+    expect(page.locator(".result b")).to_have_text("1 : 2")
+
+    expect(page.locator("#faults")).to_contain_text("1 of the 2 games is faulty")
+    type_over(page.get_by_label("Game, of 2"), "2")
+    expect(page.get_by_role("alert")).to_contain_text("more than once")
+    type_over(page.get_by_label("Game, of 2"), "1")
+    expect(page.locator(".result b")).to_have_text("1 : 2")
+
+
+def test_no_game_is_dropped_and_a_full_store_offers_them_all_as_a_file(page):
+    record = record_line(Record(Rules(1), ("a" * 200, "b" * 200), (1,), ((1,), (1,))))
+    many = limits.MAX_UPLOAD_BYTES // len(record) + 100
+    game = {"view": "play", "rules": {"cards": 1}, "scores": [0.5, 0.5], "rounds": 1, "over": True, "record": record}
+    page.goto("/static/icon.svg")
+    page.evaluate(FILL_THE_STORE, [game, many])
+    deal(page, 1, "Highest")
+    bid(page, "ace")
+    with page.expect_download() as saved:
+        link(page.locator("#notices"), "Save games").click()
+    assert len(read_records(saved.value.path())) == many + 1
+
+    link(page, "Review the game").click()  # though all the games together are too many for an upload
+    expect(page.locator(".result bdi").last).to_have_text("highest")
+    page.once("dialog", lambda question: question.accept())
+    button(page, "Forget…").click()
+    expect(page.locator("#notices")).to_be_empty()
 
 
 def test_the_games_that_a_browser_stored_are_reviewed_saved_and_forgotten(page):

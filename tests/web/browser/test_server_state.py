@@ -5,10 +5,8 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import GopsError
+from gops_solver import GopsError, Rules, solve
 from gops_solver.tablebase.cache import writing
-from gops_solver.tablebase.solve import solve
 
 from .hands import button, deal, link
 
@@ -55,7 +53,7 @@ def test_a_solve_that_the_server_took_with_it_can_go_on(page, server, held_solve
     expect(page.locator("#round")).to_have_text("Round 1 of 6")
 
 
-def test_a_failure_is_reported_in_every_view_and_every_tab(page, held_solve):
+def test_a_failure_is_reported_in_every_view_and_every_tab_until_the_table_is_there(page, held_solve, tmp_path):
     other_tab = page.context.new_page()
     other_tab.goto("/#/opening?cards=6")
     expect(button(other_tab, "Solve it")).to_be_visible()
@@ -68,7 +66,8 @@ def test_a_failure_is_reported_in_every_view_and_every_tab(page, held_solve):
     for tab in (page, other_tab):
         expect(tab.locator("#notices")).to_contain_text("failed. The disk is full.")
     expect(other_tab.locator(".solve")).not_to_contain_text("is being solved")
-    button(page, "Go on solving").click()
+    solve(Rules(6), tmp_path)  # as in a terminal
+    expect(page.locator("#notices")).to_contain_text("is done.")
     expect(other_tab.locator(".heat-map")).to_be_visible()
 
 
@@ -91,10 +90,13 @@ def test_a_damaged_table_is_mended_with_a_button(page, tmp_path):
     expect(page.locator(".heat-map")).to_be_visible()
 
 
-def test_a_failed_request_is_seen_and_can_be_tried_again(phone):
+def test_a_request_that_waits_or_fails_is_seen_and_can_be_tried_again(phone):
     deal(phone, 5, "Highest")
-    phone.route("**/bids?*", lambda route: route.abort(), times=1)
+    held = []
+    phone.route("**/bids?*", lambda route: held.append(route), times=1)
     button(phone, "Bid the 2").tap()
+    expect(phone.get_by_text("Bidding the 2…")).to_be_in_viewport(ratio=1)
+    held.pop().abort()
     expect(phone.get_by_role("alert")).to_be_in_viewport(ratio=1)
     button(phone, "Try again").tap()
     expect(phone.locator("#round")).to_have_text("Round 2 of 5")
@@ -111,5 +113,8 @@ def test_a_game_that_ended_with_the_server_says_so_and_keeps_its_rounds(page, se
     expect(page.locator("#round")).to_have_text("Round 2 of 3")
     server.stop()
     server.start()
+    expect(page.get_by_role("alert")).to_contain_text("not open")
+    expect(button(page, "Deal")).to_be_visible()
+    expect(link(page, "Resume")).to_have_count(0)
     link(page, "Review the rounds that were played").click()
     expect(page.locator(".result")).to_contain_text("broken off")

@@ -6,13 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from gops_solver.formats.records.files import read_records
-from gops_solver.formats.records.jsonl import record_line
-from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules
-from gops_solver.tablebase.solve import solve
+from gops_solver import Record, Rules, read_records, record_line, solve
 
-from .hands import bid, button, choose_rules, deal, link, upload
+from .hands import bid, button, choose, choose_rules, deal, link, type_over, upload
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -26,7 +22,9 @@ def still_compiling(compiling):
 def test_the_first_visit_says_what_is_happening_and_plays_at_once(still_compiling, page, tmp_path):
     page.goto("/")
     expect(page.locator("#notices")).to_contain_text("Getting the solver ready")
+    expect(button(page, "Deal")).to_be_in_viewport(ratio=1)
     button(page, "Deal").click()
+    expect(page.get_by_text("Waiting for the solver").first).to_be_in_viewport(ratio=1)
     button(page, "Play counting now").click()
     bid(page, "7")
     expect(page.locator("#round")).to_have_text("Round 2 of 13")
@@ -34,10 +32,15 @@ def test_the_first_visit_says_what_is_happening_and_plays_at_once(still_compilin
     still_compiling.set()
     expect(page.locator("#notices")).to_be_empty()
     link(page, "New game").click()
-    expect(page.locator(".solve")).to_contain_text(re.compile(r"13 cards.*Estimate: about \d+ \w+, .* GB of disk"))
+    choose_rules(page, 13)
+    page.get_by_text("Make it exact").click()
+    expect(page.locator(".solve")).to_contain_text(
+        re.compile(r"13 cards for points.*Estimate: about \d+ \w+, .* GB of disk")
+    )
     expect(button(page, "Solve it")).to_be_visible()
     assert not (tmp_path / "points-13").exists()
     choose_rules(page, 5, "Equilibrium")
+    expect(page.locator(".approximation")).to_have_count(0)
     button(page, "Deal").click()
     expect(page.locator(".name").first).to_have_text("equilibrium")
 
@@ -111,7 +114,7 @@ def test_a_series_is_saved_as_one_file(page):
 
 def test_the_form_explains_the_rules_and_shows_a_table_that_plays(page):
     deal(page, 3, "Your table…")
-    page.get_by_text("What the aims and tie rules mean").click()
+    page.get_by_text("What the games and rules mean").click()
     for choice in ("For points.", "To win.", "Split.", "Discard.", "Carry."):
         expect(page.locator(".meanings").get_by_text(choice, exact=True)).to_be_visible()
     with page.expect_download() as saved:
@@ -142,7 +145,7 @@ def test_the_explorer_by_clicking_cards_and_cells(page):
     expect(points.locator(".value b")).to_have_text("+12.000")
     assert "lead=" not in page.url  # a step from an unknown lead leaves it unknown
     page.go_back()
-    page.get_by_label("Your lead").fill("0")
+    type_over(page.get_by_label("Your lead"), "0")
     expect(win.locator(".value b")).to_have_text("+1.0000")
     expect(win).to_contain_text("The game is won with best play.")
     assert "mine=2,4&theirs=1,3&prizes=12,13&showing=13" in page.url
@@ -202,10 +205,28 @@ def test_an_uploaded_spreadsheet_plays_and_a_bad_row_is_named(page):
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
-def test_a_game_that_is_gone_leads_to_a_new_one(page):
-    page.goto("/#/play?game=gone")
-    expect(page.get_by_role("alert")).to_contain_text("not open")
-    expect(button(page, "Deal")).to_be_visible()
+def test_other_prizes_are_typed_played_in_their_order_and_explored(page):
+    page.goto("/")
+    type_over(page.get_by_label("Other prizes"), "2,x")
+    expect(page.locator(".fault")).to_contain_text("'x' is not a prize")
+    deal(page, "11,-4,0,11", "To win", "Listed", "Lowest")
+    page.get_by_role("switch").check()
+    for worth, card in ("11", "2"), ("−4", "3"), ("0", "1"):
+        expect(page.locator("#showing .caption")).to_have_text(f"Worth {worth}")
+        bid(page, card)
+    expect(page.locator("#their-score")).to_have_text("−4")
+    expect(page.locator("#standing")).to_have_text("The game is won, whatever is bid.")
+    expect(page.locator(".share.likely")).to_have_count(0)
+
+    link(page, "Explore").last.click()
+    expect(page.get_by_label("Your lead")).to_have_value("15")
+    expect(page.locator("#prizes [aria-pressed=true]")).to_have_text(["11"])
+    choose(page, "Random")
+    type_over(page.get_by_label("Other prizes"), "-1..1,1")
+    expect(page.locator("#prizes button")).to_have_text(["−1", "0", "1", "1"])
+    expect(page.locator("#win[aria-busy=false] .next-prizes .card")).to_have_text(["−1", "0", "1"])
+    button(page.locator("#showing"), "0").click()
+    expect(page.locator(".heat-map")).to_have_count(2)
 
 
 def test_every_view_fits_a_phone(phone):
@@ -232,9 +253,14 @@ def test_every_view_fits_a_phone(phone):
     assert fits("#trend")
 
 
-def test_the_hand_and_its_hint_show_on_a_small_laptop(page):
+def test_prize_hand_and_hint_show_together_on_every_screen(page):
     deal(page, 13, "Counting")
     page.get_by_role("switch").check()
     expect(page.locator(".share").last).to_contain_text("%")
-    for part in ("#theirs", "#hand", "#share-13", ".hint"):
-        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator(".hint")).to_be_in_viewport(ratio=1)
+    for width, height in (1366, 625), (360, 640), (640, 360), (844, 340):
+        page.set_viewport_size({"width": width, "height": height})
+        for part in ("#theirs", "#showing", "#standing", "#hand", "#share-13"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    page.goto("/#/follow?game=one&rules=gops")
+    expect(page.locator(".pad")).to_be_in_viewport(ratio=1)

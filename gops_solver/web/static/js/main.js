@@ -1,13 +1,13 @@
 // The page: the tabs, the view that the address names, and the notices.
 
-import { currentAddress, link } from "./core/address.js";
+import { link, readAddress } from "./core/address.js";
 import { tab } from "./core/memory.js";
 import { refreshStatus, server } from "./core/server.js";
 import { html, mount, useLayoutEffect, useRef } from "./core/view.js";
 import { capital } from "./core/words.js";
 import { Explore } from "./explore/explore.js";
 import { Opening } from "./explore/opening.js";
-import { Follow } from "./follow/follow.js";
+import { CatchUp, Follow } from "./follow/follow.js";
 import { Notices } from "./parts/notices.js";
 import { Play } from "./play/play.js";
 import { Review } from "./review/review.js";
@@ -21,7 +21,7 @@ function tabLink(name, shown) {
 }
 
 function Page() {
-  const { view, parameters } = currentAddress();
+  const { view, parameters } = readAddress(location.hash);
   const name = Object.hasOwn(VIEWS, view) ? view : "play";
   const main = useRef(null);
   // Another game of play or follow is another screen. In the review, `game` is only a setting.
@@ -46,11 +46,18 @@ function Page() {
       ${server.status && html`<${VIEWS[name]} key=${screen} parameters=${parameters} />`}
     </main>
     <${Notices} />
+    ${server.status && html`<${CatchUp} except=${name === "follow" && parameters.game} />`}
   `;
 }
 
 // A held Enter would press whatever takes the focus next, again and again.
 addEventListener("keydown", (event) => event.key === "Enter" && event.repeat && event.preventDefault());
+
+// A button keeps no focus from a mouse or a finger, or the Space that is meant to scroll would press it or its neighbour.
+addEventListener("click", (event) => event.detail > 0 && event.target.closest("button")?.blur(), { capture: true });
+
+// The secret is in a cookie by now, and should not travel with a copied address.
+if (location.search) history.replaceState(null, "", location.pathname + location.hash);
 
 mount(Page);
 refreshStatus();

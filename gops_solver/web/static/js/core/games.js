@@ -1,38 +1,49 @@
-// The games played or followed in this browser, oldest first. They outlast the tab and the server.
+// The games played or followed in this browser, oldest first. They outlast the tab and the server, and none is ever
+// dropped to make room: those that the browser will not store are held here, and a notice offers them as a file.
 
 import { browser, tab } from "./memory.js";
 import { redraw, useLayoutEffect } from "./view.js";
 
-const MOST_KEPT = 1000; // together they must fit in one upload
+const unstored = new Map();
 
-export const keptGames = () => browser.recall("games") ?? [];
+export function keptGames() {
+  const stored = (browser.recall("games") ?? []).map((game) => [game.id, game]);
+  return [...new Map([...stored, ...unstored]).values()];
+}
+
+export const hasUnstoredGames = () => [...unstored.values()].some((game) => hasRounds(game) || game.uncounted);
 export const hasRounds = (game) => game.rounds > 0;
 export const recordsOf = (games) => games.map((game) => game.record).join("");
 
-function keep(game) {
-  const games = keptGames();
-  const at = games.findIndex(({ id }) => id === game.id);
-  if (game.over && !games[at]?.over) tab.remember("address of review", null); // the Review tab now leads to this game
-  browser.remember("games", at < 0 ? [...games, game].slice(-MOST_KEPT) : games.with(at, game));
+function keep(news) {
+  const before = keptGames().find(({ id }) => id === news.id);
+  if (news.over && !before?.over) tab.remember("address of review", null); // the Review tab now leads to this game
+  unstored.set(news.id, { scores: [0, 0], rounds: 0, record: "", ...before, ...news });
+  if (browser.store("games", keptGames())) unstored.clear();
   redraw();
 }
 
-/** Keep a game as the server last gave it. `place` has its `id`, its `view` and the `address` that resumes it. */
-export function useKept(game, place) {
-  const kept = game && {
-    ...place,
-    rules: game.rules,
-    scores: game.scores,
-    rounds: game.history.length,
-    over: !game.position,
-    record: game.record,
-  };
+/** What is kept of a game as the server gives it. */
+export const summaryOf = ({ rules, scores, history, position, record }) => ({
+  rules,
+  scores,
+  rounds: history.length,
+  over: !position,
+  record,
+  uncounted: false,
+});
+
+/** Keep these fields of a game, if there are any. They include its `id`, its `view` and the `address` that resumes it. */
+export function useKept(news) {
   useLayoutEffect(() => {
-    if (kept) keep(kept);
-  }, [JSON.stringify(kept)]);
+    if (news) keep(news);
+  }, [JSON.stringify(news)]);
 }
 
 export function forgetGames() {
-  browser.remember("games", []);
+  unstored.clear();
+  browser.store("games", []);
   redraw();
 }
+
+addEventListener("beforeunload", (event) => hasUnstoredGames() && event.preventDefault());

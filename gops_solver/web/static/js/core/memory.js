@@ -6,23 +6,35 @@ const PREFIX = "gops-1:"; // the number is the version of all that is stored
 
 function memory(storageName) {
   const unsaved = new Map();
-  return {
-    remember(key, value) {
-      try {
-        window[storageName].setItem(PREFIX + key, JSON.stringify(value));
-        unsaved.delete(key);
-      } catch {
-        unsaved.set(key, value);
-      }
-    },
-    recall(key) {
-      try {
-        return unsaved.has(key) ? unsaved.get(key) : JSON.parse(window[storageName].getItem(PREFIX + key));
-      } catch {
-        return null;
-      }
-    },
-  };
+  const parsed = new Map(); // by key, the last text and its value: the games may be megabytes, and each redraw asks
+
+  /** Whether the browser took it. */
+  function store(key, value) {
+    try {
+      window[storageName].setItem(PREFIX + key, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  function remember(key, value) {
+    if (store(key, value)) unsaved.delete(key);
+    else unsaved.set(key, value);
+  }
+
+  function recall(key) {
+    if (unsaved.has(key)) return unsaved.get(key);
+    try {
+      const text = window[storageName].getItem(PREFIX + key);
+      if (parsed.get(key)?.text !== text) parsed.set(key, { text, value: JSON.parse(text) });
+      return parsed.get(key).value;
+    } catch {
+      return null;
+    }
+  }
+
+  return { store, remember, recall };
 }
 
 /** For as long as this tab is open. */

@@ -30,6 +30,13 @@ export function useWindowEvent(name, listener) {
   });
 }
 
+/** Holds what the page still means to scroll to. Whatever the user does in the meantime calls that off. */
+export function useScrollGoal(first = null) {
+  const goal = useRef(first);
+  for (const name of ["wheel", "touchmove", "pointerdown", "keydown"]) useWindowEvent(name, () => (goal.current = null));
+  return goal;
+}
+
 const SETTLE_MS = 650; // longer than a double click takes, and than the cards in cards.css take to turn over
 
 /** False for a moment at first, and after `key` changes. A press in that time is the echo of the one before. */

@@ -1,7 +1,7 @@
 // The answer to one position for one aim: its value, both mixes, and the payoff matrix.
 
 import { html } from "../core/view.js";
-import { digitsFor, rank, signed, spoken } from "../core/words.js";
+import { digitsFor, rank, rising, signed, spoken } from "../core/words.js";
 import { smallCard, SUITS } from "../parts/cards.js";
 import { ArrowGroup, Table } from "../parts/controls.js";
 import { heat, HeatMap, outlook, provenance, scale, shareBar, shownMix, verdictOf } from "../parts/figures.js";
@@ -18,7 +18,7 @@ function mixes(answer, digits) {
   const worth = (card) => card in mine && signed(answer.bid_values[card], digits);
   const headings = ["Card", ...(mine ? ["You bid it", "It is worth"] : []), ...(theirs ? ["They bid it"] : [])];
   const rows = Object.keys({ ...mine, ...theirs }).map((card) => [
-    rank(card),
+    rank(card, answer.rules),
     ...(mine ? [share(mine, card), worth(card)] : []),
     ...(theirs ? [share(theirs, card)] : []),
   ]);
@@ -26,7 +26,7 @@ function mixes(answer, digits) {
 }
 
 function payoffs(answer, digits, play) {
-  const { position, matrix, value: usual } = answer;
+  const { position, rules, matrix, value: usual } = answer;
   // Colours are centred on the position's value. The floor keeps rounding errors pale.
   const most = Math.max(...matrix.flat().map((value) => Math.abs(value - usual)), 10 ** -digits);
   // A large matrix has room for fewer digits; the cell's label has them all.
@@ -37,7 +37,7 @@ function payoffs(answer, digits, play) {
     const value = matrix[row][column];
     const myBid = position.mine[row];
     const theirBid = position.theirs[column];
-    const label = `Your ${spoken(myBid)} against their ${spoken(theirBid)}: ${signed(value, digits)}`;
+    const label = `Your ${spoken(myBid, rules)} against their ${spoken(theirBid, rules)}: ${signed(value, digits)}`;
     const press = (event) => event.detail < 2 && play(myBid, theirBid); // a double click is one step
     return html`
       <button ...${heat((value - usual) / most)} title=${label} aria-label=${label} onClick=${press}>
@@ -49,7 +49,7 @@ function payoffs(answer, digits, play) {
   const edge = (title, cards, mix) => ({
     title,
     cards,
-    heading: (card) => html`<span class=${mix?.[card] > 0 && "marked"}>${rank(card)}</span>`,
+    heading: (card) => html`<span class=${mix?.[card] > 0 && "marked"}>${rank(card, rules)}</span>`,
   });
   return html`
     <h3>Payoff matrix</h3>
@@ -65,16 +65,18 @@ function payoffs(answer, digits, play) {
   `;
 }
 
-function nextPrizes({ prize_values }, digits, turnUp) {
-  const choice = ([prize, value]) => html`
+function nextPrizes({ prize_values, rules }, digits, turnUp) {
+  const choice = (prize) => html`
     <button onClick=${(event) => event.detail < 2 && turnUp(prize)}>
-      ${smallCard(Number(prize), SUITS.prizes)}${signed(value, digits)}
+      ${smallCard(prize, SUITS.prizes, rules)}${signed(prize_values[prize], digits)}
     </button>
   `;
   return html`
     <h3>Turn up a prize</h3>
     <p class="note">The value once it shows:</p>
-    <${ArrowGroup} class="next-prizes" aria-label="Prizes that can show">${Object.entries(prize_values).map(choice)}<//>
+    <${ArrowGroup} class="next-prizes" aria-label="Prizes that can show">
+      ${rising(Object.keys(prize_values)).map(choice)}
+    <//>
   `;
 }
 

@@ -2,29 +2,35 @@
 
 import { link } from "../core/address.js";
 import { html } from "../core/view.js";
-import { spoken } from "../core/words.js";
+import { among, rising, spoken } from "../core/words.js";
 import { smallCard, SUITS } from "../parts/cards.js";
-import { ArrowGroup, NumberField } from "../parts/controls.js";
-import { deckOf, RulesForm } from "../parts/rules.js";
+import { ArrowGroup, TextField } from "../parts/controls.js";
+import { deckOf, prizesOf, RulesForm } from "../parts/rules.js";
 
 export const ROWS = { mine: "Your hand", theirs: "Their hand", prizes: "Prizes left" };
 
-function Toggles({ id, label, suit, deck, on, press, counted, allowed = deck }) {
-  const toggle = (number) => html`
+export const fullRow = (side, rules) => (side === "prizes" ? prizesOf(rules) : deckOf(rules));
+
+/** `press` takes a card, and whether it was on. */
+function Toggles({ id, label, side, rules, on, press, counted, allowed }) {
+  const cards = fullRow(side, rules);
+  const isOn = among(cards, on);
+  const isAllowed = among(cards, allowed ?? cards);
+  const toggle = (number, at) => html`
     <button
       class="toggle"
-      aria-label=${spoken(number)}
-      aria-pressed=${on.includes(number)}
-      disabled=${!allowed.includes(number)}
-      onClick=${() => press(number)}
+      aria-label=${spoken(number, rules)}
+      aria-pressed=${isOn[at]}
+      disabled=${!isAllowed[at]}
+      onClick=${() => press(number, isOn[at])}
     >
-      ${smallCard(number, suit)}
+      ${smallCard(number, SUITS[side], rules)}
     </button>
   `;
   return html`
     <div class="row">
       <p class="label">${label}${counted && html`<span class="count">${on.length}</span>`}</p>
-      <${ArrowGroup} class="toggles" id=${id} aria-label=${label}>${deck.map(toggle)}<//>
+      <${ArrowGroup} class="toggles" id=${id} aria-label=${label}>${cards.map(toggle)}<//>
     </div>
   `;
 }
@@ -34,53 +40,52 @@ function Toggles({ id, label, suit, deck, on, press, counted, allowed = deck }) 
  * keystroke, and `reset` new rules. The children are a remark.
  */
 export function Editor({ rules, position, taken, canShow, edit, type, reset, children }) {
-  const deck = deckOf(rules);
-
   function row([side, label]) {
     const held = position[side];
-    function press(card) {
+    function press(card, wasOn) {
+      const cards = wasOn ? held.toSpliced(held.indexOf(card), 1) : rising([...held, card]);
       // The server turns the next prize up again if the order leaves no choice.
-      const turnDown = side === "prizes" && (card === position.showing || rules.order !== "random");
-      const cards = deck.filter((number) => held.includes(number) !== (number === card));
+      const turnDown = side === "prizes" && (!cards.includes(position.showing) || rules.order !== "random");
       edit({ [side]: cards, ...(turnDown && { showing: null }) });
     }
-    return html`
-      <${Toggles} id=${side} label=${label} suit=${SUITS[side]} deck=${deck} on=${held} press=${press} counted />
-    `;
+    return html`<${Toggles} id=${side} label=${label} side=${side} rules=${rules} on=${held} press=${press} counted />`;
   }
 
+  /** Another deck has other cards. Any other rule leaves them, and the score, as they are. */
   function changeRules(changed) {
-    if (changed.cards) reset({ ...rules, ...changed });
-    else edit({ ...changed, ...(changed.order && { showing: null }), ...(changed.ties && { pot: null }) });
+    const { objective, ...next } = { ...rules, ...changed };
+    if (next.cards !== rules.cards || next.prize_deck !== rules.prize_deck) reset(next);
+    else edit({ ...next, ...(next.order !== rules.order && { showing: null }) });
   }
 
-  const number = (name, label, min) => html`
-    <${NumberField}
+  const number = (name, label, disabled) => html`
+    <${TextField}
       label=${label}
-      value=${position[name] ?? ""}
+      value=${position[name]}
       placeholder=${taken[name]}
-      min=${min}
-      type=${(text) => type({ [name]: text || null })}
+      disabled=${disabled}
+      type=${(text) => type({ [name]: text.trim() || null })}
     />
   `;
+  const hasPot = rules.ties === "carry";
   return html`
     <div class="editor">
-      <section class="felt" aria-label="Cards" style=${{ "--cards": deck.length }}>
+      <section class="felt" aria-label="Cards" style=${{ "--cards": deckOf(rules).length }}>
         ${Object.entries(ROWS).map(row)}
         <${Toggles}
           id="showing"
           label="Showing"
-          suit=${SUITS.prizes}
-          deck=${deck}
+          side="prizes"
+          rules=${rules}
           on=${[position.showing]}
-          allowed=${canShow}
-          press=${(card) => edit({ showing: card === position.showing ? null : card })}
+          allowed=${[...new Set(canShow)]}
+          press=${(card, wasOn) => edit({ showing: wasOn ? null : card })}
         />
         <p class="remark" role="status">${children}</p>
       </section>
       <section class="panel" aria-label="Rules and score">
-        <${RulesForm} rules=${rules} change=${changeRules}>
-          ${number("lead", "Your lead")}${rules.ties === "carry" && number("pot", "Pot", 0)}
+        <${RulesForm} rules=${rules} change=${changeRules} tidy=${type}>
+          ${number("lead", "Your lead")}${number("pot", "Pot", !hasPot)}
           <a class="button" href=${link("explore", rules)}>Reset</a>
         <//>
       </section>

@@ -3,19 +3,19 @@
 import { amend, explorerParameters, go } from "../core/address.js";
 import { ask } from "../core/api.js";
 import { useAction, useAnswer } from "../core/requests.js";
-import { html, useLayoutEffect, useRef } from "../core/view.js";
+import { html, useLayoutEffect, useRef, useScrollGoal, useWindowEvent } from "../core/view.js";
 import { AIMS, cardsIn } from "../core/words.js";
 import { Heading } from "../parts/controls.js";
 import { Failure, Waiting } from "../parts/failure.js";
-import { deckOf, FULL_GAME, rulesIn } from "../parts/rules.js";
+import { firstGame, rulesIn } from "../parts/rules.js";
 import { Answer } from "./answer.js";
-import { Editor, ROWS } from "./editor.js";
+import { Editor, fullRow, ROWS } from "./editor.js";
 
 const SIDES = Object.keys(ROWS);
 const HALF_SET = "Make the three counts equal, and the answer follows.";
 
-function positionIn(parameters, deck) {
-  const cards = (side) => [side, side in parameters ? cardsIn(parameters[side]) : deck];
+function positionIn(parameters, rules) {
+  const cards = (side) => [side, side in parameters ? cardsIn(parameters[side]) : fullRow(side, rules)];
   const [showing] = cardsIn(parameters.showing ?? "");
   return { ...Object.fromEntries(SIDES.map(cards)), showing, lead: parameters.lead, pot: parameters.pot };
 }
@@ -35,28 +35,43 @@ function column(aim, { pending, last, retry }, halfSet, moves) {
   `;
 }
 
-/** After a step in one column, the eye and the keyboard stay there, on whatever is to be chosen next. */
+/** A column loses the focus while it waits, after a step or Back. Its answer takes it back, unless it has moved on. */
+function useFocusKept(columns) {
+  const held = useRef({});
+  useWindowEvent("focusin", ({ target }) => {
+    held.current = { aim: target.closest?.(".answer")?.id, byKeyboard: target.matches?.("button:focus-visible") };
+  });
+  useLayoutEffect(() => {
+    const { aim, byKeyboard } = held.current;
+    if (!aim || columns[aim].pending || document.activeElement !== document.body) return;
+    const next = document.querySelector(`#${aim} .next`);
+    ((byKeyboard && next?.querySelector("button")) || next)?.focus({ preventScroll: true });
+  }, Object.values(columns).map(({ last }) => last));
+}
+
+/** After a step in one column, the eye stays there, on whatever is to be chosen next. */
 function useStepping(columns) {
-  const aim = useRef(null);
+  const aim = useScrollGoal();
   useLayoutEffect(() => {
     if (!aim.current || columns[aim.current].pending) return;
-    const next = document.querySelector(`#${aim.current} .next`);
-    (next?.querySelector("button") ?? next)?.focus({ preventScroll: true });
-    next?.scrollIntoView({ block: "nearest" });
+    document.querySelector(`#${aim.current} .next`)?.scrollIntoView({ block: "nearest" });
     // On a phone the other column may lie above, and move this one when its answer comes.
     if (Object.values(columns).every(({ pending }) => !pending)) aim.current = null;
   }, Object.values(columns).map(({ last }) => last));
   return aim;
 }
 
-export function Explore({ parameters }) {
-  const { objective, ...usual } = FULL_GAME;
-  const rules = rulesIn(parameters, usual);
-  const position = positionIn(parameters, deckOf(rules));
+export function Explore({ parameters: given }) {
+  const { objective, ...rules } = Object.keys(given).length ? rulesIn(given) : firstGame();
+  const { rules: gameName, ...rest } = given;
+  const parameters = { ...rules, ...rest };
+  const position = positionIn(parameters, rules);
   const legible = !SIDES.flatMap((side) => position[side]).concat(position.showing).some(Number.isNaN);
-  const halfSet = legible && new Set(SIDES.map((side) => position[side].length)).size > 1;
+  const halfSet = legible && rules.cards !== null && new Set(SIDES.map((side) => position[side].length)).size > 1;
 
-  const question = (aim) => (halfSet ? null : { ...rules, ...parameters, objective: aim, approximate: true });
+  // The address keeps a pot that the tie rule has no use for, so that it is there again with Carry.
+  const pot = rules.ties === "carry" ? parameters.pot : null;
+  const question = (aim) => (halfSet ? null : { ...parameters, pot, objective: aim, approximate: true });
   const columns = { points: useAnswer("position", question("points")), win: useAnswer("position", question("win")) };
   const found = columns.points.answer ?? columns.win.answer;
   const refused = [columns.points.error, columns.win.error].find((error) => error?.code === "bad-input" && !error.needs);
@@ -64,31 +79,33 @@ export function Explore({ parameters }) {
   const addressOf = (next) => explorerParameters(rules, found.lead_known ? next : { ...next, lead: null });
   const stepping = useAction();
   const steppingIn = useStepping(columns);
+  useFocusKept(columns);
+  useLayoutEffect(stepping.cancel, [location.hash]); // a step, and its failure, belong to one position
 
   useLayoutEffect(() => {
     // A link that is copied from here says its rules.
-    if (!("cards" in parameters)) amend("explore", { ...rules, ...parameters });
+    if (gameName || !("ties" in given)) amend("explore", parameters);
     else if (found && !legible) amend("explore", addressOf(found.position));
   });
 
-  function change(navigate, changed) {
-    stepping.cancel();
-    steppingIn.current = null;
-    navigate("explore", { ...rules, ...parameters, ...changed });
-  }
-
-  function stepTo(aim, next) {
-    steppingIn.current = aim;
-    go("explore", addressOf(next));
+  function reset(next) {
+    const { objective, ...nextRules } = rulesIn(next);
+    const hasPosition = Object.keys(given).some((name) => !(name in rules));
+    (hasPosition ? go : amend)("explore", nextRules); // Back stops at a position, but not at each key of typed prizes
   }
 
   const movesIn = (aim) => ({
-    turnUp: (showing) => stepTo(aim, { ...found.position, showing }),
-    play: (my_bid, their_bid) =>
+    turnUp(showing) {
+      steppingIn.current = aim;
+      go("explore", addressOf({ ...found.position, showing }));
+    },
+    play(my_bid, their_bid) {
+      steppingIn.current = aim;
       stepping.run(async (signal) => {
         const after = await ask("GET", "step", { ...rules, ...found.position, my_bid, their_bid }, { signal });
-        stepTo(aim, after.position);
-      }),
+        go("explore", addressOf(after.position));
+      });
+    },
   });
 
   return html`
@@ -100,13 +117,13 @@ export function Explore({ parameters }) {
       position=${{ ...position, showing: position.showing ?? found?.position.showing }}
       taken=${{ lead: found?.lead_known ? found.position.lead : "?", pot: found?.position.pot }}
       canShow=${found?.can_show ?? position.prizes}
-      edit=${(changed) => change(go, changed)}
-      type=${(changed) => change(amend, changed)}
-      reset=${(changed) => go("explore", changed)}
+      edit=${(changed) => go("explore", { ...parameters, ...changed })}
+      type=${(changed) => amend("explore", { ...parameters, ...changed })}
+      reset=${reset}
     >
       ${halfSet && HALF_SET}
     <//>
-    ${refused && html`<${Failure} error=${refused} />`}
+    ${refused && rules.cards !== null && html`<${Failure} error=${refused} />`}
     ${stepping.error && html`<${Failure} error=${stepping.error} retry=${stepping.again} />`}
     <div class="answers">
       ${Object.entries(columns).map(([aim, asked]) => column(aim, asked, halfSet, movesIn(aim)))}

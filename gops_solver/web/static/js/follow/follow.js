@@ -1,17 +1,17 @@
 // Following a game at a real table. The address holds every tap, and the server works out score and pot from it.
 // So the game outlasts a reload and the server, and no tap waits for an answer.
 
-import { amend, explorerLink, go, link } from "../core/address.js";
-import { keptGames, useKept } from "../core/games.js";
+import { amend, explorerLink, go, link, readAddress } from "../core/address.js";
+import { keptGames, summaryOf, useKept } from "../core/games.js";
 import { browser, newId } from "../core/memory.js";
-import { useAnswer } from "../core/requests.js";
+import { useAction, useAnswer } from "../core/requests.js";
 import { announce, html, useLayoutEffect, useState } from "../core/view.js";
 import { Heading, SaveLink } from "../parts/controls.js";
 import { Failure } from "../parts/failure.js";
-import { outlook, provenance, shownMix, verdictOf } from "../parts/figures.js";
-import { FULL_GAME, RulesForm, rulesIn } from "../parts/rules.js";
+import { outlook, provenance } from "../parts/figures.js";
+import { firstGame, RulesForm, rulesIn, withPrizesRead } from "../parts/rules.js";
 import { narration, resumeOffers, scoreSheet } from "../parts/score.js";
-import { asParameters, entriesIn, roundsOver, withoutLoneBid } from "./entries.js";
+import { asParameters, countable, entriesIn, roundsOver } from "./entries.js";
 import { Pad } from "./pad.js";
 
 export function Follow({ parameters }) {
@@ -19,51 +19,71 @@ export function Follow({ parameters }) {
 }
 
 function FollowSetup() {
-  const [rules, setRules] = useState(() => browser.recall("table rules") ?? FULL_GAME);
+  const [rules, setRules] = useState(() => rulesIn(browser.recall("table rules") ?? firstGame()));
+  const starting = useAction();
   function change(changed) {
-    setRules({ ...rules, ...changed });
+    starting.cancel();
+    setRules(rulesIn({ ...rules, ...changed }));
     browser.remember("table rules", { ...rules, ...changed });
   }
-  const resumable = resumeOffers((game) => game.view === "follow");
+  const start = () =>
+    starting.run(async (signal) => go("follow", { game: newId(), ...(await withPrizesRead(rules, signal)) }));
   return html`
     <div class="narrow">
       <${Heading} title="Follow a real game">
         Tap each prize to get the mix, then both bids. Score and pot are kept for you.
       <//>
-      ${resumable.length > 0 && html`<section class="panel" aria-label="Open games">${resumable}</section>`}
+      ${resumeOffers("follow")}
       <section class="panel">
         <${RulesForm} rules=${rules} change=${change} />
-        <button class="button primary large" onClick=${() => go("follow", { game: newId(), ...rules })}>Start</button>
+        <button class="button primary large" onClick=${start}>Start</button>
+        ${starting.error && html`<${Failure} error=${starting.error} retry=${starting.again} />`}
       </section>
     </div>
   `;
 }
 
 /** While the server is away the notice says so. An error for that would scroll the cards from under the finger. */
-const worthShowing = (error) => error && error.code !== "unreachable";
+const worthShowing = (error) => error && error.code !== "unreachable" && error.code !== "locked";
 
 function adviceDetails({ answer, last, retry }) {
   if (worthShowing(last.error)) return html`<${Failure} error=${last.error} retry=${retry} />`;
-  // Without a mix, the verdict stands among the cards.
-  return answer && html`<div>${shownMix(answer, "mine") && verdictOf(answer)}${outlook(answer)}${provenance(answer)}</div>`;
+  return answer && html`<div>${outlook(answer)}${provenance(answer)}</div>`;
+}
+
+const useCounted = (parameters) => useAnswer("follow", { ...rulesIn(parameters), ...countable(entriesIn(parameters)) });
+
+function Counting({ game: { id, address } }) {
+  const { answer } = useCounted(readAddress(address).parameters);
+  useKept(answer && { id, ...summaryOf(answer) });
+  return null;
+}
+
+/** Cards that were tapped while the server was away are counted once it is back, even if their game is not open. */
+export function CatchUp({ except }) {
+  const behind = keptGames().filter(({ id, uncounted }) => uncounted && id !== except);
+  return behind.map((game) => html`<${Counting} key=${game.id} game=${game} />`);
 }
 
 function FollowedGame({ parameters }) {
   const id = parameters.game;
   const rules = rulesIn(parameters);
   const entries = entriesIn(parameters);
-  const state = useAnswer("follow", { ...rules, ...asParameters(withoutLoneBid(entries)) });
+  const state = useCounted(parameters);
   const game = state.answer;
   const position = game?.position;
-  const advice = useAnswer("position", position?.showing ? { ...rules, ...position, approximate: true } : null);
+  const advice = useAnswer("position", position?.showing != null ? { ...rules, ...position, approximate: true } : null);
 
   // Taps are counted, so that an old address, reached by Back or left open in another tab, cannot rewind the game.
   const taps = Number(parameters.taps ?? 0);
-  const later = keptGames().find((kept) => kept.id === id && kept.taps > taps);
+  const kept = keptGames().find((other) => other.id === id);
+  const later = kept?.taps > taps ? kept : null;
   useLayoutEffect(() => {
     if (later) location.replace(later.address);
   }, [later?.address]);
-  useKept(!later && game, { id, taps, view: "follow", address: link("follow", parameters) });
+  // A tap is kept at once, and what it scores when the server has said.
+  const counted = game ? summaryOf(game) : { rules, uncounted: true, ...(taps > kept?.taps && { over: false }) };
+  useKept(!later && { id, taps, view: "follow", address: link("follow", parameters), ...counted });
   useLayoutEffect(() => {
     if (game?.history.length) announce(narration(game));
   }, [game?.record]);
@@ -74,7 +94,7 @@ function FollowedGame({ parameters }) {
   const lastKnown = state.last.answer;
   return html`
     <div class="game following">
-      <${Pad} id=${id} rules=${rules} entries=${entries} state=${state} advice=${advice} enter=${enter} />
+      <${Pad} id=${id} rules=${rules} entries=${entries} state=${state} kept=${kept} advice=${advice} enter=${enter} />
       <aside class="panel">
         ${worthShowing(state.error) && html`<${Failure} error=${state.error} retry=${state.retry} />`}
         ${adviceDetails(advice)}${lastKnown && scoreSheet(lastKnown)}

@@ -5,6 +5,8 @@ import { rank, spoken } from "../core/words.js";
 
 export const SUITS = { mine: "spades", theirs: "clubs", prizes: "diamonds" };
 
+const KING = 13;
+
 const pairs = (...rows) => rows.flatMap((y) => [33, 67].map((x) => [x, y]));
 const middle = (...rows) => rows.map((y) => [50, y]);
 const PIPS = {
@@ -28,9 +30,10 @@ function pip(suit, x, y, size, upsideDown = false) {
 
 const bothWays = (draw) => html`<g>${draw()}</g><g transform="rotate(180 50 70)">${draw()}</g>`;
 
-function fullFace(number, suit) {
+function fullFace(number, suit, rules) {
+  if (rules.prize_deck || number > KING) return plainFace(number, suit, rules);
   const index = () => html`
-    <text x="11.5" y="22" font-size="21" letter-spacing=${number === 10 && -2}>${rank(number)}</text>
+    <text x="11.5" y="22" font-size="21" letter-spacing=${number === 10 && -2}>${rank(number, rules)}</text>
     ${pip(suit, 11.5, 32, 12)}
   `;
   if (number <= 10) {
@@ -42,20 +45,28 @@ function fullFace(number, suit) {
   return [bothWays(index), frame, bothWays(figure)];
 }
 
-/** For a card too small for its pips to be counted. */
-const plainFace = (number, suit) => html`
-  <text x="50" y="66" font-size="64" letter-spacing=${number === 10 && -5}>${rank(number)}</text>
-  ${pip(suit, 50, 103, 46)}
-`;
+/** For a card too small for its pips to be counted, and one that is only a number. */
+function plainFace(number, suit, rules) {
+  const text = rank(number, rules);
+  const size = Math.min(64, 170 / text.length);
+  return html`
+    <text x="50" y="66" font-size=${size} letter-spacing=${text.length === 2 && -5}>${text}</text>
+    ${pip(suit, 50, 103, 46)}
+  `;
+}
 
-const drawn = (number, suit, face, kind) => html`
-  <span class="card ${suit} ${kind}" role="img" aria-label="${spoken(number)} of ${suit}">
-    <svg viewBox="0 0 100 140">${face(number, suit)}</svg>
+const drawn = (number, suit, rules, face, kind) => html`
+  <span
+    class="card ${suit} ${kind} ${number < 0 ? "negative" : ""}"
+    role="img"
+    aria-label="${spoken(number, rules)} of ${suit}"
+  >
+    <svg viewBox="0 0 100 140">${face(number, suit, rules)}</svg>
   </span>
 `;
 
-export const card = (number, suit) => drawn(number, suit, fullFace, "full");
-export const smallCard = (number, suit) => drawn(number, suit, plainFace, "small");
+export const card = (number, suit, rules) => drawn(number, suit, rules, fullFace, "full");
+export const smallCard = (number, suit, rules) => drawn(number, suit, rules, plainFace, "small");
 export const emptyPlace = () => html`<span class="card empty" />`;
 
 /** A card that lies face down, then turns over. */

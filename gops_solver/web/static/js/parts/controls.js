@@ -1,6 +1,6 @@
 // The controls and small pieces of text that every view shares.
 
-import { html, useLayoutEffect, useRef } from "../core/view.js";
+import { html, useLayoutEffect, useRef, useState, useWindowEvent } from "../core/view.js";
 
 /** Text in which `commands` are set as code. */
 export const prose = (text) => text.split("`").map((part, at) => (at % 2 ? html`<code>${part}</code>` : part));
@@ -24,9 +24,14 @@ export function Table({ headings, rows, kind, id }) {
   `;
 }
 
-export const SaveLink = ({ text, name, children }) => html`
-  <a href="data:application/octet-stream,${encodeURIComponent(text)}" download=${name}>${children}</a>
-`;
+/** The file is made when it is asked for, since it may be megabytes. */
+export function SaveLink({ text, name, kind, children }) {
+  function attach({ currentTarget: anchor }) {
+    URL.revokeObjectURL(anchor.href);
+    anchor.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  }
+  return html`<a class=${kind} href="" download=${name} onClick=${attach} onContextMenu=${attach}>${children}</a>`;
+}
 
 /** A row of radio buttons. `options` maps each value to its label. */
 export function Segments({ name, legend, options, chosen, choose }) {
@@ -44,18 +49,32 @@ export function Segments({ name, legend, options, chosen, choose }) {
   `;
 }
 
-/** Each keystroke is passed on as typed, so that nothing waits in the field to be lost. The server judges it. */
-export const NumberField = ({ label, type, ...input }) => html`
-  <label class="field">
-    <span>${label}</span>
-    <input
-      type="number"
-      ...${input}
-      onInput=${({ target }) => type(target.value)}
-      onFocus=${({ target }) => target.select()}
-    />
-  </label>
-`;
+/**
+ * Each keystroke is passed on as typed, so that nothing waits in the field to be lost. The server judges it. It is text
+ * even for a number: a field of that type holds back a lone minus, and turns with the mouse wheel.
+ */
+export function TextField({ label, kind, value, type, ...input }) {
+  const [typed, setTyped] = useState(null); // it stays while the field is in use, whatever is made of it
+  useWindowEvent("hashchange", () => setTyped(null));
+  function take({ target }) {
+    setTyped(target.value);
+    type(target.value);
+  }
+  return html`
+    <label class="field ${kind}">
+      <span>${label}</span>
+      <input
+        type="text"
+        autocomplete="off"
+        ...${input}
+        value=${typed ?? value ?? ""}
+        onInput=${take}
+        onFocus=${({ target }) => target.select()}
+        onBlur=${() => setTyped(null)}
+      />
+    </label>
+  `;
+}
 
 /**
  * Its buttons are one stop for Tab, and the arrow keys move among them. When the one that has the focus goes, as a

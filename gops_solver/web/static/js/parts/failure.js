@@ -3,7 +3,7 @@
 import { ask } from "../core/api.js";
 import { useAction, useAnswer } from "../core/requests.js";
 import { isSolving, refreshStatus, server } from "../core/server.js";
-import { html, useLayoutEffect, useRef } from "../core/view.js";
+import { html, useLayoutEffect, useRef, useState } from "../core/view.js";
 import { percent, rulesText } from "../core/words.js";
 import { prose } from "./controls.js";
 import { rulesIn } from "./rules.js";
@@ -12,11 +12,11 @@ export const Waiting = ({ children }) => html`
   <p class="waiting">${server.status.ready ? children : "Waiting for the solver to get ready…"}</p>
 `;
 
-/** It scrolls into view when it appears. Its children are buttons. */
+/** It scrolls into view when it appears, unless it is about what is still being typed. Its children are buttons. */
 export function Problem({ text, children }) {
   const box = useRef(null);
   useLayoutEffect(() => {
-    box.current.scrollIntoView({ block: "nearest" });
+    if (document.activeElement.type !== "text") box.current.scrollIntoView({ block: "nearest" });
   }, [text]);
   return html`<div class="problem" ref=${box}><p role="alert">${prose(text)}</p>${children}</div>`;
 }
@@ -50,7 +50,7 @@ function offer(rules, { stored, estimate, progress, obstacle }) {
   `;
 }
 
-export function SolveOffer({ rules, title }) {
+function SolveOffer({ rules, title }) {
   const { answer, error, retry } = useAnswer("solve", rulesIn(rules));
   useLayoutEffect(() => {
     if (answer && !isSolving()) retry(); // a solve that ended early has changed what is left to do
@@ -64,6 +64,25 @@ export function SolveOffer({ rules, title }) {
         ${!answer && !error && html`<${Waiting}>Estimating…<//>`}
       </div>
     </section>
+  `;
+}
+
+function strategyCommand(rules, position) {
+  const given = Object.entries({ ...rulesIn(rules), ...position }).filter(([, value]) => value != null);
+  const flags = given.map(([name, value]) => `--${name.replace("_", "-")}=${value}`);
+  return `gops strategy ${flags.join(" ")}`;
+}
+
+/** The estimate takes the server some time, so it is asked for only when this is opened. */
+export function WayToExact({ rules, position }) {
+  const [open, setOpen] = useState(false);
+  const alone = open && position?.showing != null;
+  return html`
+    <details class="exact" onToggle=${({ target }) => setOpen(target.open)}>
+      <summary>Make it exact</summary>
+      ${open && html`<${SolveOffer} rules=${rules} title="Solve the whole game" />`}
+      ${alone && html`<p>Or only this position, in a terminal: <code>${strategyCommand(rules, position)}</code></p>`}
+    </details>
   `;
 }
 

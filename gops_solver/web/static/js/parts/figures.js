@@ -1,8 +1,9 @@
 // Ways to show numbers. Every colour and every bar has its figure beside it.
 
 import { html } from "../core/view.js";
-import { boundText, digitsFor, percent, rank, signed, spoken } from "../core/words.js";
+import { boundText, digitsFor, percent, signed } from "../core/words.js";
 import { ArrowGroup, Scrolling } from "./controls.js";
+import { WayToExact } from "./failure.js";
 
 /** By an answer's `source`. One with a tag is marked with it wherever its figures show. */
 const SOURCES = {
@@ -15,10 +16,10 @@ const SOURCES = {
 export const APPROXIMATE = html`<span class="tag">Approximate</span>`;
 
 /** Where an answer's figures come from. Every view says that through this. */
-export function provenance({ source, error_bound, typical_error }) {
+export function provenance({ source, error_bound, typical_error, rules, position }) {
   if (source === "approximate") {
     const text = `No error bound: what a bid is worth is typically off by ${typical_error.toPrecision(2)}.`;
-    return html`<p class="provenance">${APPROXIMATE}${text}</p>`;
+    return html`<p class="provenance">${APPROXIMATE}${text}</p><${WayToExact} rules=${rules} position=${position} />`;
   }
   const { tag, text = "" } = SOURCES[source] ?? {};
   return html`
@@ -35,6 +36,15 @@ export const verdictOf = ({ verdict }) => verdict && html`<p class="verdict">${v
 
 /** The mix to show for "mine" or "theirs". There is none where every card is as good. */
 export const shownMix = (answer, hand) => (answer && !answer.indifferent.includes(hand) ? answer[hand] : undefined);
+
+const EVEN = 0.005; // a smaller value shows as 0.00
+
+/** How the game stands, in a line. */
+export function standing({ verdict, value_with_lead: value }) {
+  if (verdict) return verdict;
+  if (Math.abs(value) < EVEN) return "The game is even.";
+  return value > 0 ? "The game is in your favour." : "The game is in their favour.";
+}
 
 /** What the whole game is worth from an answer's position, with the score so far. */
 export function outlook({ value_with_lead, rules: { objective } }) {
@@ -63,20 +73,19 @@ export function heat(amount) {
 }
 
 /**
- * A grid with cards along both edges. `down` and `across` each have a `title`, the `cards`, and perhaps a `heading`
+ * A grid with cards along both edges. `down` and `across` each have a `title`, the `cards`, and a `heading`
  * that draws one. `cell(row, column)` draws each cell; `pressable` says that those are buttons.
  */
 export function HeatMap({ label, down, across, cell, pressable }) {
-  const heading = (edge, card) => (edge.heading ?? rank)(card);
   const line = (card, row) => html`
     <tr>
-      <th scope="row">${heading(down, card)}</th>
+      <th scope="row">${down.heading(card)}</th>
       ${across.cards.map((_, column) => html`<td>${cell(row, column)}</td>`)}
     </tr>
   `;
   const grid = html`
     <table class="heat-map" aria-label=${label}>
-      <thead><tr><td />${across.cards.map((card) => html`<th scope="col">${heading(across, card)}</th>`)}</tr></thead>
+      <thead><tr><td />${across.cards.map((card) => html`<th scope="col">${across.heading(card)}</th>`)}</tr></thead>
       <tbody>${down.cards.map(line)}</tbody>
     </table>
   `;

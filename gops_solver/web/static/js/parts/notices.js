@@ -1,11 +1,12 @@
 // What the server is doing, in every view. It stays at the foot of the window, so it is seen and moves nothing.
 
 import { ask } from "../core/api.js";
+import { hasRounds, hasUnstoredGames, keptGames, recordsOf } from "../core/games.js";
 import { browser } from "../core/memory.js";
 import { isSolving, latestSolve, refreshStatus, server } from "../core/server.js";
 import { html, redraw, useRef } from "../core/view.js";
 import { percent, rulesText } from "../core/words.js";
-import { prose } from "./controls.js";
+import { prose, SaveLink } from "./controls.js";
 import { SolveButton } from "./failure.js";
 
 const KEPT = "What was finished is kept.";
@@ -51,8 +52,7 @@ function SolveNotice() {
     return running(solve);
   }
   if (!solve || solve.id === browser.recall("dismissed solve")) return null;
-  const finishedSince = solve.state === "cancelled" && server.status.tables.includes(solve.table);
-  const oldNews = finishedSince || (solve.state === "done" && solve.id !== watched.current);
+  const oldNews = solve.state === "done" && solve.id !== watched.current;
   return oldNews ? null : ended(solve);
 }
 
@@ -70,11 +70,22 @@ const gettingReady = () => html`
   </div>
 `;
 
+const storeIsFull = () => html`
+  <div class="notice lost">
+    <p role="status">
+      This browser's store is full or switched off, so your latest games end with this tab. Save them all. Forgetting
+      them under Review then makes room.
+    </p>
+    <${SaveLink} kind="button" text=${recordsOf(keptGames().filter(hasRounds))} name="gops-games.jsonl">Save games<//>
+  </div>
+`;
+
 export function Notices() {
   const heard = server.status && !server.error;
   return html`
     <div id="notices">
       ${server.error && lostContact()}
+      ${hasUnstoredGames() && storeIsFull()}
       ${heard && !server.status.ready && gettingReady()}
       ${heard && html`<${SolveNotice} />`}
     </div>

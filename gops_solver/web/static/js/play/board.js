@@ -2,36 +2,39 @@
 
 import { link } from "../core/address.js";
 import { html, useLayoutEffect, useRef, useSettled, useWindowEvent } from "../core/view.js";
-import { spoken, upTo } from "../core/words.js";
+import { among, figure, spoken } from "../core/words.js";
 import { card, emptyPlace, smallCard, SUITS, turning } from "../parts/cards.js";
 import { ArrowGroup } from "../parts/controls.js";
-import { shareLabel, shownMix } from "../parts/figures.js";
+import { shareLabel, shownMix, standing } from "../parts/figures.js";
+import { deckOf, prizesOf } from "../parts/rules.js";
 import { lastRoundText, verdict } from "../parts/score.js";
 
 const seat = (id, name, score) => html`
   <div class="seat">
-    <p class="score"><b id=${id}>${score}</b><span class="label">points</span></p>
+    <p class="score"><b id=${id}>${figure(score)}</b><span class="label">points</span></p>
     <p class="name" title=${name}>${name}</p>
   </div>
 `;
 
 /** Every card keeps its place, so that a gap shows what is gone. */
-function spread({ position, rules }, side, label, leftOut) {
-  const place = (number) =>
-    position[side].includes(number) && number !== leftOut ? smallCard(number, SUITS[side]) : emptyPlace();
+function spread(rules, side, label, all, left) {
+  const isLeft = among(all, left);
+  const place = (number, at) => (isLeft[at] ? smallCard(number, SUITS[side], rules) : emptyPlace());
   return html`
     <div class="strip ${side}">
       <p class="label" aria-hidden="true">${label}</p>
-      <div class="spread" id=${side} role="group" aria-label=${label}>${upTo(rules.cards).map(place)}</div>
+      <div class="spread" id=${side} role="group" aria-label=${label}>${all.map(place)}</div>
     </div>
   `;
 }
 
-const prize = ({ showing, pot }) => html`
-  <div class="prize" id="showing" key=${showing}>
-    <p class="label">Prize</p>
-    ${turning(card(showing, SUITS.prizes))}
-    <p class="caption">Worth ${showing}${pot > 0 && ` + ${pot} in the pot`}</p>
+const toCome = ({ prizes, showing }) => prizes.toSpliced(prizes.indexOf(showing), 1);
+
+const prize = ({ showing, pot }, rules, round) => html`
+  <div class="prize" id="showing" key=${round}>
+    <p class="label">${showing + pot < 0 ? "For the lower bid" : "Prize"}</p>
+    ${turning(card(showing, SUITS.prizes, rules))}
+    <p class="caption">Worth ${figure(showing)}${pot !== 0 && `, with ${figure(pot)} in the pot`}</p>
   </div>
 `;
 
@@ -41,11 +44,11 @@ function duel(game) {
   const bid = (at, suit, label) => html`
     <div class=${last?.gains[at] > last?.gains[1 - at] && "won"}>
       <p class="label">${label}</p>
-      ${last ? turning(card(last.bids[at], suit)) : emptyPlace()}
+      ${last ? turning(card(last.bids[at], suit, game.rules)) : emptyPlace()}
     </div>
   `;
   const caption = last
-    ? `Round ${round}, for the ${spoken(last.prize)}\n${lastRoundText(game)}`
+    ? `Round ${round}, for the ${spoken(last.prize, game.rules)}\n${lastRoundText(game)}`
     : "Both bids turn over\ntogether";
   return html`
     <div class="duel" id="duel" key="after round ${round}">
@@ -55,7 +58,7 @@ function duel(game) {
   `;
 }
 
-function Hand({ game, mix, shown, bid }) {
+function Hand({ game: { rules, position }, mix, shown, bid, waiting }) {
   useWindowEvent("keydown", (event) => {
     const sideways = event.key === "ArrowLeft" || event.key === "ArrowRight";
     if (sideways && !event.defaultPrevented && !event.altKey && !event.metaKey)
@@ -64,19 +67,19 @@ function Hand({ game, mix, shown, bid }) {
   // A card has both faces, and the screen's width picks one.
   const held = (number) => html`
     <button
-      class="place"
+      class="place ${number === waiting ? "played" : ""}"
       key=${number}
-      aria-label="Bid the ${spoken(number)}"
+      aria-label="Bid the ${spoken(number, rules)}"
       aria-describedby="share-${number}"
       aria-disabled=${!shown}
       onClick=${() => shown && bid(number)}
     >
-      ${card(number, SUITS.mine)}${smallCard(number, SUITS.mine)}${shareLabel(mix, number)}
+      ${card(number, SUITS.mine, rules)}${smallCard(number, SUITS.mine, rules)}${shareLabel(mix, number)}
     </button>
   `;
   const place = (number) =>
-    game.position.mine.includes(number) ? held(number) : html`<span class="place" key=${number}>${emptyPlace()}</span>`;
-  return html`<${ArrowGroup} class="hand" id="hand" aria-label="Your hand">${upTo(game.rules.cards).map(place)}<//>`;
+    position.mine.includes(number) ? held(number) : html`<span class="place" key=${number}>${emptyPlace()}</span>`;
+  return html`<${ArrowGroup} class="hand" id="hand" aria-label="Your hand">${deckOf(rules).map(place)}<//>`;
 }
 
 function Ending({ game, shown, rematch }) {
@@ -94,27 +97,38 @@ function Ending({ game, shown, rematch }) {
   `;
 }
 
-export function Board({ game, hint, bid, rematch }) {
+/** On a phone the hint's own panel is out of sight, so this says all that must be seen. */
+function promptText(hint, waiting, rules) {
+  if (waiting) return html`<span class="waiting">Bidding the ${spoken(waiting, rules)}…</span>`;
+  if (!hint) return "Choose your bid";
+  return hint.source === "approximate" ? `Approximate hint. ${standing(hint)}` : standing(hint);
+}
+
+/** `waiting` is a card that was bid, while the server has not answered. */
+export function Board({ game, hint, bid, waiting, rematch }) {
   const { position, scores, rules, history } = game;
   const round = history.length + 1;
   const shown = useSettled(round); // by then the prize has turned over
-  // On a phone the hint's own panel, which marks it too, is out of sight.
-  const advice = hint?.source === "approximate" ? "Approximate hint" : "Choose your bid";
   const prompt = html`
-    <p class="prompt"><span class="label" id="round">Round ${round} of ${rules.cards}</span>${advice}</p>
+    <p class="prompt">
+      <span class="label" id="round">Round ${round} of ${rules.cards}</span>
+      <span id="standing">${promptText(hint, waiting, rules)}</span>
+    </p>
   `;
   return html`
     <section class="felt board ${position ? "" : "over"}" aria-label="The table" style=${{ "--cards": rules.cards }}>
       <div class="side">
-        ${seat("their-score", game.opponent, scores[1])}${position && spread(game, "theirs", "Their hand")}
+        ${seat("their-score", game.opponent, scores[1])}
+        ${position && spread(rules, "theirs", "Their hand", deckOf(rules), position.theirs)}
       </div>
       <div class="centre">
-        ${position && spread(game, "prizes", "Prizes to come", position.showing)}
-        ${position ? prize(position) : html`<${Ending} game=${game} shown=${shown} rematch=${rematch} />`}
+        ${position && spread(rules, "prizes", "Prizes to come", prizesOf(rules), toCome(position))}
+        ${position ? prize(position, rules, round) : html`<${Ending} game=${game} shown=${shown} rematch=${rematch} />`}
         ${duel(game)}
       </div>
       <div class="side">${seat("my-score", "You", scores[0])}${position && prompt}</div>
-      ${position && html`<${Hand} game=${game} mix=${shownMix(hint, "mine")} shown=${shown} bid=${bid} />`}
+      ${position &&
+      html`<${Hand} game=${game} mix=${shownMix(hint, "mine")} shown=${shown} bid=${bid} waiting=${waiting} />`}
     </section>
   `;
 }

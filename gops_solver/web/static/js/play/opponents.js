@@ -3,9 +3,9 @@
 import { refusal } from "../core/api.js";
 import { server } from "../core/server.js";
 import { html } from "../core/view.js";
-import { capital, upTo } from "../core/words.js";
+import { capital } from "../core/words.js";
 import { SaveLink } from "../parts/controls.js";
-import { approximationOf } from "../parts/rules.js";
+import { approximationOf, deckOf, prizesOf } from "../parts/rules.js";
 
 export const UPLOAD = {
   name: "upload",
@@ -19,7 +19,7 @@ export const usesSolver = ({ name, needs_table }) => needs_table || name === "ap
 export function opponentsFor(rules) {
   function fits({ name, only_cards }) {
     if (name === "approximate") return approximationOf(rules);
-    return only_cards === null || only_cards === rules.cards;
+    return only_cards === null || (only_cards === rules.cards && !rules.prize_deck);
   }
   return [...server.status.choices.players.filter(fits), UPLOAD];
 }
@@ -38,14 +38,15 @@ export async function tableIn(input) {
   }
 }
 
-/** A table that bids the card equal to the prize. */
-function starterTable(cards) {
-  const deck = upTo(cards);
-  const rows = deck.map((prize) => [prize, ...deck.map((bid) => Number(bid === prize))]);
+/** A table that bids the lowest card for the lowest prize, and so on up. */
+function starterTable(rules) {
+  const deck = deckOf(rules);
+  const prizes = prizesOf(rules);
+  const rows = [...new Set(prizes)].map((prize) => [prize, ...prizes.map((other) => Number(other === prize))]);
   return [["prize", ...deck], ...rows].map((row) => `${row.join()}\n`).join("");
 }
 
-const tableField = (input, cards) => html`
+const tableField = (input, rules) => html`
   <input
     type="file"
     id="table"
@@ -57,7 +58,7 @@ const tableField = (input, cards) => html`
     <pre>${SAMPLE}</pre>
     <p class="note">
       This table for three cards bids the 2 for the 2 four times in five.${" "}
-      <${SaveLink} text=${starterTable(cards)} name="table-${cards}.csv">Download one for this deck<//> to edit.
+      <${SaveLink} text=${starterTable(rules)} name="table-${rules.cards}.csv">Download one for this deck<//> to edit.
     </p>
   </div>
 `;
@@ -84,7 +85,7 @@ export function Opponents({ rules, chosen, choose, fileInput }) {
       ${group("Opponent: the solver", all.filter(usesSolver).reverse())}
       ${group("or a rule of thumb", all.filter((player) => !usesSolver(player)))}
       <p class="summary" id="summary">${chosen.summary}</p>
-      ${chosen === UPLOAD && tableField(fileInput, rules.cards)}
+      ${chosen === UPLOAD && tableField(fileInput, rules)}
     </div>
   `;
 }

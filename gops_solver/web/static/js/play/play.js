@@ -2,14 +2,14 @@
 
 import { explorerLink, go, link } from "../core/address.js";
 import { ask } from "../core/api.js";
-import { hasRounds, keptGames, recordsOf, useKept } from "../core/games.js";
+import { hasRounds, keptGames, recordsOf, summaryOf, useKept } from "../core/games.js";
 import { tab } from "../core/memory.js";
 import { useAction, useAnswer } from "../core/requests.js";
 import { server } from "../core/server.js";
 import { announce, html, redraw, useLayoutEffect, useState, useWindowEvent } from "../core/view.js";
 import { SaveLink } from "../parts/controls.js";
 import { Failure, Problem, Waiting } from "../parts/failure.js";
-import { outlook, provenance, shownMix, verdictOf } from "../parts/figures.js";
+import { outlook, provenance, shownMix } from "../parts/figures.js";
 import { rulesIn } from "../parts/rules.js";
 import { narration, scoreSheet } from "../parts/score.js";
 import { Board } from "./board.js";
@@ -45,7 +45,7 @@ function hintText({ answer, last, retry }) {
   if (!answer) return html`<${Waiting}>Working it out…<//>`;
   return html`
     ${shownMix(answer, "mine") && html`<p class="note">Under each card is how often to bid it.</p>`}
-    ${verdictOf(answer)}${outlook(answer)}${provenance(answer)}
+    ${outlook(answer)}${provenance(answer)}
   `;
 }
 
@@ -83,13 +83,15 @@ function GameTable({ game, update, reload }) {
   const question = { ...rulesIn(game.rules), ...position, approximate: true };
   const hint = useAnswer("position", position && tab.recall("hint") ? question : null);
   const acting = useAction();
-  useKept(game, { id, series, view: "play", address: link("play", { game: id }), instance: server.status.instance });
+  const [played, setPlayed] = useState(null);
+  useKept({ id, series, view: "play", address: link("play", { game: id }), ...summaryOf(game) });
   useLayoutEffect(() => {
     if (acting.error) acting.cancel(); // what failed before may work now
   }, [server.changes, game]);
 
   const bid = (card) =>
     acting.run(async (signal) => {
+      setPlayed(card);
       try {
         const after = await ask("POST", `games/${id}/bids`, { round: game.history.length + 1, card }, { signal });
         update(after);
@@ -107,7 +109,7 @@ function GameTable({ game, update, reload }) {
 
   return html`
     <div class="game">
-      <${Board} game=${game} hint=${hint.answer} bid=${bid} rematch=${rematch} />
+      <${Board} game=${game} hint=${hint.answer} bid=${bid} waiting=${acting.pending && played} rematch=${rematch} />
       <aside class="panel">
         ${acting.error && html`<${Failure} error=${acting.error} retry=${acting.again} />`}
         ${position && hintPanel(hint)}${scoreSheet(game)}

@@ -7,8 +7,8 @@ import { useAction } from "../core/requests.js";
 import { server } from "../core/server.js";
 import { html, useLayoutEffect, useRef, useState } from "../core/view.js";
 import { card, SUITS } from "../parts/cards.js";
-import { Failure, SolveOffer, Waiting } from "../parts/failure.js";
-import { FULL_GAME, isApproximated, RulesForm } from "../parts/rules.js";
+import { Failure, Waiting, WayToExact } from "../parts/failure.js";
+import { firstGame, isApproximated, RulesForm, rulesIn } from "../parts/rules.js";
 import { resumeOffers } from "../parts/score.js";
 import { Opponents, opponentsFor, tableIn, UPLOAD, usesSolver } from "./opponents.js";
 
@@ -24,7 +24,7 @@ const FAN = [
 const welcome = () => html`
   <section class="felt welcome">
     <div class="fan" aria-hidden="true">
-      ${FAN.map(([number, side], at) => html`<span style=${{ "--at": at - 2 }}>${card(number, SUITS[side])}</span>`)}
+      ${FAN.map(([number, side], at) => html`<span style=${{ "--at": at - 2 }}>${card(number, SUITS[side], {})}</span>`)}
     </div>
     <h1>The game of pure strategy</h1>
     <ol>
@@ -36,9 +36,16 @@ const welcome = () => html`
   </section>
 `;
 
+const approximationNote = (rules) => html`
+  <section class="panel approximation">
+    <p>Until this game is solved, the solver's early rounds are approximate.</p>
+    <${WayToExact} rules=${rules} />
+  </section>
+`;
+
 export function Setup({ children }) {
-  const [choice, setChoice] = useState(() => tab.recall("setup") ?? { rules: FULL_GAME });
-  const { rules } = choice;
+  const [choice, setChoice] = useState(() => tab.recall("setup") ?? { rules: firstGame() });
+  const rules = rulesIn(choice.rules);
   const opponents = opponentsFor(rules);
   const named = (wanted) => opponents.find(({ name }) => name === wanted);
   const opponent = named(choice.opponent) ?? named(isApproximated(rules) ? "approximate" : "equilibrium");
@@ -46,10 +53,14 @@ export function Setup({ children }) {
   const dealing = useAction();
   const lacksTable = dealing.error?.code === "not-solved";
 
-  function choose(changed) {
-    dealing.cancel();
+  function note(changed) {
     setChoice({ ...choice, ...changed });
     tab.remember("setup", { ...choice, ...changed });
+  }
+
+  function choose(changed) {
+    dealing.cancel();
+    note(changed);
   }
 
   const deal = (name) =>
@@ -76,31 +87,36 @@ export function Setup({ children }) {
 
   const delayed = dealing.pending && !server.status.ready && usesSolver(opponent);
   const quickOpponents = isApproximated(rules) ? "Approximate or a rule of thumb" : "A smaller deck or a rule of thumb";
-  const resumable = resumeOffers((game) => game.view === "play" && game.instance === server.status.instance);
+  const withRules = (changed) => ({ rules: { ...rules, ...changed } });
   return html`
-    ${resumable.length > 0 && html`<section class="panel" aria-label="Open games">${resumable}</section>`}
+    ${resumeOffers("play")}
     <div class="lobby">
       ${welcome()}
       <section class="panel setup">
         <h2>New game</h2>
         ${children}
-        <${RulesForm} rules=${rules} change=${(changed) => choose({ rules: { ...rules, ...changed } })} />
+        <${RulesForm}
+          rules=${rules}
+          change=${(changed) => choose(withRules(changed))}
+          tidy=${(changed) => note(withRules(changed))}
+        />
         <${Opponents}
           rules=${rules}
           chosen=${opponent}
           choose=${(name) => choose({ opponent: name })}
           fileInput=${fileInput}
         />
-        <button class="button primary large" id="deal" onClick=${() => deal(opponent.name)}>Deal</button>
-        <div class="outcome" ref=${outcome}>
+        <div class="dealing">
+          <button class="button primary large" id="deal" onClick=${() => deal(opponent.name)}>Deal</button>
           ${dealing.pending && html`<${Waiting}>Dealing…<//>`}
           ${delayed && html`<button class="button" onClick=${dealStandIn}>Play ${STAND_IN} now</button>`}
+        </div>
+        <div class="outcome" ref=${outcome}>
           ${dealing.error && html`<${Failure} error=${dealing.error} retry=${dealing.again} />`}
           ${lacksTable && html`<p class="note">${quickOpponents} plays at once.</p>`}
         </div>
       </section>
-      ${isApproximated(rules) && !lacksTable &&
-      html`<${SolveOffer} rules=${rules} title="Rounds 2 to 5 are approximate until this game is solved." />`}
+      ${isApproximated(rules) && !lacksTable && approximationNote(rules)}
     </div>
   `;
 }

@@ -2,31 +2,35 @@
 
 import { explorerLink } from "../core/address.js";
 import { html } from "../core/view.js";
-import { digitsFor, percent, rank, rulesText, signed, spoken } from "../core/words.js";
+import { digitsFor, figure, percent, rank, rulesText, signed, spoken } from "../core/words.js";
 import { smallCard, SUITS } from "../parts/cards.js";
 import { Scrolling, Table } from "../parts/controls.js";
-import { provenance, unitNote } from "../parts/figures.js";
+import { APPROXIMATE, provenance, unitNote } from "../parts/figures.js";
 import { ValueChart } from "./chart.js";
 
 const COSTLIEST = 3;
 const LEAST_SHOWN = 0.005; // a smaller share would show as 0%
 const HEADINGS = ["Explore", "Prize", "You", "They", "Your cost", "Their cost", "Luck", "Value", "Advised mix"];
 const APPROXIMATE_ROUNDS = html`<p class="note">≈ marks an approximate round. The next one's luck is approximate too.</p>`;
+const APPROXIMATE_SUMS = html`<p class="provenance">${APPROXIMATE}These sums include approximate rounds.</p>`;
 
-function mixText({ my_mix, indifferent }) {
+function mixText({ my_mix, indifferent }, rules) {
   if (indifferent) return html`<span class="mix">any card</span>`;
   const likely = Object.entries(my_mix).filter(([, share]) => share > LEAST_SHOWN);
-  const entry = ([card, share]) => html`<span><b>${rank(card)}</b> ${percent(share)}%</span>${" "}`;
+  const entry = ([card, share]) => html`<span><b>${rank(card, rules)}</b> ${percent(share)}%</span>${" "}`;
   return html`<span class="mix">${likely.map(entry)}</span>`;
 }
+
+const potText = ({ pot }) => pot !== 0 && ` ${pot > 0 ? "+" : "−"} ${Math.abs(pot)}`;
 
 /** A bid that cost something, as a link to its position. */
 export const mistakeLink = (rules, round, title, note) => html`
   <a class="mistake" href=${explorerLink(rules, round.position)}>
     <span class="pair">
-      ${smallCard(round.my_bid, SUITS.mine)}for${smallCard(round.position.showing, SUITS.prizes)}
+      ${smallCard(round.my_bid, SUITS.mine, rules)}for${smallCard(round.position.showing, SUITS.prizes, rules)}
+      <b>${potText(round.position)}</b>
     </span>
-    <span><b>${title}</b><span class="note">${note} ${mixText(round)}</span></span>
+    <span><b>${title}</b><span class="note">${note} ${mixText(round, rules)}</span></span>
   </a>
 `;
 
@@ -56,7 +60,7 @@ function split(review, digits) {
     <dl class="split">${parts.map(row)}</dl>
     <p class="note">A mistake is what a bid gives away against best play. The parts add up to the result.</p>
     ${unitNote(review.rules.objective)}
-    ${review.source === "approximate" && provenance(review)}
+    ${review.source === "approximate" && APPROXIMATE_SUMS}
   `;
 }
 
@@ -70,7 +74,8 @@ function costliest({ rounds, rules }, digits) {
   if (!worst.length) return html`<p>None: no bid of yours cost anything against the equilibrium.</p>`;
   function entry(round) {
     const cost = `${round.approximate ? "about " : ""}${round.my_cost.toFixed(digits)}`;
-    const title = `Round ${round.number}: the ${spoken(round.my_bid)} cost ${cost}`;
+    const stake = figure(round.position.showing + round.position.pot);
+    const title = `Round ${round.number}: the ${spoken(round.my_bid, rules)} cost ${cost}, with ${stake} at stake`;
     return mistakeLink(rules, round, title, round.approximate ? "The approximation bids" : "The equilibrium bids");
   }
   return html`<div class="mistakes">${worst.slice(0, COSTLIEST).map(entry)}</div>`;
@@ -80,14 +85,14 @@ function everyRound({ rounds, rules }, digits) {
   const cost = (amount) => (amount ? amount.toFixed(digits) : "–");
   const rows = rounds.map((round) => [
     html`<a href=${explorerLink(rules, round.position)}>Round ${round.number}</a>${round.approximate && " ≈"}`,
-    html`<b class="red">${rank(round.position.showing)}${round.position.pot > 0 && ` + ${round.position.pot}`}</b>`,
-    rank(round.my_bid),
-    rank(round.their_bid),
+    html`<b class="red">${rank(round.position.showing, rules)}${potText(round.position)}</b>`,
+    rank(round.my_bid, rules),
+    rank(round.their_bid, rules),
     cost(round.my_cost),
     cost(round.their_cost),
     signed(round.deal_luck + round.bid_luck, digits),
     html`<b>${signed(round.value_after, digits)}</b>`,
-    mixText(round),
+    mixText(round, rules),
   ]);
   return html`
     <${Scrolling} label="Every round"><${Table} kind="rounds" headings=${HEADINGS} rows=${rows} /><//>
@@ -101,7 +106,7 @@ export function Report({ review }) {
   const unit = rules.objective === "points" ? "Your expected final margin" : "Your P(win) − P(loss)";
   return html`
     <section class="felt result">
-      <p><bdi>${players[0]}</bdi><b>${scores[0]} : ${scores[1]}</b><bdi>${players[1]}</bdi></p>
+      <p><bdi>${players[0]}</bdi><b>${scores.map(figure).join(" : ")}</b><bdi>${players[1]}</bdi></p>
       <p class="label">${rulesText(rules)}${!review.finished && "; broken off"}</p>
     </section>
     <section class="panel" id="chart">

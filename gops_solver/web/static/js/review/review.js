@@ -6,11 +6,12 @@ import { forgetGames, hasRounds, keptGames, recordsOf } from "../core/games.js";
 import { newId, tab } from "../core/memory.js";
 import { useAction, useAnswer } from "../core/requests.js";
 import { server } from "../core/server.js";
-import { html, useMemo } from "../core/view.js";
+import { html, useLayoutEffect, useMemo, useScrollGoal } from "../core/view.js";
 import { AIMS, counted } from "../core/words.js";
-import { Heading, NumberField, prose, SaveLink, Segments } from "../parts/controls.js";
+import { Heading, prose, SaveLink, Segments, TextField } from "../parts/controls.js";
 import { Failure, Waiting } from "../parts/failure.js";
 import { Habits } from "./habits.js";
+import { faultyGames, logControls, question, readingIn } from "./reading.js";
 import { Report } from "./report.js";
 
 const SEATS = { 1: "First player", 2: "Second" };
@@ -18,6 +19,17 @@ const SEATS = { 1: "First player", 2: "Second" };
 // A file is kept byte for byte, since it is the server that works out its encoding.
 const asText = (bytes) => Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
 const asBytes = (text) => Uint8Array.from(text, (character) => character.charCodeAt(0));
+
+/** As many games as one upload can hold: the latest, unless the one `at` that place would not be among them. */
+function oneUpload(games, at) {
+  function firstThatFits(end) {
+    let room = server.status.choices.max_upload_bytes;
+    return games.slice(0, end).findLastIndex(({ record }) => (room -= record.length) < 0) + 1;
+  }
+  const end = firstThatFits(games.length) <= at ? games.length : at + 1;
+  const first = firstThatFits(end);
+  return { body: recordsOf(games.slice(first, end)), game: at - first + 1 };
+}
 
 /** The file that the address names as `body`, and perhaps the `game` to begin with. Or else why it is `missing`. */
 function useRecords({ upload, played }) {
@@ -31,7 +43,7 @@ function useRecords({ upload, played }) {
   const at = games.findLastIndex((game) => (played ? game.id === played : game.over));
   if (played && at < 0) return { missing: "That game is not kept in this browser" };
   if (!games.length) return { missing: "No game to review yet" };
-  return { body: recordsOf(games), game: at < 0 ? games.length : at + 1 };
+  return oneUpload(games, at < 0 ? games.length - 1 : at);
 }
 
 function UploadButton({ uploading }) {
@@ -68,11 +80,10 @@ function settings(parameters, known) {
   const change = (navigate, changed) => navigate("review", { ...parameters, from_round: null, ...changed });
   const { games } = known;
   const gameField = html`
-    <${NumberField}
+    <${TextField}
       label=${games ? `Game, of ${games}` : "Game"}
       value=${parameters.game ?? known.game}
-      min="1"
-      max=${games}
+      inputmode="numeric"
       type=${(game) => change(amend, { game })}
     />
   `;
@@ -97,7 +108,8 @@ function settings(parameters, known) {
   `;
 }
 
-function failure(parameters, { error, retry }) {
+function failure(parameters, { last: { error }, retry }) {
+  if (error.question) return question(parameters, error.question);
   const { endgame_round: first, rounds_played: last } = error;
   const fromFirst = link("review", { ...parameters, from_round: first });
   const endgame = html`<p><a href=${fromFirst}>Review from round ${first} on</a>: that needs no table.</p>`;
@@ -118,7 +130,7 @@ function keptLinks({ upload }) {
   if (!games.length) return null;
   const all = counted(games.length, "game");
   if (upload) return html`<p class="links"><a href=${link("review")}>Review your ${all} from this browser</a></p>`;
-  const forget = () => confirm(`Forget the ${all} that this browser keeps?`) && forgetGames();
+  const forget = () => confirm(`Forget the ${all} that this browser keeps? To keep them, save them first.`) && forgetGames();
   return html`
     <p class="links">
       This browser keeps ${all}.
@@ -128,24 +140,47 @@ function keptLinks({ upload }) {
   `;
 }
 
+/** Back from a link of the report returns to that link, though the report comes long after the browser would scroll. */
+function usePlaceKept(review, habits) {
+  const goal = useScrollGoal(tab.recall("place in review"));
+  useLayoutEffect(() => {
+    const { address, panel, top, href } = goal.current ?? {};
+    const found = address === location.hash && !review.pending && document.getElementById(panel);
+    if (!found) return;
+    scrollBy(0, found.getBoundingClientRect().top - top);
+    [...found.querySelectorAll("a")].find((other) => other.getAttribute("href") === href)?.focus({ preventScroll: true });
+    tab.remember("place in review", null);
+  }, [review.last, habits.last]);
+
+  return function leave({ target }) {
+    const href = target.closest("a")?.getAttribute("href");
+    if (!href?.startsWith(link("explore"))) return;
+    const panel = target.closest(".panel");
+    const { top } = panel.getBoundingClientRect();
+    tab.remember("place in review", { address: location.hash, panel: panel.id, top, href });
+  };
+}
+
 export function Review({ parameters }) {
   const { seat, objective, from_round } = parameters;
   const { body, game, missing } = useRecords(parameters);
-  const chosen = { game: parameters.game || game, seat, objective, approximate: true };
+  const chosen = { game: parameters.game || game, seat, objective, approximate: true, ...readingIn(parameters) };
   const review = useAnswer("review", body ? { ...chosen, from_round } : null, body);
   const known = review.last.answer ?? review.last.error;
   const uploading = useAction();
+  const several = review.last.answer?.games > 1 && known.rounds[0].number === 1;
+  const habits = useAnswer("habits", body && several ? chosen : null, body);
+  const notePlace = usePlaceKept(review, habits);
 
   function result() {
     if (missing) return invitation(missing);
-    if (review.error) return failure(parameters, review);
+    if (review.last.error) return html`<div aria-busy=${review.pending}>${failure(parameters, review)}</div>`;
     if (!review.last.answer) return html`<${Waiting}>Reviewing…<//>`;
-    const gameLink = (number) => link("review", { ...parameters, game: number });
-    const several = known.games > 1 && known.rounds[0].number === 1;
+    const gameLink = (number, side) => link("review", { ...parameters, game: number, seat: side });
     return html`
-      <div class="report" aria-busy=${review.pending} inert=${review.pending}>
+      <div class="report" aria-busy=${review.pending} inert=${review.pending} onClick=${notePlace}>
         <${Report} review=${review.last.answer} />
-        ${several && html`<${Habits} chosen=${chosen} body=${body} shown=${known.game} gameLink=${gameLink} />`}
+        ${several && html`<${Habits} asked=${habits} shown=${known.game} gameLink=${gameLink} />`}
       </div>
     `;
   }
@@ -157,6 +192,8 @@ export function Review({ parameters }) {
       <${UploadButton} uploading=${uploading} />
     </div>
     ${uploading.error && html`<${Failure} error=${uploading.error} retry=${uploading.cancel} />`}
+    ${body && known && parameters.upload && logControls(parameters, known)}
+    ${body && known && faultyGames(known)}
     ${body && from_round > 1 && cutShort(parameters)}
     ${result()}
     ${keptLinks(parameters)}
