@@ -21,7 +21,7 @@ def report(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE.html", help="Write the whole sheet as a page.")
     ] = None,
-    games: Annotated[int, typer.Option(help="Games against each opponent.")] = 400,
+    games: Annotated[int, typer.Option(help="Games against each plain player; the other samples follow it.")] = 400,
     rules: Rules = Rules(),
     positional: PositionalOption = False,
     time_limit: TimeLimitOption = None,

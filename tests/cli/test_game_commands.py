@@ -162,7 +162,7 @@ def test_an_output_may_not_be_a_player(gops, tmp_path, command):
 def test_a_file_runs_once_as_a_check_and_once_to_play(gops, tmp_path, command):
     (tmp_path / "bot.py").write_text("open('runs', 'a').write('x')\ndef bot(view): return view.mine[0]")
     gops(f"{command} --cards 2 --games 100")
-    assert (tmp_path / "runs").read_text() == "xx"
+    assert (tmp_path / "runs").read_text() == "xx" + "x" * command.startswith("tournament")  # to find who plays alike
 
 
 def test_play_keeps_two_bots_apart(gops, tmp_path):

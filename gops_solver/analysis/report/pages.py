@@ -99,7 +99,7 @@ def report(
 ) -> Report:
     """Measure a player, and write its sheet to `output`, if that is given, as one page that stands alone.
 
-    It plays `games` games against each opponent, and fewer where the approximation must stand in for a table.
+    It plays `games` games against each plain player, and fewer where each game is slow.
     """
     if not MIN_GAMES <= whole_number(games, "The number of games") <= MAX_GAMES:
         raise InputError(f"A report cannot be made from {games} games. Choose from {MIN_GAMES} to {MAX_GAMES:,}.")
@@ -218,7 +218,7 @@ def _write(path: Path, template: str, rules: Rules, **shown: object) -> None:
         )
     )
     with replacing(path) as scratch:
-        scratch.write_text(page, encoding="utf-8")
+        scratch.write_text(page.replace("± ", "±\N{NO-BREAK SPACE}"), encoding="utf-8")
 
 
 @cache

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from gops_solver.analysis.exploit.exploit import Exploit, exploit
+from gops_solver.analysis.exploit.exploit import MIN_GAMES, Exploit, exploit
 from gops_solver.analysis.export.average import BidCounter, Bids
 from gops_solver.analysis.loading import best_response
 from gops_solver.analysis.matches.forfeits import Fault
@@ -125,7 +125,7 @@ class _Trial:
                 self._player,
                 self._rules,
                 self._settings.cache,
-                games=report.games,
+                games=max(report.games // 2, MIN_GAMES),  # a reply may ask the player a hundred times a game
                 seed=report.seed,
                 decisions=0,
                 jobs=self._jobs,
@@ -199,7 +199,8 @@ class _Trial:
         pricer = self._pricer()
         records: list[Record] = []
         opponent = replace(reply, name="the reply", is_users=False)  # its faults are the player's, and end this part
-        self._meet(opponent, self._priced_games, [pricer] if pricer else [], progress, records)
+        games = min(self._priced_games, max(self._settings.games // 4, _FEWEST_PRICED_GAMES))
+        self._meet(opponent, games, [pricer] if pricer else [], progress, records)
         lost = [record for record in records if record.finished and _margin(record) < 0]
         self._report.lost_game = sorted(lost, key=_margin)[len(lost) // 2] if lost else None
         return pricer if pricer and pricer.games >= _FEWEST_GAMES else None
