@@ -105,6 +105,23 @@ def test_a_bot_that_draws_gets_a_bound_and_is_not_said_never_to_mix():
     assert all(example.mix_is_estimate and len(example.mix) > 1 for example in sheet.losses.examples)
 
 
+def test_a_learner_is_graded_and_a_late_draw_is_noticed():
+    class Echo:
+        def __init__(self):
+            self.last = 1
+
+        def __call__(self, view):
+            self.last = view.history[-1].bids[1] if view.history else self.last
+            return min(view.mine, key=lambda card: abs(card - self.last))
+
+    def draws_late(view):
+        return random.choice(view.mine) if len(view.mine) == 2 else view.mine[0]
+
+    learner = gops.report(Echo, Rules(4), games=100, seed=1)
+    assert not (learner.exploit.exact or learner.left_out) and learner.lost_game
+    assert "never mixed" not in " ".join(gops.report(draws_late, Rules(5), games=100, seed=1).findings)
+
+
 def test_what_cannot_be_had_is_left_out_with_its_reason(tmp_path):
     hidden = gops.report("saving", Rules(4, hidden_bids=True), output=tmp_path / "a.html", games=100, seed=1)
     assert hidden.exploit.exact and hidden.predictable and hidden.equilibrium_bids and hidden.lost_game
@@ -158,7 +175,7 @@ def test_a_class_gets_sheets_in_which_names_and_errors_stay_text(tmp_path, run_g
     assert all(f"{name} · Goofspiel" in page.text for name, page in pages.items())
     assert all({"script", "img"}.isdisjoint(page.tags) and not page.links for page in pages.values())
     assert HOSTILE in index.text and "script" not in index.tags
-    assert all(text in pages["faulty.py:bot"].text for text in (HOSTILE, "<img src=x>", "What it bids"))
+    assert all(text in pages["faulty.py:bot"].text for text in (HOSTILE, "<img src=x>", "What it bids", "By prize"))
     assert "SyntaxError" in pages["broken.py:bot"].text and "dropped" in pages["broken.py:bot"].text
 
     review = gops.review_all(records)

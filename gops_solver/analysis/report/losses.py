@@ -6,7 +6,7 @@ Against a reply that knows the player, it is all that can be taken from it.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
@@ -18,13 +18,15 @@ from gops_solver.game.arrays import Floats, Ints, by_place, cards_in, prizes_at
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import Position
 from gops_solver.game.rules import Rules
+from gops_solver.game.views import Views
 from gops_solver.matrix.games import TIE
 from gops_solver.players.player import as_mix
 from gops_solver.players.playing import PlayedRound
-from gops_solver.players.reads import Change
 from gops_solver.support.statistics import Average, average, sums_in
 from gops_solver.tablebase.probe import Equilibria, Tablebase
-from gops_solver.walk.study import Study
+
+AskAgain = Callable[[Views], Floats]
+"""Estimates the mixes of a bot that draws its own cards, since its games show only what it drew."""
 
 _UNIT = 10**9  # averages are taken of whole numbers
 _PARTS = 3  # low, middle and high prizes; early, middle and late rounds
@@ -134,20 +136,12 @@ class Pricer:
         by_round = [map(np.concatenate, zip(*blocks, strict=True)) for blocks in self._blocks.values()]
         return _Priced(*map(np.array, zip(*by_round, strict=True)))
 
-    def draws_its_cards(self, study: Study) -> bool:
-        """Then the mixes in its games are only the cards that it drew. It may do so in some rounds alone."""
-        for played, _ in self._first_block.values():
-            study.mixes(played.views[0].take(slice(_CANDIDATES)))
-            if Change.DRAWS in study.change():
-                return True
-        return False
-
-    def example(self, number: int, drawing: Study | None, prizes_shown: list[int]) -> Example | None:
+    def example(self, number: int, ask_again: AskAgain | None, prizes_shown: list[int]) -> Example | None:
         """Of that round in the first games, the position where the mix loses most. Its prize joins `prizes_shown`."""
         played, solved = self._first_block[number]
         mixes = played.mixes[0].copy()
-        if drawing:
-            mixes[:_CANDIDATES] = drawing.mixes(played.views[0].take(slice(_CANDIDATES)))
+        if ask_again:
+            mixes[:_CANDIDATES] = ask_again(played.views[0].take(slice(_CANDIDATES)))
         priced = _priced(played, mixes, solved)
         losses = priced.loss * ~np.isin(priced.prizes, prizes_shown)
         row = int(losses[:_CANDIDATES].argmax())
@@ -159,7 +153,7 @@ class Pricer:
             round=number,
             position=position,
             mix=as_mix(mixes[row].tolist()),
-            mix_is_estimate=drawing is not None,
+            mix_is_estimate=ask_again is not None,
             equilibrium=dict(zip(position.mine, solved.theirs[row].tolist(), strict=True)),
             reply=int(played.bids[1][row]),
             loss=float(priced.loss[row]),
@@ -192,10 +186,11 @@ def bad_cards_of(against_equilibrium: Pricer) -> Average:
     return _a_game(against_equilibrium.rounds().bad_cards)
 
 
-def losses_of(rules: Rules, against_equilibrium: Pricer, against_reply: Pricer | None, study: Study) -> Losses:
+def losses_of(
+    rules: Rules, against_equilibrium: Pricer, against_reply: Pricer | None, ask_again: AskAgain | None
+) -> Losses:
     fair = against_equilibrium.rounds()
     punished = against_reply.rounds() if against_reply else None
-    drawing = study if against_equilibrium.draws_its_cards(study) else None
     rounds = rules.deck[:-1]
 
     def on_prize(prize: int) -> Share:
@@ -217,8 +212,8 @@ def losses_of(rules: Rules, against_equilibrium: Pricer, against_reply: Pricer |
         by_round=tuple(in_rounds((number,)) for number in rounds),
         by_stage=tuple(map(in_rounds, _thirds(rounds))),
         habits=_habits(fair, rules),
-        likeliest_card=None if drawing else likeliest_card,
-        examples=tuple(_examples(against_reply, drawing)) if against_reply else (),
+        likeliest_card=None if ask_again else likeliest_card,
+        examples=tuple(_examples(against_reply, ask_again)) if against_reply else (),
     )
 
 
@@ -242,13 +237,13 @@ def _groups_of(cost_by_prize: dict[int, float]) -> Iterator[Cards]:
         yield from filter(None, [alone, tuple(prize for prize in costs if prize not in alone)])
 
 
-def _examples(against_reply: Pricer, drawing: Study | None) -> Iterator[Example]:
+def _examples(against_reply: Pricer, ask_again: AskAgain | None) -> Iterator[Example]:
     """One from each third of the rounds in which it loses anything, each with another prize showing."""
     loss_in = dict(enumerate(against_reply.rounds().loss.mean(axis=1).tolist(), 1))
     costly = tuple(number for number, loss in loss_in.items() if loss > TIE)
     prizes_shown: list[int] = []
     for stage in _thirds(costly):
-        if example := against_reply.example(max(stage, key=loss_in.__getitem__), drawing, prizes_shown):
+        if example := against_reply.example(max(stage, key=loss_in.__getitem__), ask_again, prizes_shown):
             yield example
 
 

@@ -15,11 +15,15 @@ from gops_solver.analysis.matches.series import play_pair
 from gops_solver.analysis.report.losses import Losses, Pricer, bad_cards_of, losses_of
 from gops_solver.analysis.run_settings import RunSettings
 from gops_solver.approximate.asking import approximating
+from gops_solver.game.arrays import Floats
+from gops_solver.game.chance import draws_of
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, has_pot
 from gops_solver.game.scoring import lead_counts
+from gops_solver.game.views import Views
 from gops_solver.players.player import Player
-from gops_solver.players.playing import OnRound, PlayedRound
+from gops_solver.players.playing import Luck, OnRound, PlayedRound, play
+from gops_solver.players.reads import Change
 from gops_solver.players.registry import built_ins_for, load_built_in
 from gops_solver.players.solved import SolvedBot, solved_strategy
 from gops_solver.support.errors import InputError
@@ -34,6 +38,7 @@ _PLAIN_PLAYERS = "random", "matching", "one-above", "counting"
 _QUICK_SOLVE_SECONDS = 20
 _STEPS = 4
 _ERRORS_AN_INTERVAL = 3.92  # the width of a 95% interval, in standard errors
+_WATCHED_GAMES = 16
 _FEWEST_PRICED_GAMES = 30
 _FEWEST_GAMES = 2  # for an interval
 _WHERE = "The prizes and rounds where it loses"
@@ -103,6 +108,7 @@ class _Trial:
         self._jobs = jobs
         self._tablebase: Tablebase | None = None
         self._priced_games = settings.games
+        self._change = Change.DRAWS  # until it is known not to
 
     def run(self, progress: Progress) -> None:
         report = self._report
@@ -121,24 +127,16 @@ class _Trial:
             against_equilibrium = self._meet_equilibrium(equilibrium, step(1))
 
         with self._or_leave_out("Its exploitability, and the reply's games"):
-            report.exploit = exploit(
-                self._player,
-                self._rules,
-                self._settings.cache,
-                games=max(report.games // 2, MIN_GAMES),  # a reply may ask the player a hundred times a game
-                seed=report.seed,
-                decisions=0,
-                jobs=self._jobs,
-                progress=step(2),
-            )
+            report.exploit = self._exploit(step(2))
         if report.exploit:
             with self._or_leave_out("The reply's games"):
                 against_reply = self._meet_reply(step(3))
 
         if against_equilibrium:
             report.typical_error = against_equilibrium.typical_error or None
-            with self._or_leave_out(_WHERE), Study(self._player, self._rules) as study:
-                report.losses = losses_of(self._rules, against_equilibrium, against_reply, study)
+            ask_again = self._ask_again if Change.DRAWS in self._change else None
+            with self._or_leave_out(_WHERE):
+                report.losses = losses_of(self._rules, against_equilibrium, against_reply, ask_again)
         if self._rules.hidden_bids:
             report.left_out[_WHERE] = _NO_PRICES
 
@@ -193,13 +191,36 @@ class _Trial:
             self._report.bad_cards = _not_negative(negated(result.players[0].payoff))
         return pricer
 
+    def _exploit(self, progress: Progress) -> Exploit:
+        rules = self._rules
+        seed = self._settings.seed
+        with Study(self._player, rules) as study:
+            if study.can_be_copied:  # or else these questions might change the one bot that is then graded
+                luck = Luck.of(rules, seed, draws_of(seed, ["player", "random"]), range(_WATCHED_GAMES))
+                play([study, load_built_in("random", rules).start()], luck)
+                self._change = study.change()
+        games = max(self._games_for_a_reply, MIN_GAMES)
+        cache = self._settings.cache
+        return exploit(
+            self._player, rules, cache, games=games, seed=seed, decisions=0, jobs=self._jobs, progress=progress
+        )
+
+    @property
+    def _games_for_a_reply(self) -> int:
+        """A reply may ask the player a hundred times a game, and must lead one that keeps notes to each position."""
+        return self._settings.games // (4 if Change.NOTES in self._change else 2)
+
+    def _ask_again(self, views: Views) -> Floats:
+        with Study(self._player, self._rules) as study:
+            return study.mixes(views)
+
     def _meet_reply(self, progress: Progress) -> Pricer | None:
         reply = best_response(self._player, self._rules, self._settings.cache)
         reply.prepare(self._jobs, lambda done, total: progress(0, 1))
         pricer = self._pricer()
         records: list[Record] = []
         opponent = replace(reply, name="the reply", is_users=False)  # its faults are the player's, and end this part
-        games = min(self._priced_games, max(self._settings.games // 4, _FEWEST_PRICED_GAMES))
+        games = min(self._priced_games, max(self._games_for_a_reply // 2, _FEWEST_PRICED_GAMES))
         self._meet(opponent, games, [pricer] if pricer else [], progress, records)
         lost = [record for record in records if record.finished and _margin(record) < 0]
         self._report.lost_game = sorted(lost, key=_margin)[len(lost) // 2] if lost else None
