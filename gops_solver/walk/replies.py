@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Floats, Ints, at_stake, by_place, card_masks, cards_in, held, prizes_at
+from gops_solver.game.arrays import Floats, Ints, at_stake, by_place, card_masks, cards_in, held
 from gops_solver.game.games import at_places
 from gops_solver.game.rules import Rules, can_show
 from gops_solver.game.views import Views
 from gops_solver.players.player import Bot
-from gops_solver.players.tables import PrizeTableBot
 from gops_solver.tablebase.probe import Equilibria, Tablebase
+from gops_solver.walk.fitted import FittedTable
 from gops_solver.walk.study import Study, slices
 
 Reply = Callable[[Views], Ints]
@@ -26,7 +26,6 @@ _DECIMALS = 9  # so that rounding does not choose among bids that are equally go
 _BALANCING_PASSES = 8
 _DOUBT = 0.005  # they may have to bid any card, once those that they prefer are gone
 _LEAST_DIVISOR = 1e-12
-_PRIOR_BIDS = 1.0  # on each prize, spread evenly
 
 
 def planned_bids(views: Views, target: Bot) -> Ints:
@@ -46,28 +45,17 @@ def bids_by_table(views: Views, target: Bot, tablebase: Tablebase) -> Ints:
 
 
 class LearningReply:
-    """For a player that may not be asked anything: it plans against a per-prize table, fitted to the bids seen so far.
-
-    A card's weight is how often it was bid, over the chances that it had.
-    """
+    """For a player that may not be asked anything: it plans against a table that is fitted to the bids so far."""
 
     def __init__(self, rules: Rules) -> None:
-        self._bids = np.full((rules.cards, rules.cards), _PRIOR_BIDS / rules.cards)
-        self._chances = np.full((rules.cards, rules.cards), _PRIOR_BIDS)
+        self._table = FittedTable(rules)
 
     def __call__(self, views: Views) -> Ints:
         if views.history:
-            self._learn(views)
-        return planned_bids(views, PrizeTableBot(self._bids / self._chances, views.rules))
-
-    def _learn(self, views: Views) -> None:
-        rules = views.rules
-        prize, (_, bid), _ = views.history[-1]
-        hands = held(views.theirs | card_masks(bid), rules)
-        totals = ((self._bids / self._chances)[prize - 1] * hands).sum(axis=1, keepdims=True)
-        is_same_prize = np.array(rules.prizes)[:, None] == prizes_at(rules, prize)
-        self._bids += is_same_prize @ held(card_masks(bid), rules).astype(float)
-        self._chances += is_same_prize @ (hands / totals)
+            prizes, (_, bids), _ = views.history[-1]
+            cards = card_masks(bids)
+            self._table.learn(prizes, views.theirs | cards, held(cards, views.rules).astype(float))
+        return planned_bids(views, self._table)
 
 
 def their_mixes(views: Views, target: Bot, *, is_ahead: bool = False) -> Floats:
@@ -124,8 +112,8 @@ def _guess_their_bids(views: Views, target: Bot, is_showing: np.ndarray) -> Floa
     Their mix for the prize showing is known. Those for the others are scaled in turn by card and by prize, since each
     card is bid once and each prize gets one.
     """
-    guess = _mixes_by_prize(views, target)
     known = their_mixes(views, target)
+    guess = _mixes_by_prize(views, target)
     kept_for_later = (1 - known).clip(0)[:, None, :]
     guess += _DOUBT
     guess[is_showing] = 0

@@ -21,6 +21,7 @@ from gops_solver.players.user.functions import FunctionMaker
 from gops_solver.players.user.programs import FileBot, ProgramBot
 from gops_solver.support.errors import InputError
 from gops_solver.support.remedies import Option, Phrase
+from gops_solver.walk.fitted import FittedTable
 
 _SINGLE_VIEWS_AT_ONCE = 256
 _ASKED_TWICE = 15  # of the views at each look: odd, so that a state which flips does not flip back
@@ -32,7 +33,6 @@ _REMEMBERED = 2**18
 # game gets close ones, and in a large game the first rounds do, whose forecasts are used most.
 _ASKS_TO_SHARE = 60_000
 _FEWEST_ASKS = 32
-_FEWEST_FOR_A_GUESS = 3
 _MOST_ASKS = 256
 
 
@@ -51,8 +51,8 @@ class Study(Bot):
         # A function in our process is asked itself. Should it keep notes, only copies from before that are untouched.
         self._make_copy = player.make.copier() if isinstance(player.make, FunctionMaker) else player.make
         self._change = Change.NOTHING
-        self._known: dict[int, dict[tuple[int, ...], Floats]] = {}
-        """By the fewest asks, and what it reads of a view."""
+        self._known: dict[tuple[int, ...], Floats] = {}
+        self._fitted = FittedTable(rules)
         self._asked = 0
         self._forecasts = 0
         self._next_look = 0
@@ -120,18 +120,15 @@ class Study(Bot):
             also = " or the scores (use the lead)" if reads_of(["scores"], self.rules) == Reads.HISTORY else ""
             raise NotExact(f"{self.player.name} reads the history{also}, so its mix depends on more than the position")
 
-    def mixes(self, views: Views) -> Floats:
-        return self._answers(views, _FEWEST_ASKS)
-
     def guesses(self, views: Views) -> Floats:
-        """`mixes` for a look ahead, where rough ones will do for a bot that draws."""
-        return self._answers(views, _FEWEST_FOR_A_GUESS if Change.DRAWS in self._change else _FEWEST_ASKS)
+        """`mixes` for a look ahead. It would take too many questions to a bot that draws, so a table stands in."""
+        return self._fitted.mixes(views) if Change.DRAWS in self._change else self.mixes(views)
 
-    def _answers(self, views: Views, fewest_asks: int) -> Floats:
+    def mixes(self, views: Views) -> Floats:
         started = time.perf_counter()
         while True:
             assumed = self.findings
-            mixes = (self._with_memory if self._takes_single_views else self._in_parts)(views, fewest_asks)
+            mixes = (self._with_memory if self._takes_single_views else self._in_parts)(views)
             if assumed == self.findings:
                 self.seconds += time.perf_counter() - started
                 return mixes
@@ -149,33 +146,34 @@ class Study(Bot):
     def _may_keep_notes(self) -> bool:
         return bool(self._change & ~Change.DRAWS)
 
-    def _with_memory(self, views: Views, fewest_asks: int) -> Floats:
+    def _with_memory(self, views: Views) -> Floats:
         """Of the views that are alike in all that it reads, it is asked about one."""
-        known = self._known.setdefault(fewest_asks, {})
-        if len(known) > _REMEMBERED:
-            known.clear()
+        if len(self._known) > _REMEMBERED:
+            self._known.clear()
         keys = _what_it_reads(views, Reads.HISTORY if self._may_keep_notes else self.reads)
-        if unknown := {key: row for row, key in enumerate(keys) if key not in known}:
+        if unknown := {key: row for row, key in enumerate(keys) if key not in self._known}:
             self._forecasts += len(unknown)
-            answers = self._in_parts(views.take(np.array(list(unknown.values()))), fewest_asks)
-            known.update(zip(unknown, answers, strict=True))
-        return np.array([known[key] for key in keys])
+            answers = self._in_parts(views.take(np.array(list(unknown.values()))))
+            self._known.update(zip(unknown, answers, strict=True))
+        return np.array([self._known[key] for key in keys])
 
-    def _in_parts(self, views: Views, fewest_asks: int) -> Floats:
+    def _in_parts(self, views: Views) -> Floats:
         at_once = self._views_at_once
         if len(views) <= at_once:
-            return self._forecast(views, fewest_asks)
-        return np.concatenate([self._forecast(views.take(part), fewest_asks) for part in slices(len(views), at_once)])
+            return self._forecast(views)
+        return np.concatenate([self._forecast(views.take(part)) for part in slices(len(views), at_once)])
 
-    def _forecast(self, views: Views, fewest_asks: int) -> Floats:
+    def _forecast(self, views: Views) -> Floats:
         mixes = self._ask(views)
         self._look_if_due(views, mixes)
         if Change.DRAWS not in self._change or views.hand_size == 1:
             return mixes
-        asks = min(max(_ASKS_TO_SHARE // max(self._forecasts, len(views)), fewest_asks), _MOST_ASKS)
+        asks = min(max(_ASKS_TO_SHARE // max(self._forecasts, len(views)), _FEWEST_ASKS), _MOST_ASKS)
         rows = np.tile(np.arange(len(views)), asks - 1)
         again = [self._ask(views.take(rows[part])) for part in slices(len(rows), self._views_at_once)]
-        return np.concatenate([mixes, *again]).reshape(asks, *mixes.shape).mean(axis=0)  # type: ignore[no-any-return]
+        means: Floats = np.concatenate([mixes, *again]).reshape(asks, *mixes.shape).mean(axis=0)
+        self._fitted.learn(views.showing, views.mine, means)
+        return means
 
     def _ask(self, views: Views) -> Floats:
         try:
