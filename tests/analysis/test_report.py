@@ -169,6 +169,7 @@ def test_a_class_gets_sheets_in_which_names_and_errors_stay_text(tmp_path, run_g
     options = "--cards", 4, "--games", 30, "--forfeit", "--seed", 1, "--jobs", 2, "--json"
     cup = json.loads(run_gops("tournament", handed_in, *options, "--reports", sheets, "--records", records).stdout)
 
+    assert set(cup["cross_table"]["broken.py:bot"].values()) == {None}
     index = Page(sheets / "index.html")
     assert len(set(index.links)) == 4 and "a b.py:bot, a&b.py:bot: 100% of bids agree" in index.text
     pages = {one["name"]: Page(sheets / unquote(link)) for one, link in zip(cup["ranking"], index.links, strict=True)}

@@ -158,13 +158,13 @@ def test_entries_that_play_alike_are_pointed_out():
         return max(view.mine) if view.showing == 7 and not view.history else min(view.mine, key=view.showing.__xor__)
 
     players = ["matching", "rank-matching", copy_of_matching, dice, same_dice, nearly_matching, "random", "lowest"]
-    alike = tournament(players, Rules(8), games=2, seed=1).alike
+    alike = tournament(players, Rules(8), games=6, seed=1).alike
     assert [group.players for group in alike] == [
         ("matching", "rank-matching", "copy_of_matching", "nearly_matching"),
         ("dice", "same_dice"),
     ]
     assert 0.95 < alike[0].agreement < alike[1].agreement == 1
-    assert tournament(players[:2], Rules(8), games=2).alike == ()
+    assert tournament(players[:2], Rules(8), games=40).alike == ()
 
 
 def test_the_records_hold_every_game_of_every_pairing(tmp_path, run_gops):

@@ -34,6 +34,8 @@ def alike_among(players: Sequence[Player], settings: RunSettings) -> tuple[Alike
     """Only a group with a user's player in it is of interest."""
     if not any(player.is_users for player in players):
         return ()
+    games = min(_GAMES, settings.games * (len(players) - 1))  # no more than each has played in the tournament
+    settings = replace(settings, games=games, limits=replace(settings.limits, forfeit=True))
     bids = {player.name: _bids_of(player, settings) for player in players if player.seconds_a_game < SOLVING_GAME}
     groups: dict[str, dict[str, float]] = {}  # by its first member, each member's agreement with that one
     for name in bids:
@@ -50,10 +52,9 @@ def alike_among(players: Sequence[Player], settings: RunSettings) -> tuple[Alike
 
 def _bids_of(player: Player, settings: RunSettings) -> list[Cards]:
     """In each game, but for the last card, which is no choice. A fault here only ends that game."""
-    settings = replace(settings, games=_GAMES, limits=replace(settings.limits, forfeit=True))
     series = Series([player, load_built_in("random", settings.rules)], draws_of(settings.seed, ["entry", "random"]))
     records: list[Record] = []
-    play_series(series, settings, range(_GAMES), records.append)
+    play_series(series, settings, range(settings.games), records.append)
     return [record.bids[0][: settings.rules.cards - 1] for record in records]
 
 

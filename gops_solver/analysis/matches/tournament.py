@@ -86,10 +86,9 @@ class TournamentResult:
 
     def as_dict(self) -> dict[str, Any]:
         """The result as `gops tournament --json` prints it."""
-        cross_table: dict[str, dict[str, float]] = {standing.name: {} for standing in self.ranking}
-        for played in self.matches:
-            for one, other in (played.players, played.players[::-1]):
-                cross_table[one.name][other.name] = one.payoff.mean
+        cross_table = {standing.name: self.cross_row(standing.name) for standing in self.ranking}
+        for name, row in cross_table.items():
+            del row[name]
         return {
             "format": FORMAT,
             "version": VERSION,

@@ -187,6 +187,8 @@ class _Survey:
             self._skip(game, game)
             return False
         try:
+            if self._is_forfeited_early(game):
+                raise InputError(f"This game was forfeited in round {len(game.prizes) + 1}, so only its result counts.")
             check_reviewable(game, self._from_round)
             check_as_stated(game, self._stated)
         except InputError as error:
