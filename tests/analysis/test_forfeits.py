@@ -251,3 +251,11 @@ def test_folders_of_one_name_in_two_classes_are_told_apart():
         saved(name, "def bot(view): return 1")
     cup = gops.tournament(["spring", "autumn"], Rules(1), games=1, luck=False)
     assert [standing.name for standing in cup.ranking] == ["spring/bo/bot.py:bot", "autumn/bo/bot.py:bot"]
+
+
+def test_a_data_file_in_the_folder_names_the_option_that_lets_the_others_play(tmp_path):
+    (tmp_path / "marks.csv").write_text("name,mark\nann,3\n")
+    players = [tmp_path, "random", "matching"]
+    with pytest.raises(gops.InputError, match=r"marks\.csv: .* With `forfeit=True`, this file ranks last"):
+        gops.tournament(players, gops.Rules(3), games=2)
+    assert gops.tournament(players, gops.Rules(3), games=2, forfeit=True).ranking[-1].name == "marks.csv"

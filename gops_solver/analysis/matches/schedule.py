@@ -45,7 +45,7 @@ class Schedule:
     ) -> None:
         self._settings = settings
         self._seats = len(pairings[0])
-        entered = [enter(spec, settings, self._seats) for spec in specs]
+        entered = [self._enter(spec, is_one_of_many=len(pairings) > 1) for spec in specs]
         loaded = numbered([player for player, _ in entered])
         self.out = {place: fault for place, (_, fault) in enumerate(entered) if fault}
         """By their places, the players that are out, each with its first error."""
@@ -88,6 +88,16 @@ class Schedule:
             seat.conduct.first_error = self.out.get(player)
             seat.conduct.dropped = player in self.out
         return tally
+
+    def _enter(self, spec: PlayerSpec, is_one_of_many: bool) -> tuple[Player, Fault | None]:
+        """A class's folder may hold data or marks, which nobody means to mend."""
+        try:
+            return enter(spec, self._settings, self._seats)
+        except InputError as error:
+            if not (is_one_of_many and named_file(spec)):
+                raise
+            remedy = Phrase("With {}, this file ranks last and the others play.", Option("forfeit", True))
+            raise InputError(Phrase("{}", error), remedy) from error
 
     def _prepare(self, jobs: int | None, progress: Progress) -> None:
         settings = self._settings
