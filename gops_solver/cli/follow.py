@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
 from typing import get_args
@@ -23,7 +23,7 @@ from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, Ties, can_show, prize_name, prize_names
 from gops_solver.support.errors import GopsError, InputError, NotSolved
 from gops_solver.support.remedies import Option, Phrase
-from gops_solver.tablebase.approximated import first_quick_round
+from gops_solver.tablebase.approximated import first_quick_round, has_model, with_offer
 
 _WAIT_SECONDS = 5  # the other player is waiting too
 _HELP = (
@@ -62,12 +62,21 @@ def resumed_game(path: Path | None, given: Rules) -> "tuple[gops.FollowedGame, R
     return game, record
 
 
+def _no_table_text(rules: Rules, cache: Path | None) -> Phrase:
+    from gops_solver.tablebase.estimate import command_for_whole_table
+
+    when = "No table yet: advice begins in round {} at the latest. After {} it comes in every round."
+    advice = Phrase(when, first_quick_round(rules), command_for_whole_table(rules, cache))
+    return with_offer(advice, Option("approximate", True)) if has_model(rules) else advice
+
+
 class Follower:
     def __init__(self, game: "gops.FollowedGame", adviser: Adviser, seed: int) -> None:
         self.seed = seed
         self._game = game
         self.adviser = adviser
         self._chance = Random(seed)
+        self._no_table_text = lru_cache(_no_table_text)  # a large game takes seconds to estimate
         forgive_stray_bytes()
 
     @property
@@ -152,16 +161,10 @@ class Follower:
 
     def _advice(self) -> dict[int, float] | None:
         """Show the equilibrium's mix, or why there is none."""
-        from gops_solver.tablebase.approximated import has_model, with_offer
-        from gops_solver.tablebase.estimate import command_for_whole_table
-
-        rules = self._game.rules
         try:
             strategy = self.adviser.strategy(self._game.position, _WAIT_SECONDS)
         except NotSolved:
-            when = "No table yet: advice begins in round {} at the latest. After {} it comes in every round."
-            advice = Phrase(when, first_quick_round(rules), command_for_whole_table(rules, self.adviser.cache))
-            show(with_offer(advice, Option("approximate", True)) if has_model(rules) else advice)
+            show(self._no_table_text(self._game.rules, self.adviser.cache))
             return None
         except GopsError as error:
             show(f"No advice. {worded(error)}")

@@ -46,9 +46,10 @@ def _own_bids_by_tally(cards: int) -> dict[Tally, int]:
 
 
 def _too_large(rules: Rules) -> InputError:
+    deck = RuleOption("prize_deck" if rules.prize_deck else "cards")
     return InputError(
         f"The game of {rules} has billions of information sets, which is too many to solve or to grade exactly.",
-        Phrase("Give {} at most 8 in a fixed order, or 6 in random order, for a laptop.", RuleOption("cards")),
+        Phrase("Give {} at most 8 in a fixed order, or 6 in random order, for a laptop.", deck),
     )
 
 

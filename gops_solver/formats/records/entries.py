@@ -87,7 +87,7 @@ def or_other_prizes(advice: str) -> Phrase:
         "{0} If the prizes are not 1 to n, give them all with {1}.",
         advice,
         Option("prize_deck"),
-        page="{0} If the prizes are not 1 to n, give them all in a column named prize_deck.",
+        page="{0} If the prizes are not 1 to n, give them all under Other prizes.",
     )
 
 
@@ -104,7 +104,7 @@ def record_of_cards(players: Sequence[str], prizes: Prizes, bids: Sequence[Cards
         remedy = Phrase(
             "Give every round, or the deck size with {} if the game was broken off.",
             Option("cards"),
-            page="Give every round, or the deck size in a column named cards if the game was broken off.",
+            page="Give every round, or choose the deck if the game was broken off.",
         )
         cause = f"The game has {counted(len(prizes), 'round')} but holds the {card_name(highest)}."
         raise InputError(cause, or_other_prizes(remedy))

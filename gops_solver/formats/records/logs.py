@@ -150,10 +150,12 @@ class Log:
         """`ties` serves unless the rule is stated."""
         if not game.prizes:
             raise InputError("The game has no prizes. Give them, or take its row out.")
+        deck = game.rules.get("prize_deck")
         for number, prize in enumerate(game.prizes, 1):
+            if isinstance(prize, str) and deck:
+                raise InputError(f"The prize of round {number} is {quoted(prize)}. Use a whole number, such as -2.")
             if isinstance(prize, str):
                 raise no_prize(number, prize)
-        deck = game.rules.get("prize_deck")
         if deck and len(game.rows) > len(deck):
             raise InputError(f"The game has {len(game.rows)} rounds for {len(deck)} prizes. Correct it.", _TELL_APART)
         if not deck and len(game.rows) > len(set(game.prizes)):
@@ -176,7 +178,7 @@ class Log:
         remedy = Phrase(
             "Correct them, or pass over those columns with {}.",
             naming(self._point_roles, ""),
-            page="Correct them, or take those columns out.",
+            page="Correct them, or choose None for those under Columns and counting.",
         )
         scores = " to ".join(f"{score:g}" for score in record.scores)
         cause = f"The figures in {headings} do not follow from the bids, which give the scores {scores}"
@@ -260,7 +262,7 @@ def _rule_in(cell: str, rule: str) -> Any:
         remedy = Phrase(
             "If the column means something else, pass it over with {}.",
             naming([rule], ""),
-            page="If the column means something else, take it out.",
+            page="If the column means something else, choose None for it under Columns and counting.",
         )
         raise InputError(str(error), remedy) from None
     return value
