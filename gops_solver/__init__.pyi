@@ -23,6 +23,8 @@ from .analysis.matches.tournament_files import write_tournament as write_tournam
 from .analysis.outlook import Outlook as Outlook
 from .analysis.outlook import UnrealPosition as UnrealPosition
 from .analysis.outlook import outlook as outlook
+from .analysis.prospect import Prospect as Prospect
+from .analysis.prospect import prospect as prospect
 from .analysis.report.pages import Report as Report
 from .analysis.report.pages import report as report
 from .analysis.report.pages import write_reports as write_reports
@@ -31,6 +33,7 @@ from .analysis.review.habits import Habit as Habit
 from .analysis.review.habits import Habits as Habits
 from .analysis.review.habits import Trend as Trend
 from .analysis.review.habits import habits as habits
+from .analysis.review.habits import like_games as like_games
 from .analysis.review.many_games import review_all as review_all
 from .analysis.review.one_game import Review as Review
 from .analysis.review.one_game import review as review

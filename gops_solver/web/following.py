@@ -6,8 +6,6 @@ from typing import Annotated, Any
 from fastapi import FastAPI, Query
 
 import gops_solver as gops
-from gops_solver.game.position import decided_value
-from gops_solver.game.verdict import decided_text
 from gops_solver.web.games import written_game
 from gops_solver.web.queries import FollowQuery
 
@@ -31,8 +29,5 @@ def add_routes(app: FastAPI) -> None:
     @app.get("/api/follow")
     async def follow(query: Annotated[FollowQuery, Query()]) -> dict[str, Any]:
         game = _followed(query)
-        result = decided_value(game.position, game.rules)
-        return written_game(game.record, game.position) | {
-            "can_show": gops.can_show(game.rules, game.position.prizes),
-            "verdict": decided_text(result) if result and not game.record.finished else None,
-        }
+        position = None if game.record.finished else game.position
+        return written_game(game.record, position) | {"can_show": gops.can_show(game.rules, game.position.prizes)}

@@ -9,6 +9,8 @@ from typing import Any
 
 import gops_solver as gops
 from gops_solver.game.chance import draw
+from gops_solver.game.position import decided_value
+from gops_solver.game.verdict import decided_text
 from gops_solver.players.player import Bot, Player
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
@@ -28,15 +30,17 @@ class Opponent:
 
 
 def written_game(record: gops.Record, position: gops.Position | None) -> dict[str, Any]:
-    """The fields that a game played here shares with one that is followed."""
+    """The fields that a game played here shares with one that is followed. At the end there is no position."""
     replay = gops.Game(record.rules, record.prizes)
     history = []
     for prize, *bids in zip(record.prizes, *record.bids, strict=True):
         gains = replay.play(bids)
         history.append({"prize": prize, "bids": bids, "gains": gains, "pot": replay.pot})
+    result = decided_value(position, record.rules) if position else None
     return {
         "rules": gops.written_rules(record.rules),
-        "position": None if record.finished else vars(position),
+        "position": vars(position) if position else None,
+        "verdict": decided_text(result) if result else None,
         "scores": record.scores,
         "history": history,
         "record": gops.record_line(record),

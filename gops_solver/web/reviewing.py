@@ -93,21 +93,12 @@ def _review(
     return found.as_dict() | {"source": source, "precomputed": source == "precomputed"}
 
 
-def _seats_in_like_games(records: dict[int, gops.Record], chosen: gops.Record, seat: int) -> dict[int, int]:
-    """By game number, that player's seat in each finished game of two under the same rules. Only those compare."""
-    player = chosen.players[seat]
-    seats = {}
-    for number, record in records.items():
-        if record.finished and record.rules == chosen.rules and len(record.players) == 2 and player in record.players:
-            seats[number] = seat if record.players[seat] == player else 1 - seat
-    return dict(list(seats.items())[-limits.MAX_COMPARED_GAMES :])
-
-
 async def _habits(engine: Engine, request: Request, games: _Upload, query: ChosenGameQuery) -> dict[str, Any]:
     """Each game takes a turn of its own. Together they may outlast a deadline, and a hint should not wait for all."""
     chosen = games.chosen()
     rules = query.judged_by(chosen)
-    seats = _seats_in_like_games(games.records, chosen, query.seat - 1)
+    alike = gops.like_games(games.records, chosen, query.seat - 1)
+    seats = dict(list(alike.items())[-limits.MAX_COMPARED_GAMES :])
     reviews = {}
     for number, seat in seats.items():
         if await request.is_disconnected():

@@ -4,13 +4,11 @@ import secrets
 import threading
 import time
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import gops_solver as gops
 from gops_solver.support.quantities import duration_text, size_text
 from gops_solver.support.remedies import Command, Phrase
-from gops_solver.tablebase.manifest import WHOLE
 from gops_solver.web import limits
 from gops_solver.web.engine import is_stored
 from gops_solver.web.wording import worded
@@ -18,52 +16,31 @@ from gops_solver.web.wording import worded
 _SHARE_TO_TELL_PACE = 0.02  # the first layers say little about it
 
 
-def prospect(tablebase: "gops.Tablebase", cache: Path) -> dict[str, Any]:
+def written_prospect(tablebase: "gops.Tablebase", cache: Path) -> dict[str, Any]:
     """Whether the table is stored; if not, the estimate for solving it, and any obstacle to doing that from here."""
-    from gops_solver.tablebase.estimate import how_to_fill, lack_of_disk, stored_keep, what_it_lacks
-
     rules = tablebase.rules
-    found = {
-        "table": gops.table_name(rules),
-        "stored": is_stored(tablebase),
-        "progress": 0.0,
-        "estimate": None,
-        "obstacle": None,
-    }
-    if found["stored"]:
-        return found
-    keep = stored_keep(rules, cache)
-    if keep != WHOLE:
-        trimmed = Phrase("{} {}", what_it_lacks(rules, keep), how_to_fill(rules, cache))
-        return found | {"obstacle": worded(trimmed)}
-    try:
-        needs = gops.estimate(rules, cache)
-    except gops.InputError as error:
-        return found | {"obstacle": worded(error)}
-    obstacle = lack_of_disk(needs.disk_bytes, cache)
-    if needs.seconds > limits.SOLVE_SECONDS:
+    stored = is_stored(tablebase)
+    found = gops.Prospect() if stored else gops.prospect(rules, cache)
+    obstacle = found.obstacle
+    if found.estimate and found.estimate.seconds > limits.SOLVE_SECONDS:
         longest = duration_text(limits.SOLVE_SECONDS)
-        obstacle = Phrase(
-            "The page starts no solve of more than {}. Run {} in a terminal.", longest, Command("solve", rules)
-        )
-    text = (
-        f"about {duration_text(needs.seconds)}, {size_text(needs.disk_bytes)} of disk "
-        f"and up to {size_text(needs.memory_bytes)} of memory"
-    )
-    return found | {
-        "progress": _share_finished(rules, needs),
-        "estimate": vars(needs) | {"text": text},
+        too_long = "The page starts no solve of more than {}. Run {} in a terminal."
+        obstacle = obstacle or Phrase(too_long, longest, Command("solve", rules))
+    return {
+        "table": gops.table_name(rules),
+        "stored": stored,
+        "progress": found.share_finished,
+        "estimate": _written_estimate(found.estimate) if found.estimate else None,
         "obstacle": obstacle and worded(obstacle),
     }
 
 
-def _share_finished(rules: gops.Rules, needs: "gops.Estimate") -> float:
-    """Of the whole solve's time, what earlier solves have left in the cache."""
-    if needs.disk_bytes == needs.peak_disk_bytes:  # nothing is stored
-        return 0.0
-    with TemporaryDirectory(prefix="gops-") as empty_cache:
-        from_nothing = gops.estimate(rules, empty_cache, jobs=needs.jobs)
-    return 1 - needs.seconds / from_nothing.seconds
+def _written_estimate(needs: "gops.Estimate") -> dict[str, Any]:
+    text = (
+        f"about {duration_text(needs.seconds)}, {size_text(needs.disk_bytes)} of disk "
+        f"and up to {size_text(needs.memory_bytes)} of memory"
+    )
+    return vars(needs) | {"text": text}
 
 
 class Solve:

@@ -17,7 +17,7 @@ from gops_solver.web import limits
 from gops_solver.web.engine import Engine
 from gops_solver.web.limits import Refusal
 from gops_solver.web.queries import RulesQuery
-from gops_solver.web.solving import Solve, prospect
+from gops_solver.web.solving import Solve, written_prospect
 from gops_solver.web.study import OPENING_FORMATS
 
 
@@ -53,7 +53,7 @@ def add_routes(app: FastAPI, engine: Engine) -> None:
     instance = secrets.token_hex(8)  # by which a page sees that the server was started again
 
     async def foresee(request: Request, rules: gops.Rules) -> dict[str, Any]:
-        return await engine.work(request, rules, lambda tablebase, seconds: prospect(tablebase, engine.cache))
+        return await engine.work(request, rules, lambda tablebase, seconds: written_prospect(tablebase, engine.cache))
 
     @app.get("/api/status")
     async def status() -> dict[str, Any]:

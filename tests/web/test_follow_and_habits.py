@@ -44,6 +44,14 @@ def test_a_trend_is_claimed_only_on_evidence(client, games, verdict):
     assert habits(client, games)["trend"]["verdict"] == verdict
 
 
+def test_a_game_by_name_says_how_a_log_was_played(client):
+    log = "prizes,Ann bid,Bob bid\n2 -1 4,1 2 3,1 3 2"
+    asked = client.post("/api/review?prize_deck=-1,2,4", content=log).json()["question"]
+    assert (asked["option"], asked["choices"]) == ("ties", ["split", "discard", "carry"])
+    found = client.post("/api/review?rules=geier&prize_deck=-1,2,4", content=log).json()
+    assert (found["scores"], found["rules"]["objective"]) == ([4, 1], "win")
+
+
 def test_each_game_of_the_habits_takes_a_turn_of_its_own(client, monkeypatch):
     """So each has the whole deadline, and other requests are served between them."""
     turns = []

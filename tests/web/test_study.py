@@ -36,6 +36,13 @@ def test_a_repeated_prize_counts_as_often_as_it_can_show(client):
     assert client.get("/api/rules?rules=geier&ties=split").json() == written_rules(Rules.named("geier", ties="split"))
 
 
+def test_the_routes_approximate_only_when_asked(client):
+    question = "/api/position?objective=points&ties=carry&mine=2-K&theirs=A-Q&prizes=A-Q&showing=Q"
+    assert client.get(question).json()["code"] == "not-solved"
+    assert client.get(f"{question}&approximate=true").json()["source"] == "approximate"
+    assert client.get(f"{question}&approximate=true&pot=9").json()["code"] == "unreal"
+
+
 def test_a_finished_game_has_its_result(client):
     answer = client.get("/api/position?mine=&theirs=&prizes=&lead=-3&objective=win").json()
     assert (answer["value"], answer["can_show"], answer["error_bound"]) == (-1, [], 0)

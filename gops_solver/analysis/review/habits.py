@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from gops_solver.analysis.review.grading import ReviewedRound
 from gops_solver.analysis.review.one_game import Review
 from gops_solver.game.prizes import Prizes
+from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules
 from gops_solver.support.errors import InputError
 from gops_solver.support.statistics import Average, average, sums_of
@@ -55,6 +56,16 @@ class Habits:
     """Whether any of the reviews is."""
 
     GAMES_FOR_A_TREND: ClassVar[int] = 2 * _LEAST_GAMES_A_HALF
+
+
+def like_games(records: Mapping[int, Record], game: Record, seat: int) -> dict[int, int]:
+    """Of numbered games, those that compare with this one for the player in that seat, each with that player's seat."""
+    player = game.players[seat]
+    seats = {}
+    for number, record in records.items():
+        if record.finished and record.rules == game.rules and len(record.players) == 2 and player in record.players:
+            seats[number] = seat if record.players[seat] == player else 1 - seat
+    return seats
 
 
 def habits(reviews: Iterable[Review]) -> Habits:

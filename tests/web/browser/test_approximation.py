@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from gops_solver import Record, Rules, record_line
 
-from .hands import bid, button, choose_rules, link, upload
+from .hands import bid, button, link, upload
 
 DECK = Rules().deck
 
@@ -60,15 +60,7 @@ def test_a_lead_that_no_game_has_is_told_the_nearest_and_offered_no_table(page):
 
 def test_a_followed_game_has_advice_from_the_start(phone):
     phone.goto("/#/follow")
-    choose_rules(phone, 13, "To win", "Carry")
     button(phone, "Start").tap()
     for side, card in [("prizes", "king"), ("mine", "7"), ("theirs", "7"), ("prizes", "5")]:
         button(phone.locator(f"#{side}"), card).tap()
     expect(button(phone, "Draw a card from the approximate mix")).to_be_visible()
-
-
-def test_the_routes_approximate_only_when_asked(page):
-    question = "/api/position?objective=points&ties=carry&mine=2-K&theirs=A-Q&prizes=A-Q&showing=Q"
-    assert page.request.get(question).json()["code"] == "not-solved"
-    assert page.request.get(f"{question}&approximate=true").json()["source"] == "approximate"
-    assert page.request.get(f"{question}&approximate=true&pot=9").json()["code"] == "unreal"

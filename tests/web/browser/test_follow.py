@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from .hands import button, centre, choose_rules, link, stop_timers
+from .hands import button, centre, choose, choose_rules, link, stop_timers
 
 
 def start(phone, cards, *choices):
@@ -79,7 +79,7 @@ def test_a_card_is_drawn_from_the_mix_and_a_fixed_order_needs_no_tap_and_no_serv
     expect(phone.locator("#score")).to_have_text("You 9 They 3")
 
 
-def test_double_taps_enter_each_card_once(phone):
+def test_double_taps_enter_each_card_once_and_a_forgotten_tie_rule_is_corrected(phone):
     start(phone, 4)
     expect(button(phone.locator("#prizes"), "3")).to_be_enabled()
     for place in [centre(button(phone.locator(side), "3")) for side in ("#prizes", "#mine", "#theirs")]:
@@ -87,6 +87,10 @@ def test_double_taps_enter_each_card_once(phone):
         phone.touchscreen.tap(*place)
     expect(phone.locator("#round")).to_have_text("Round 2 of 4")
     assert "&prizes=3&mine=3&theirs=3&" in phone.url
+    expect(phone.locator("#score")).to_have_text("You 1.5 They 1.5")
+    phone.get_by_text("Correct the rules").tap()
+    choose(phone, "Carry")
+    expect(phone.locator("#score")).to_have_text("You 0 They 0 Pot 3")
 
 
 def test_a_doubled_enter_enters_no_bid_for_the_next_round(page):
@@ -154,12 +158,3 @@ def test_prizes_that_are_negative_zero_or_repeated_are_followed_and_reviewed(pho
     link(phone, "Review the game").tap()
     expect(phone.locator(".result b")).to_have_text("0 : 3")
     expect(phone.locator("#every-round .red")).to_have_text(["0", "−2", "−1 − 2", "3", "3"])
-
-
-def test_a_forgotten_tie_rule_is_corrected(phone):
-    start(phone, 3)
-    tap(phone, prizes="3", mine="2", theirs="2")
-    expect(phone.locator("#score")).to_have_text("You 1.5 They 1.5")
-    phone.get_by_text("Correct the rules").tap()
-    phone.get_by_role("radio", name="Carry", exact=True).check()
-    expect(phone.locator("#score")).to_have_text("You 0 They 0 Pot 3")

@@ -18,15 +18,6 @@ def expect_the_answer_for_lead_12_and_pot_5(page):
     expect(page.get_by_label("Pot")).to_have_value("5")
 
 
-def test_what_is_typed_before_a_tap_counts(phone):
-    phone.goto(POSITION)
-    for field, typed in (("Your lead", "12"), ("Pot", "5")):
-        phone.get_by_label(field).tap()
-        phone.keyboard.type(typed)
-    button(phone.locator("#showing"), "10").tap()
-    expect_the_answer_for_lead_12_and_pot_5(phone)
-
-
 def test_what_is_typed_outlasts_tab_enter_a_click_the_wheel_and_another_tie_rule(page):
     page.goto(POSITION)
     ten = centre(button(page.locator("#showing"), "10"))

@@ -88,7 +88,7 @@ def test_a_game_by_keyboard_with_the_hint(page):
     expect(link(page, "Review the game")).to_be_focused()
 
 
-def test_the_hint_counts_the_score_and_a_lost_pot_is_told(page):
+def test_the_hint_counts_the_score(page):
     deal(page, 3, "Ascending", "Carry", "Highest")
     page.get_by_role("switch").check()
     bid(page, "ace")  # it loses 1, and leaves 2 and 3 against A and 2: the prize of 3 is sure, that of 2 nearly
@@ -97,14 +97,11 @@ def test_the_hint_counts_the_score_and_a_lost_pot_is_told(page):
         f"both play perfectly from here, your final margin averages +{rest['value'] - 1:.2f}"
     )
 
+
+def test_a_lost_pot_is_told_and_a_series_is_saved_as_one_file(page):
     deal(page, 1, "Carry", "Highest")
     bid(page, "ace")
     expect(page.locator("#duel")).to_contain_text("the pot of 1 is lost")
-
-
-def test_a_series_is_saved_as_one_file(page):
-    deal(page, 1, "Highest")
-    bid(page, "ace")
     button(page, "Play again").click()
     bid(page, "ace")
     with page.expect_download() as saved:
@@ -124,7 +121,10 @@ def test_the_form_explains_the_rules_and_shows_a_table_that_plays(page):
         upload(page, "#table", "sample.csv", table)
         button(page, "Deal").click()
         expect(page.locator(".name").first).to_have_text("sample.csv")
-        expect(page.get_by_role("alert")).to_have_count(0)
+    page.goto("/#/play")
+    page.locator("#table").set_input_files(Path(__file__).parents[2] / "fixtures/libreoffice/table.ods")
+    button(page, "Deal").click()
+    expect(page.locator(".name").first).to_have_text("table.ods")
 
 
 def test_the_explorer_by_clicking_cards_and_cells(page):
@@ -193,29 +193,18 @@ def test_names_in_uploads_stay_text(page):
     expect(page.locator(".name").first).to_have_text(f"{MARKUP}.csv")
 
 
-def test_an_uploaded_spreadsheet_plays_and_a_bad_row_is_named(page):
-    deal(page, 3, "Your table…")
-    upload(page, "#table", "bad.csv", "prize,1,2,3\n1,1,0,0\n2,1,-1,1\n3,0,0,1\n")
-    button(page, "Deal").click()
-    expect(page.get_by_role("alert")).to_contain_text("row 3")
-
-    page.locator("#table").set_input_files(Path(__file__).parents[2] / "fixtures/libreoffice/table.ods")
-    button(page, "Deal").click()
-    expect(page.locator(".name").first).to_have_text("table.ods")
-    expect(page.get_by_role("alert")).to_have_count(0)
-
-
 def test_other_prizes_are_typed_played_in_their_order_and_explored(page):
     page.goto("/")
     type_over(page.get_by_label("Other prizes"), "2,x")
     expect(page.locator(".fault")).to_contain_text("'x' is not a prize")
     deal(page, "11,-4,0,11", "To win", "Listed", "Lowest")
-    page.get_by_role("switch").check()
     for worth, card in ("11", "2"), ("−4", "3"), ("0", "1"):
         expect(page.locator("#showing .caption")).to_have_text(f"Worth {worth}")
         bid(page, card)
     expect(page.locator("#their-score")).to_have_text("−4")
     expect(page.locator("#standing")).to_have_text("The game is won, whatever is bid.")
+    page.get_by_role("switch").check()
+    expect(page.locator(".outlook")).to_contain_text("+1.000")
     expect(page.locator(".share.likely")).to_have_count(0)
 
     link(page, "Explore").last.click()

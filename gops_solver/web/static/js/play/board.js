@@ -98,9 +98,9 @@ function Ending({ game, shown, rematch }) {
 }
 
 /** On a phone the hint's own panel is out of sight, so this says all that must be seen. */
-function promptText(hint, waiting, rules) {
-  if (waiting) return html`<span class="waiting">Bidding the ${spoken(waiting, rules)}…</span>`;
-  if (!hint) return "Choose your bid";
+function promptText(game, hint, waiting) {
+  if (waiting) return html`<span class="waiting">Bidding the ${spoken(waiting, game.rules)}…</span>`;
+  if (!hint) return game.verdict ?? "Choose your bid";
   return hint.source === "approximate" ? `Approximate hint. ${standing(hint)}` : standing(hint);
 }
 
@@ -112,7 +112,7 @@ export function Board({ game, hint, bid, waiting, rematch }) {
   const prompt = html`
     <p class="prompt">
       <span class="label" id="round">Round ${round} of ${rules.cards}</span>
-      <span id="standing">${promptText(hint, waiting, rules)}</span>
+      <span id="standing">${promptText(game, hint, waiting)}</span>
     </p>
   `;
   return html`
