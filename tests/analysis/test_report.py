@@ -119,6 +119,7 @@ def test_a_learner_is_graded_and_a_late_draw_is_noticed():
 
     learner = gops.report(Echo, Rules(4), games=100, seed=1)
     assert not (learner.exploit.exact or learner.left_out) and learner.lost_game
+    assert learner.keeps_notes and not any(example.mix_is_estimate for example in learner.losses.examples)
     assert "never mixed" not in " ".join(gops.report(draws_late, Rules(5), games=100, seed=1).findings)
 
 

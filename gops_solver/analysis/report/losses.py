@@ -187,7 +187,7 @@ def bad_cards_of(against_equilibrium: Pricer) -> Average:
 
 
 def losses_of(
-    rules: Rules, against_equilibrium: Pricer, against_reply: Pricer | None, ask_again: AskAgain | None
+    rules: Rules, against_equilibrium: Pricer, against_reply: Pricer | None, ask_again: AskAgain | None, may_draw: bool
 ) -> Losses:
     fair = against_equilibrium.rounds()
     punished = against_reply.rounds() if against_reply else None
@@ -212,7 +212,7 @@ def losses_of(
         by_round=tuple(in_rounds((number,)) for number in rounds),
         by_stage=tuple(map(in_rounds, _thirds(rounds))),
         habits=_habits(fair, rules),
-        likeliest_card=None if ask_again else likeliest_card,
+        likeliest_card=None if may_draw else likeliest_card,
         examples=tuple(_examples(against_reply, ask_again)) if against_reply else (),
     )
 

@@ -66,6 +66,8 @@ class Measures:
     equilibrium_bids: Bids | None = None
     """In its games against the player."""
     losses: Losses | None = None
+    keeps_notes: bool = False
+    """If so, an example's mix is its answer in that game, which it may have drawn."""
     is_approximate: bool = False
     """Whether the shipped approximation stood in for the equilibrium."""
     typical_error: float | None = None
@@ -134,9 +136,11 @@ class _Trial:
 
         if against_equilibrium:
             report.typical_error = against_equilibrium.typical_error or None
-            ask_again = self._ask_again if Change.DRAWS in self._change else None
+            may_draw = Change.DRAWS in self._change
+            report.keeps_notes = Change.NOTES in self._change
+            ask_again = self._ask_again if may_draw and not report.keeps_notes else None  # a copy would lack its notes
             with self._or_leave_out(_WHERE):
-                report.losses = losses_of(self._rules, against_equilibrium, against_reply, ask_again)
+                report.losses = losses_of(self._rules, against_equilibrium, against_reply, ask_again, may_draw)
         if self._rules.hidden_bids:
             report.left_out[_WHERE] = _NO_PRICES
 
