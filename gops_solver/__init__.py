@@ -1,4 +1,4 @@
-"""Goofspiel solved. The public API is what `__init__.pyi` lists; every other module is private."""
+"""Goofspiel solved. The public API is what `__init__.pyi` lists, with `frontend` and `openspiel`."""
 
 import lazy_loader
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import typer
 
 import gops_solver as gops
+from gops_solver import frontend
 from gops_solver.cli.app import app
 
 PINNED = Path(__file__).with_name("public_api.txt")
@@ -40,11 +41,16 @@ def pinned(prefix):
     lines = PINNED.read_text(encoding="utf-8").splitlines()
     if prefix:
         return [line for line in lines if line.startswith(prefix)]
-    return [line for line in lines if not line.startswith(("openspiel.", "gops "))]
+    return [line for line in lines if not line.startswith(("openspiel.", "frontend.", "gops "))]
 
 
 def test_the_public_names_and_signatures():
     assert [line for name in sorted(gops.__all__) for line in describe(name, getattr(gops, name))] == pinned("")
+
+
+def test_every_name_for_front_ends_is_there():
+    assert all(getattr(frontend, name) is not None for name in frontend.__all__)
+    assert [f"frontend.{name}" for name in frontend.__all__] == pinned("frontend.")
 
 
 def test_the_commands_and_flags():

@@ -7,7 +7,7 @@ import pytest
 
 import gops_solver as gops
 from gops_solver import InputError, NotSolved, Rules
-from gops_solver.cli.wording import worded as on_the_command_line
+from gops_solver.cli.output import worded as on_the_command_line
 from gops_solver.support.remedies import Command, Option, Phrase, RuleOption
 from gops_solver.web.wording import worded as on_the_page
 

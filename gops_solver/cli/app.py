@@ -15,13 +15,14 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import gops_solver
+from gops_solver import GopsError, InputError
 from gops_solver.cli.cache import cache
 from gops_solver.cli.engine import engine
 from gops_solver.cli.exploit import exploit
 from gops_solver.cli.export import export
 from gops_solver.cli.match import match
 from gops_solver.cli.options import with_common_options
-from gops_solver.cli.output import note
+from gops_solver.cli.output import note, worded
 from gops_solver.cli.play import play
 from gops_solver.cli.players import players
 from gops_solver.cli.report import report
@@ -32,8 +33,6 @@ from gops_solver.cli.strategy import strategy
 from gops_solver.cli.tournament import tournament
 from gops_solver.cli.tune import tune
 from gops_solver.cli.verify import verify
-from gops_solver.cli.wording import worded
-from gops_solver.support.errors import GopsError, InputError
 
 _FAILED = 1
 _BAD_INPUT = 2

@@ -8,7 +8,7 @@ from gops_solver.cli.output import note, progress_bar
 
 
 def note_if_not_approximated(rules: "gops.Rules") -> None:
-    from gops_solver.tablebase.approximated import has_model  # NumPy is slow to import
+    from gops_solver.frontend import has_model
 
     if not has_model(rules):
         note(f"No approximation is shipped for {rules}, so the answers are exact, and may have to be solved first.")

@@ -6,13 +6,10 @@ from typing import Annotated
 import typer
 
 import gops_solver as gops
+from gops_solver import Rules, written_rules
 from gops_solver.cli.options import CacheOption, JsonOption
 from gops_solver.cli.output import grid, note, show, show_json
-from gops_solver.game.rules import Rules, written_rules
-from gops_solver.support.quantities import size_text
-from gops_solver.support.remedies import Command, Phrase
-from gops_solver.tablebase.cache import cache_folder
-from gops_solver.tablebase.manifest import WHOLE
+from gops_solver.frontend import WHOLE, Command, Phrase, cache_folder, size_text
 
 
 def cache(

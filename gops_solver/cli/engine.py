@@ -8,13 +8,11 @@ from typing import Annotated
 import typer
 
 import gops_solver as gops
+from gops_solver import Rules
 from gops_solver.cli import options
 from gops_solver.cli.games import PLAYER_HELP
-from gops_solver.cli.output import note, progress_bar
-from gops_solver.cli.wording import worded
-from gops_solver.formats.protocol.questions import MAX_QUESTION
-from gops_solver.game.rules import Rules
-from gops_solver.support.progress import Progress
+from gops_solver.cli.output import note, progress_bar, worded
+from gops_solver.frontend import MAX_QUESTION, Progress
 
 _MAX_LINE_BYTES = 4 * (MAX_QUESTION + 1)  # in UTF-8, this many bytes are surely too many characters
 

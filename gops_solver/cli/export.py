@@ -6,17 +6,15 @@ from typing import Annotated
 import typer
 
 import gops_solver as gops
+from gops_solver import Rules
 from gops_solver.cli.options import (
     CacheOption,
     JobsOption,
     JsonOption,
     SeedOption,
 )
-from gops_solver.cli.output import note, progress_bar, show, show_json
-from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_SUFFIXES
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import printable
-from gops_solver.support.quantities import counted, size_text
+from gops_solver.cli.output import progress_bar, show, show_json
+from gops_solver.frontend import FULL_FORMATS, PRIZE_SUFFIXES, counted, printable, size_text
 
 _TABLE_HELP = (
     "opening (the first move), average (the bids over whole games) or full (the mix in every position); "
@@ -36,13 +34,6 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Write the bids of the equilibrium or of a player as a table or a heat map, or convert a table."""
-    from gops_solver.analysis.export import exporting as tables
-    from gops_solver.analysis.export.full import full_size
-
-    tables.check_request(output, table, rules, games)
-    if table == "full" and not rules.hidden_bids:
-        positions, size = full_size(output, rules)
-        note(f"The table has at most {positions:,} positions, which would take about {size_text(size)}.")
     with progress_bar("Exporting") as progress:
         done = gops.export(output, table, rules, cache, games=games, seed=seed, jobs=jobs, progress=progress)
     size = output.stat().st_size
@@ -50,6 +41,6 @@ def export(
         show_json({"path": str(output), "rows": done.rows, "bytes": size, **done.facts, "notes": done.notes})
         return
     rows = counted(done.rows, "row")
-    what = f"the {table} table for {rules}" if table in tables.KINDS else printable(table)
+    what = f"the {table} table for {rules}" if table in ("opening", "average", "full") else printable(table)
     show(f"Wrote {what} to {printable(str(output))} ({rows}, {size_text(size)}).")
     show("\n".join(done.notes))

@@ -5,13 +5,9 @@ from collections.abc import Iterable, Sequence
 from rich.table import Table
 from rich.text import Text
 
+from gops_solver import Game, Record, Rules
 from gops_solver.cli.output import console, grid
-from gops_solver.game.cards import card_name
-from gops_solver.game.record import Record
-from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules, prize_names
-from gops_solver.game.scoring import claims_on
-from gops_solver.support.errors import printable
+from gops_solver.frontend import card_name, claims_on, printable, prize_names
 
 PRIZE_SUIT = 3
 """The suits before it belong to the seats. With two players the third is set aside."""

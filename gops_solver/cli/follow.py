@@ -8,22 +8,31 @@ from random import Random
 from typing import get_args
 
 import gops_solver as gops
+from gops_solver import GopsError, InputError, NotSolved, Record, Rules, can_show
 from gops_solver.cli.approximation import Adviser
 from gops_solver.cli.faces import mix_text, negative_stake_text, points, suit_marks, transcript
-from gops_solver.cli.output import console, show
+from gops_solver.cli.output import console, show, worded
 from gops_solver.cli.person import ask, forgive_stray_bytes
 from gops_solver.cli.review import show_review
-from gops_solver.cli.wording import worded
-from gops_solver.game.cards import Cards, card_name, card_names, parse_card
-from gops_solver.game.chance import draw
-from gops_solver.game.following import PLAYERS
-from gops_solver.game.position import require_showing
-from gops_solver.game.prizes import Prizes, parse_prize
-from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules, Ties, can_show, prize_name, prize_names
-from gops_solver.support.errors import GopsError, InputError, NotSolved
-from gops_solver.support.remedies import Option, Phrase
-from gops_solver.tablebase.approximated import first_quick_round, has_model, with_offer
+from gops_solver.frontend import (
+    PLAYERS,
+    Cards,
+    Option,
+    Phrase,
+    Prizes,
+    Ties,
+    card_name,
+    card_names,
+    draw,
+    first_quick_round,
+    has_model,
+    parse_card,
+    parse_prize,
+    prize_name,
+    prize_names,
+    require_showing,
+    with_offer,
+)
 
 _WAIT_SECONDS = 5  # the other player is waiting too
 _HELP = (
@@ -63,7 +72,7 @@ def resumed_game(path: Path | None, given: Rules) -> "tuple[gops.FollowedGame, R
 
 
 def _no_table_text(rules: Rules, cache: Path | None) -> Phrase:
-    from gops_solver.tablebase.estimate import command_for_whole_table
+    from gops_solver.frontend import command_for_whole_table
 
     when = "No table yet: advice begins in round {} at the latest. After {} it comes in every round."
     advice = Phrase(when, first_quick_round(rules), command_for_whole_table(rules, cache))

@@ -3,17 +3,10 @@
 from pathlib import Path
 
 import gops_solver as gops
+from gops_solver import GopsError, View
 from gops_solver.cli.faces import negative_stake_text
-from gops_solver.cli.output import grid, progress_bar, show
-from gops_solver.cli.wording import worded
-from gops_solver.game.cards import card_name
-from gops_solver.game.hidden_history import moment_text
-from gops_solver.game.scoring import result_of
-from gops_solver.game.units import units_of
-from gops_solver.game.verdict import decided_text
-from gops_solver.game.view import View, seen_rounds
-from gops_solver.support.errors import GopsError
-from gops_solver.support.quantities import bound_text
+from gops_solver.cli.output import grid, progress_bar, show, worded
+from gops_solver.frontend import bound_text, card_name, decided_text, moment_text, result_of, seen_rounds, units_of
 
 
 def show_answer(answer: "gops.HiddenMix") -> None:

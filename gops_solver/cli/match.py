@@ -8,24 +8,29 @@ from typing import Annotated
 import typer
 
 import gops_solver as gops
+from gops_solver import InputError, Record, Rules
 from gops_solver.cli import faces, options
-from gops_solver.cli.forfeits import ForfeitOption, PositionalOption, TimeLimitOption, show_forfeits
 from gops_solver.cli.games import (
     PLAYER_HELP,
+    ForfeitOption,
     LuckOption,
+    PositionalOption,
+    TimeLimitOption,
     announcing,
+    show_forfeits,
     with_interval,
 )
 from gops_solver.cli.output import console, grid, note, progress_bar, show, show_json
-from gops_solver.game.cards import card_name
-from gops_solver.game.record import Record
-from gops_solver.game.referee import check_seats
-from gops_solver.game.rules import Rules
-from gops_solver.game.units import units_of
-from gops_solver.support.errors import InputError, printable
-from gops_solver.support.outputs import check_not_input
-from gops_solver.support.progress import Progress
-from gops_solver.support.quantities import counted
+from gops_solver.frontend import (
+    Progress,
+    card_name,
+    check_not_input,
+    check_seats,
+    chosen_seed,
+    counted,
+    printable,
+    units_of,
+)
 
 
 def match(
@@ -45,10 +50,9 @@ def match(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play two or three players against each other."""
-    from gops_solver.analysis.run_settings import checked_settings
-    from gops_solver.players.registry import player_files
+    from gops_solver.frontend import player_files
 
-    seed = checked_settings(rules, games, seed, cache).seed
+    seed = chosen_seed(seed)
     seats = len(players)
     check_seats(seats, rules)
     if exact and (seats > 2 or luck or transcript or records or forfeit or time_limit is not None):

@@ -8,12 +8,19 @@ from typing import Annotated, Any
 
 import typer
 
+from gops_solver import Rules, parse_prizes
 from gops_solver.cli.output import note
-from gops_solver.game.cards import MAX_CARDS
-from gops_solver.game.prizes import parse_prizes
-from gops_solver.game.rules import GameName, Objective, Order, Rules, Ties, check_open_bids
-from gops_solver.support.machine import job_count
-from gops_solver.support.remedies import Command, Option
+from gops_solver.frontend import (
+    MAX_CARDS,
+    Command,
+    GameName,
+    Objective,
+    Option,
+    Order,
+    Ties,
+    check_open_bids,
+    job_count,
+)
 
 
 def _checked_jobs(jobs: int | None) -> int | None:

@@ -15,13 +15,14 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsed
 from rich.progress import Progress as Bar
 from rich.table import Table
 
-from gops_solver.cli.wording import worded
-from gops_solver.support.errors import printable
-from gops_solver.support.progress import Progress
+from gops_solver.frontend import CommandLine, Progress, printable
 
 _PIPE_WIDTH = 200  # a pipe has no edge to wrap at
 _PACE_SECONDS = 600  # the time left goes by the pace over this long
 _QUIET_SECONDS = 5  # work that is over sooner leaves nothing in a log
+
+worded = CommandLine()
+"""Puts the library's remedies in flags and commands."""
 
 
 def console(*, stderr: bool = False) -> Console:

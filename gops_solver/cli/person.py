@@ -7,6 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 import gops_solver as gops
+from gops_solver import GopsError, InputError, Record, View
 from gops_solver.cli.approximation import Adviser, approximate_text
 from gops_solver.cli.faces import (
     FACE_DOWN,
@@ -22,14 +23,8 @@ from gops_solver.cli.faces import (
     transcript,
 )
 from gops_solver.cli.hidden_bids import show_hint
-from gops_solver.cli.output import console, grid, show
-from gops_solver.cli.wording import worded
-from gops_solver.game.cards import card_name, card_names, parse_card, without
-from gops_solver.game.record import Record
-from gops_solver.game.rules import has_negative_prize
-from gops_solver.game.units import units_of
-from gops_solver.game.view import View
-from gops_solver.support.errors import GopsError, InputError, printable
+from gops_solver.cli.output import console, grid, show, worded
+from gops_solver.frontend import card_name, card_names, has_negative_prize, parse_card, printable, units_of, without
 
 NAME = "you"
 

@@ -11,17 +11,14 @@ from typing import Annotated
 import typer
 
 import gops_solver as gops
+from gops_solver import InputError, Rules
 from gops_solver.cli import options
 from gops_solver.cli.approximation import Adviser, note_if_not_approximated
 from gops_solver.cli.follow import Follower, resumed_game
 from gops_solver.cli.games import PLAYER_HELP
 from gops_solver.cli.output import progress_bar, show, show_json
 from gops_solver.cli.person import NAME, Person
-from gops_solver.game.referee import check_seats
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import InputError, printable
-from gops_solver.support.outputs import check_not_input
-from gops_solver.support.remedies import Option, shell_word
+from gops_solver.frontend import Option, check_not_input, check_seats, chosen_seed, printable, shell_word
 
 
 def play(
@@ -49,16 +46,14 @@ def play(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play a game yourself. Type a card to bid it, `hint` for the equilibrium's mix, or `quit`."""
-    from gops_solver.analysis.run_settings import checked_settings
-    from gops_solver.players.registry import player_files
-    from gops_solver.tablebase.approximated import has_model
+    from gops_solver.frontend import has_model, player_files
 
     if approximate and not resume:
         note_if_not_approximated(rules)
     specs = opponents or ["approximate" if approximate and has_model(rules) else "equilibrium"]
     approximate = approximate or "approximate" in specs
     seats = 1 + len(specs)
-    seed = checked_settings(rules, games, seed, cache).seed
+    seed = chosen_seed(seed)
     path = records or _unused_path()
     if follow or resume:
         if opponents or games != 1:

@@ -14,7 +14,7 @@ A PLAYER can also be:
 
 def players(as_json: JsonOption = False) -> None:
     """List the built-in players."""
-    from gops_solver.players.registry import BUILT_INS
+    from gops_solver.frontend import BUILT_INS
 
     if as_json:
         listed = [

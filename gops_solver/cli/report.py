@@ -6,14 +6,12 @@ from typing import Annotated
 import typer
 
 import gops_solver as gops
+from gops_solver import Rules
 from gops_solver.cli import options
 from gops_solver.cli.approximation import approximate_text
-from gops_solver.cli.forfeits import ForfeitOption, PositionalOption, TimeLimitOption
-from gops_solver.cli.games import PLAYER_HELP
-from gops_solver.cli.output import note, progress_bar, show, show_json
-from gops_solver.cli.wording import worded
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import printable
+from gops_solver.cli.games import PLAYER_HELP, ForfeitOption, PositionalOption, TimeLimitOption
+from gops_solver.cli.output import note, progress_bar, show, show_json, worded
+from gops_solver.frontend import printable
 
 
 def report(

@@ -8,19 +8,25 @@ from typing import Annotated, Any, Literal
 import typer
 
 import gops_solver as gops
+from gops_solver import Position, Rules, parse_cards, parse_prizes
 from gops_solver.cli.approximation import approximate_text, note_if_not_approximated
 from gops_solver.cli.faces import mix_text
 from gops_solver.cli.options import ApproximateOption, CacheOption, JobsOption, JsonOption
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
 from gops_solver.cli.review_all import note_columns, review_all
-from gops_solver.game.cards import card_name, parse_cards
-from gops_solver.game.position import Position, require_showing
-from gops_solver.game.prizes import parse_prizes
-from gops_solver.game.rules import GameName, Objective, Order, Rules, Ties, prize_name
-from gops_solver.game.units import units_of
-from gops_solver.support.errors import printable
-from gops_solver.support.outputs import check_not_input
-from gops_solver.support.remedies import Option
+from gops_solver.frontend import (
+    GameName,
+    Objective,
+    Option,
+    Order,
+    Ties,
+    card_name,
+    check_not_input,
+    printable,
+    prize_name,
+    require_showing,
+    units_of,
+)
 
 _TYPED = "A game typed in"
 _UNSTATED = "What a typed game or a log does not say"
@@ -93,7 +99,7 @@ def review(
 
     _say_who_forfeited(record, note if as_json else show)
 
-    from gops_solver.analysis.review.one_game import check_plot_path
+    from gops_solver.frontend import check_plot_path
 
     if plot:
         check_plot_path(plot)  # before a solve that may take minutes

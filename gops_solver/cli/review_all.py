@@ -7,15 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import gops_solver as gops
+from gops_solver import InputError
 from gops_solver.cli.approximation import approximate_text
 from gops_solver.cli.games import with_interval
 from gops_solver.cli.output import grid, note, progress_bar, show, show_json
-from gops_solver.game.rules import prize_name
-from gops_solver.game.units import units_of
-from gops_solver.support.errors import InputError, printable
-from gops_solver.support.outputs import check_not_input
-from gops_solver.support.quantities import counted
-from gops_solver.support.remedies import Phrase
+from gops_solver.frontend import Phrase, check_not_input, counted, printable, prize_name, units_of
 
 _REASONS_SHOWN = 5
 _UNSEEN = (
@@ -26,7 +22,7 @@ _UNSEEN = (
 
 def review_all(file: Path | None, output: Path | None, per_game: Path | None, as_json: bool, **settings: Any) -> None:
     """`settings` are the other arguments of `gops.review_all`."""
-    from gops_solver.analysis.review.summary import check_csv_path
+    from gops_solver.frontend import check_csv_path
 
     if file is None:
         raise InputError("--all needs a file of games. Name one, as in: gops review --all games.csv")

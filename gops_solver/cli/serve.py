@@ -19,7 +19,7 @@ def serve(
     as_json: JsonOption = False,
 ) -> None:
     """Play, explore positions and review games in your browser."""
-    from gops_solver.tablebase.cache import cache_folder
+    from gops_solver.frontend import cache_folder
     from gops_solver.web import server
 
     folder = cache_folder(cache)

@@ -6,19 +6,25 @@ from typing import Annotated, Any
 import typer
 
 import gops_solver as gops
+from gops_solver import Rules, written_rules
 from gops_solver.cli.options import (
     CacheOption,
     JobsOption,
     JsonOption,
 )
-from gops_solver.cli.output import grid, note, progress_bar, show, show_json
-from gops_solver.cli.wording import worded
-from gops_solver.game.cards import card_name
-from gops_solver.game.rules import Rules, prize_name, written_rules
-from gops_solver.game.units import units_of
-from gops_solver.support.quantities import bound_text, counted, duration_text, parse_size, size_text
-from gops_solver.support.remedies import Phrase
-from gops_solver.tablebase.manifest import WHOLE
+from gops_solver.cli.output import grid, note, progress_bar, show, show_json, worded
+from gops_solver.frontend import (
+    WHOLE,
+    Phrase,
+    bound_text,
+    card_name,
+    counted,
+    duration_text,
+    parse_size,
+    prize_name,
+    size_text,
+    units_of,
+)
 
 _NEVER = 1e-9  # a share up to this is rounding noise
 
@@ -106,7 +112,7 @@ def solve(
 ) -> None:
     """Solve the whole game, store its table, and show the first move. A stopped solve goes on where it was."""
     budget = None if memory is None else parse_size(memory)
-    from gops_solver.tablebase.estimate import lack_of_disk, stored_keep, what_it_lacks
+    from gops_solver.frontend import lack_of_disk, stored_keep, what_it_lacks
 
     needs = gops.estimate(rules, cache, jobs=jobs, memory=budget, keep=keep, tolerance=tolerance)
     say = show if dry_run and not as_json else note

@@ -8,6 +8,7 @@ import typer
 from rich.table import Table
 
 import gops_solver as gops
+from gops_solver import InputError, Position, Rules
 from gops_solver.cli.approximation import Adviser, approximate_text, note_if_not_approximated
 from gops_solver.cli.faces import negative_stake_text
 from gops_solver.cli.hidden_bids import show_answer
@@ -18,14 +19,17 @@ from gops_solver.cli.options import (
     JsonOption,
 )
 from gops_solver.cli.output import grid, progress_bar, show, show_json
-from gops_solver.game.cards import card_name
-from gops_solver.game.hidden_history import parse_history
-from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules, check_open_bids, has_pot, prize_name, typed_prize
-from gops_solver.game.scoring import lead_counts
-from gops_solver.game.units import units_of
-from gops_solver.support.errors import InputError
-from gops_solver.support.quantities import bound_text
+from gops_solver.frontend import (
+    bound_text,
+    card_name,
+    check_open_bids,
+    has_pot,
+    lead_counts,
+    parse_history,
+    prize_name,
+    typed_prize,
+    units_of,
+)
 
 _EXACT_DIGITS = 6
 _APPROXIMATE_DIGITS = 3

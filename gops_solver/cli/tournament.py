@@ -8,20 +8,19 @@ from typing import Annotated
 import typer
 
 import gops_solver as gops
+from gops_solver import Rules
 from gops_solver.cli import options
-from gops_solver.cli.forfeits import ForfeitOption, TimeLimitOption, show_forfeits
 from gops_solver.cli.games import (
     PLAYER_HELP,
+    ForfeitOption,
     LuckOption,
+    TimeLimitOption,
     announcing,
+    show_forfeits,
     with_interval,
 )
 from gops_solver.cli.output import console, grid, note, progress_bar, show, show_json
-from gops_solver.game.rules import Rules
-from gops_solver.game.units import units_of
-from gops_solver.support.errors import printable
-from gops_solver.support.outputs import check_not_input, check_writable
-from gops_solver.support.quantities import counted
+from gops_solver.frontend import check_not_input, check_writable, chosen_seed, counted, printable, units_of
 
 _LETTER_WIDTH = 4
 _CELL_WIDTH = 7
@@ -51,13 +50,11 @@ def tournament(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play every player against every other on the same deals, and rank them."""
-    from gops_solver.analysis.matches.tournament_files import check_output
-    from gops_solver.analysis.run_settings import checked_settings
-    from gops_solver.players.registry import player_files
+    from gops_solver.frontend import check_tournament_path, player_files
 
-    seed = checked_settings(rules, games, seed, cache).seed
+    seed = chosen_seed(seed)
     for path in outputs or ():
-        check_output(path)
+        check_tournament_path(path)
         check_not_input(path, player_files(players or ()))
     if records:
         check_not_input(records, player_files(players or ()))

@@ -6,14 +6,11 @@ from typing import Annotated
 import typer
 
 import gops_solver as gops
+from gops_solver import Rules
 from gops_solver.cli import options
 from gops_solver.cli.games import PLAYER_HELP
 from gops_solver.cli.output import grid, progress_bar, show, show_json
-from gops_solver.formats.table_formats import PLAYABLE_PRIZE_SUFFIXES
-from gops_solver.game.rules import Rules
-from gops_solver.game.units import units_of
-from gops_solver.support.errors import printable
-from gops_solver.support.quantities import counted
+from gops_solver.frontend import PLAYABLE_PRIZE_SUFFIXES, counted, printable, units_of
 
 _OUTPUT_HELP = f"Its ending sets the format: {' '.join(PLAYABLE_PRIZE_SUFFIXES)}."
 _AGAINST_HELP = f"Do best against this player; repeat it for several. {PLAYER_HELP} Default: be hardest to exploit."

@@ -6,17 +6,14 @@ from typing import Annotated
 import typer
 
 import gops_solver as gops
+from gops_solver import DamagedTable, Rules, table_name
 from gops_solver.cli.options import (
     CacheOption,
     JsonOption,
     SeedOption,
 )
-from gops_solver.cli.output import grid, progress_bar, show, show_json
-from gops_solver.cli.wording import worded
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import DamagedTable
-from gops_solver.support.remedies import Command, Phrase
-from gops_solver.tablebase.manifest import table_name
+from gops_solver.cli.output import grid, progress_bar, show, show_json, worded
+from gops_solver.frontend import Command, Phrase
 
 _MEANINGS = {
     "checksums": "shards against their checksums",

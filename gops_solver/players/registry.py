@@ -103,7 +103,8 @@ BUILT_IN_TABLES = {"hunneyman": hunneyman_table, "tuned": tuned_table}
 
 
 def built_ins_for(rules: Rules) -> list[str]:
-    for_the_deck = [name for name, entry in BUILT_INS.items() if entry.only_cards in (None, rules.cards)]
+    ordinary_cards = None if rules.prize_deck else rules.cards
+    for_the_deck = [name for name, entry in BUILT_INS.items() if entry.only_cards in (None, ordinary_cards)]
     return [name for name in for_the_deck if BUILT_INS[name].can_see_enough(rules)]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -90,7 +91,18 @@ def _row_count(plan: Plan, k: int, matchups_per_lead: Ints) -> int:
     return int(np.maximum.reduceat(matchups_per_lead, starts_of_purses_with_leads).sum())
 
 
+_known_costs: WeakKeyDictionary[Plan, dict[tuple[int, CostModel], LayerCost]] = WeakKeyDictionary()
+
+
 def layer_cost(plan: Plan, k: int, model: CostModel = FITTED) -> LayerCost:
+    """Every estimate asks for it several times, and a large game has millions of stakes."""
+    known = _known_costs.setdefault(plan, {})
+    if (k, model) not in known:
+        known[k, model] = _layer_cost(plan, k, model)
+    return known[k, model]
+
+
+def _layer_cost(plan: Plan, k: int, model: CostModel) -> LayerCost:
     stakes = plan.stakes[k]
     matchups_per_lead = matchups_meeting(plan, k)[stakes.ties]
     states = int(matchups_per_lead.sum())

@@ -30,11 +30,18 @@ from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.answers import PayoffMatrix
 from gops_solver.tablebase.approximated import HAND_SIZES, is_modelled, why_unreal, with_offer
 from gops_solver.tablebase.cache import is_stored
-from gops_solver.tablebase.estimate import command_for_whole_table, estimate, how_to_fill, stored_keep, what_it_lacks
+from gops_solver.tablebase.estimate import (
+    Estimate,
+    command_for_whole_table,
+    estimate,
+    how_to_fill,
+    stored_keep,
+    what_it_lacks,
+)
 from gops_solver.tablebase.lookup import Lookup, read_rule_book
 from gops_solver.tablebase.manifest import WHOLE, solve_command, table_name
 from gops_solver.tablebase.memo import recall, remember
-from gops_solver.tablebase.solve import solve
+from gops_solver.tablebase.solve import UNASKED_SECONDS, solve
 from gops_solver.tablebase.subgame import (
     MOST_KEPT,
     KeptSubgames,
@@ -51,6 +58,7 @@ from gops_solver.tablebase.work import plan_of
 
 BRIEF_SECONDS = 2.0  # not worth storing a table for
 
+_UNASKED_BYTES = 5_000_000_000
 _SETUP_SECONDS = 0.01  # for any solve on demand
 _FEW = 3  # cards a hand, and positions: fractions solve those sooner than the kernel, and need no compiling
 _WORTH_A_NOTE_SECONDS = 1.0
@@ -138,12 +146,14 @@ class Sources:
         keep = stored_keep(self.rules, self.cache)
         if keep != WHOLE and any(table.rules == self._solved_as and table.finished for table in self._tables.find()):
             return _NOTHING_TO_DO
-        seconds = estimate(self.rules, self.cache, jobs=self.jobs, keep=keep).seconds
-        if seconds > max_seconds:
+        needs = estimate(self.rules, self.cache, jobs=self.jobs, keep=keep)
+        seconds = needs.seconds
+        if seconds > max_seconds or _is_too_large(needs, max_seconds):
             command = (
                 command_for_whole_table(self.rules, self.cache) if keep == WHOLE else solve_command(self.rules, keep)
             )
-            cause = f"The game of {self.rules} is not solved yet, and that takes too long to start unasked."
+            cost = "too long" if seconds > max_seconds else "too much disk"
+            cause = f"The game of {self.rules} is not solved yet, and that takes {cost} to start unasked."
             raise NotSolved(cause, Phrase("Run {} first.", command))
         return Way(seconds, partial(solve, self.rules, self.cache, jobs=self.jobs, keep=keep, progress=self.progress))
 
@@ -375,6 +385,11 @@ def _dear_ending(rules: Rules, size: int) -> Plan:
 @lru_cache(maxsize=16)
 def _note_once(text: str) -> None:
     logging.getLogger(__name__).info(text)
+
+
+def _is_too_large(needs: Estimate, max_seconds: float) -> bool:
+    """A fast machine would fill its disk within the usual time. A caller who allows more time has asked for it."""
+    return needs.disk_bytes > _UNASKED_BYTES and max_seconds <= UNASKED_SECONDS
 
 
 def ample_limit(seconds: float) -> Option:

@@ -16,9 +16,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 import gops_solver as gops
-from gops_solver.support.errors import quoted
-from gops_solver.support.remedies import Command
-from gops_solver.tablebase.cache import CachePath, cache_folder
+from gops_solver.frontend import CachePath, Command, cache_folder, quoted
 from gops_solver.web import following, play, reviewing, status, study
 from gops_solver.web.engine import Engine
 from gops_solver.web.guard import Guard

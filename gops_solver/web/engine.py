@@ -19,8 +19,7 @@ from typing import TypeVar
 from starlette.requests import ClientDisconnect, Request
 
 import gops_solver as gops
-from gops_solver.support.remedies import Phrase
-from gops_solver.tablebase.approximated import first_quick_round
+from gops_solver.frontend import Phrase, first_quick_round
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 
@@ -51,7 +50,7 @@ def _compile_solver() -> None:
 
 
 def _not_solved(rules: gops.Rules, cache: Path) -> Refusal:
-    from gops_solver.tablebase.estimate import command_for_whole_table  # it loads the solver, which is slow
+    from gops_solver.frontend import command_for_whole_table
 
     message = Phrase(
         "This needs the table for {}, which takes too long to solve within a request. "

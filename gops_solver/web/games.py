@@ -8,10 +8,7 @@ from random import SystemRandom
 from typing import Any
 
 import gops_solver as gops
-from gops_solver.game.chance import draw
-from gops_solver.game.position import decided_value
-from gops_solver.game.verdict import decided_text
-from gops_solver.players.player import Bot, Player
+from gops_solver.frontend import Bot, Player, decided_text, decided_value, draw
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 

@@ -8,9 +8,7 @@ from fastapi import FastAPI, Query, Request
 from starlette.concurrency import run_in_threadpool
 
 import gops_solver as gops
-from gops_solver.players.player import SOLVING_GAME, Player
-from gops_solver.players.registry import BUILT_INS, load_built_in
-from gops_solver.players.tables import uploaded_table
+from gops_solver.frontend import BUILT_INS, SOLVING_GAME, Player, load_built_in, uploaded_table
 from gops_solver.web.engine import Answer, Engine
 from gops_solver.web.games import Games, Opponent
 from gops_solver.web.queries import BidQuery, GameQuery, upload

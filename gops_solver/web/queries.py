@@ -7,10 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from starlette.requests import Request
 
 import gops_solver as gops
-from gops_solver.game.cards import parse_card
-from gops_solver.game.record import MAX_NAME
-from gops_solver.game.rules import GameName, Objective, Order, Ties
-from gops_solver.support.quantities import size_text
+from gops_solver.frontend import MAX_NAME, GameName, Objective, Order, Ties, parse_card, size_text
 from gops_solver.web import limits
 from gops_solver.web.limits import Refusal
 

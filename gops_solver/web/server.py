@@ -8,9 +8,7 @@ import psutil
 import uvicorn
 
 from gops_solver import InputError
-from gops_solver.support.errors import quoted
-from gops_solver.support.remedies import Option, Phrase
-from gops_solver.tablebase.cache import CachePath
+from gops_solver.frontend import CachePath, Option, Phrase, quoted
 from gops_solver.web.app import create_app
 
 _SECRET_BYTES = 16

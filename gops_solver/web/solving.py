@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import gops_solver as gops
-from gops_solver.support.quantities import duration_text, size_text
-from gops_solver.support.remedies import Command, Phrase
+from gops_solver.frontend import Command, Phrase, duration_text, size_text
 from gops_solver.web import limits
 from gops_solver.web.engine import is_stored
 from gops_solver.web.wording import worded

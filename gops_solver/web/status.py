@@ -9,10 +9,7 @@ from fastapi import FastAPI, Query, Request
 from starlette.concurrency import run_in_threadpool
 
 import gops_solver as gops
-from gops_solver.formats.table_formats import PRIZE_FORMATS
-from gops_solver.game.rules import GameName
-from gops_solver.players.registry import BUILT_INS
-from gops_solver.tablebase.approximated import has_model
+from gops_solver.frontend import BUILT_INS, PRIZE_FORMATS, GameName, has_model
 from gops_solver.web import limits
 from gops_solver.web.engine import Engine
 from gops_solver.web.limits import Refusal

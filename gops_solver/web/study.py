@@ -9,8 +9,7 @@ from fastapi import FastAPI, Query, Request, Response
 from pydantic_core import to_json
 
 import gops_solver as gops
-from gops_solver.formats.table_formats import PRIZE_SUFFIXES
-from gops_solver.game.position import cards_tell_the_score, with_sure_prize
+from gops_solver.frontend import PRIZE_SUFFIXES, cards_tell_the_score, with_sure_prize
 from gops_solver.web.engine import Engine
 from gops_solver.web.queries import AdviceQuery, OpeningQuery, RulesQuery, StepQuery
 

@@ -1,6 +1,6 @@
 """The library's remedies, put in the words of the page. A flag shows only within a whole command to paste."""
 
-from gops_solver.support.remedies import Command, Option, Phrase, Wording
+from gops_solver.frontend import Command, Option, Phrase, Wording
 
 # For each rule that the page has a control for: its name, and how a value is said.
 _CONTROLS = {

@@ -4,7 +4,7 @@ import pytest
 from plain_response import by_everything, by_hand, everything_bot, hand_bot, margins
 
 from gops_solver import InputError, Rules, exact_match
-from gops_solver.cli.wording import worded
+from gops_solver.cli.output import worded
 
 BOTS = {by_hand: hand_bot, by_everything: everything_bot}
 

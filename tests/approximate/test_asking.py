@@ -83,7 +83,7 @@ def test_a_stored_table_comes_first_but_the_player_reads_none(request):
 
 
 def test_a_match_of_the_usual_length_is_spread_over_the_cores(monkeypatch):
-    def in_workers(parts, settings, workers, report):
+    def in_workers(tasks, workers, while_waiting):
         raise gops.Cancelled(f"{workers} workers")
 
     def progress(done, total):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import gops_solver as gops
 from gops_solver import InputError, Position, Rules
-from gops_solver.cli.wording import worded
+from gops_solver.cli.output import worded
 from gops_solver.formats.full_tables import mixes
 from gops_solver.formats.full_tables.sqlite_table import read_only_uri
 from gops_solver.formats.full_tables.table import Entry

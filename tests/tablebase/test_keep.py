@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import gops_solver as gops
-from gops_solver.cli.wording import worded
+from gops_solver.cli.output import worded
 from gops_solver.solver import plan
 from gops_solver.tablebase import solve as solving
 from gops_solver.tablebase.table import Table

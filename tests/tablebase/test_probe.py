@@ -10,7 +10,7 @@ import pytest
 from real_games import as_columns, real_positions
 
 import gops_solver as gops
-from gops_solver.cli.wording import worded
+from gops_solver.cli.output import worded
 from gops_solver.game.position import first_position
 
 ENDGAME = gops.Position([2, 4, 9], [1, 4, 7], [5, 12, 13], 13, lead=-3)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from real_games import real_positions
 
 import gops_solver as gops
-from gops_solver.cli.wording import worded
+from gops_solver.cli.output import worded
 from gops_solver.solver import plan
 from gops_solver.tablebase import table
 from gops_solver.tablebase.cache import writing
@@ -153,3 +153,12 @@ def test_tables_of_format_1_open(rules):
     assert gops.verify(rules, FIXTURES, samples=10, seed=0).ok
     tablebase = gops.Tablebase(rules, FIXTURES)
     assert {tablebase.strategy(position).source for position in real_positions(rules, 5)} == {"table"}
+
+
+def test_a_large_table_is_not_solved_unasked_however_quick_that_is(tmp_path, monkeypatch):
+    monkeypatch.setattr("gops_solver.tablebase.sources._UNASKED_BYTES", 1000)
+    tablebase = gops.Tablebase(gops.Rules(5), tmp_path)
+    with pytest.raises(gops.NotSolved, match="too much disk"):
+        tablebase.require()
+    tablebase.require(max_seconds=601)
+    assert tablebase.stored

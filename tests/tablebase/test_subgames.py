@@ -9,7 +9,7 @@ import pytest
 from real_games import as_columns, real_positions
 
 import gops_solver as gops
-from gops_solver.cli.wording import worded
+from gops_solver.cli.output import worded
 from gops_solver.game.arrays import Positions
 from gops_solver.game.position import swap_seats
 from gops_solver.game.rules import can_show

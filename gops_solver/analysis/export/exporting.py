@@ -1,5 +1,6 @@
 """`export`: the equilibrium as a probability table in a file, a player's bids, or a table in another format."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -27,7 +28,7 @@ from gops_solver.players.solved import solved_strategy
 from gops_solver.support.errors import InputError, quoted
 from gops_solver.support.outputs import check_not_input, check_suffix, check_writable, replacing
 from gops_solver.support.progress import Progress, silent
-from gops_solver.support.quantities import whole_number
+from gops_solver.support.quantities import size_text, whole_number
 from gops_solver.support.remedies import Option, Phrase
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Tablebase
@@ -72,7 +73,10 @@ def export(
         return _export_hidden(path, str(table), solved_strategy(rules, cache, jobs, progress), rules, progress)
     tablebase = Tablebase(rules, cache, jobs=jobs, progress=progress)
     if table == "full":
-        most_rows, _ = full_size(path, rules)
+        most_rows, size = full_size(path, rules)
+        logging.getLogger(__name__).info(
+            f"The table has at most {most_rows:,} positions, which would take about {size_text(size)}."
+        )
         rows = write_full_table(path, tablebase, lambda rows_done: progress(rows_done, most_rows))
         return Export(path, rows, (FULL_NOTE,), full_facts(tablebase))
     if table == "opening":

@@ -47,7 +47,7 @@ def _write_plot(result: TournamentResult, path: Path) -> None:
 _WRITERS = {".csv": _write_csv, ".json": _write_json, ".png": _write_plot, ".svg": _write_plot}
 
 
-def check_output(path: Path) -> None:
+def check_tournament_path(path: Path) -> None:
     check_suffix(path.suffix, _WRITERS, "A tournament")
     check_writable(path)
 
@@ -55,6 +55,6 @@ def check_output(path: Path) -> None:
 def write_tournament(path: str | Path, result: TournamentResult) -> None:
     """Save a tournament in the format that the file's ending names: .csv, .json, or .png or .svg for a plot."""
     path = Path(path)
-    check_output(path)
+    check_tournament_path(path)
     with replacing(path) as scratch:
         _WRITERS[path.suffix.lower()](result, scratch)
