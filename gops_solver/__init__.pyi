@@ -6,8 +6,8 @@ from .analysis.exploit.exploit import Exploit as Exploit
 from .analysis.exploit.exploit import exploit as exploit
 from .analysis.export.exporting import export as export
 from .analysis.export.writing import Export as Export
-from .analysis.hidden_bids.answer import HiddenMix as HiddenMix
-from .analysis.hidden_bids.answer import hidden_strategy as hidden_strategy
+from .analysis.hidden_bids import HiddenMix as HiddenMix
+from .analysis.hidden_bids import hidden_strategy as hidden_strategy
 from .analysis.loading import best_response as best_response
 from .analysis.matches.alike import Alike as Alike
 from .analysis.matches.exact import ExactMatch as ExactMatch

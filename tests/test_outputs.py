@@ -8,11 +8,9 @@ import time
 
 import pytest
 
-from gops_solver.formats.records.files import read_records, write_records
-from gops_solver.game.record import Record
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import InputError
-from gops_solver.support.outputs import ABANDONED_SECONDS, check_not_input, replacing
+from gops_solver import InputError, Record, Rules, read_records, write_records
+from gops_solver.frontend import check_not_input
+from gops_solver.support.outputs import ABANDONED_SECONDS, replacing
 
 GAMES = [Record(Rules(1), ("a", "b"), (1,), ((1,), (1,)))]
 

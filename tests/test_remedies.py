@@ -8,7 +8,8 @@ import pytest
 import gops_solver as gops
 from gops_solver import InputError, NotSolved, Rules
 from gops_solver.cli.output import worded as on_the_command_line
-from gops_solver.support.remedies import Command, Option, Phrase, RuleOption
+from gops_solver.frontend import Command, Option, Phrase
+from gops_solver.support.remedies import RuleOption
 from gops_solver.web.wording import worded as on_the_page
 
 

@@ -111,10 +111,6 @@ def first_position(rules: Rules, showing: int | None = None) -> Position:
     return Position(rules.deck, rules.deck, rules.prizes, showing)
 
 
-def swap_seats(position: Position) -> Position:
-    return Position(position.theirs, position.mine, position.prizes, position.showing, -position.lead, position.pot)
-
-
 def turn_up(position: Position, prize: int) -> Position:
     return Position(position.mine, position.theirs, position.prizes, prize, position.lead, position.pot)
 

@@ -1,4 +1,4 @@
-"""The payoffs between the sequences that are awake, as a sparse matrix.
+"""The payoffs between the sequences that are active, as a sparse matrix.
 
 An entry holds only how far a pair of bids moves the payoff from par. The moves of a game add up to its payoff, and
 when playing to win most of them are 0, since the side that is ahead mostly stays ahead.
@@ -7,15 +7,15 @@ when playing to win most of them are 0, since the side that is ahead mostly stay
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.hidden.meeting import Records
+from gops_solver.hidden.earnings import Records
 from gops_solver.hidden.public import ENDGAME, NONE, Floats
 from gops_solver.hidden.tree import FIRST_NODE, Tree
 from gops_solver.matrix.jit import inlined, kernel, lean_kernel
 
 Places = NDArray[np.uint32]
-"""By sequence: its place in the arrays of the smaller game, or `ASLEEP`."""
+"""By sequence: its place in the arrays of the smaller game, or `INACTIVE`."""
 
-ASLEEP = 0
+INACTIVE = 0
 
 _ENTRY = np.dtype([("mine", "u4"), ("theirs", "u4"), ("payoff", "i2")])
 """The payoff is counted once for each order in which the prizes left could have shown, so it is a whole number."""
@@ -40,10 +40,10 @@ def _list_entries(tree: Tree, places: Places, first_bid: int, entries: Records) 
         my_node, their_node, state, played = waiting.pop()
         hand_size = tree.cards - played
         for theirs in range(their_node, their_node + hand_size):
-            if places[theirs] == ASLEEP:
+            if places[theirs] == INACTIVE:
                 continue
             for mine in range(my_node, my_node + hand_size):
-                if places[mine] == ASLEEP or (played == 0 and mine != first_bid):
+                if places[mine] == INACTIVE or (played == 0 and mine != first_bid):
                     continue
                 outcome = outcome_of[card[mine], card[theirs]]
                 following = public.following[state, outcome]

@@ -1,8 +1,8 @@
-"""Predictive CFR+ with alternating seats, in which bids that are clearly bad sleep.
+"""Predictive CFR+ with alternating seats, in which bids that are clearly bad are left out.
 
-Between two checks, only the game of the bids that are awake is played. A check is an exact best reply over the whole
-tree: it gives the exploitability, and wakes every bid that does nearly as well as the best. So nothing else here has
-to be right for the result to be. The course of a solve never depends on the clock or the tolerance.
+Between two checks, only the game of the active bids is played. A check is an exact best reply over the whole tree: it
+gives the exploitability, and takes in every bid that does nearly as well as the best. So nothing else here has to be
+right for the result to be. The course of a solve never depends on the clock or the tolerance.
 """
 
 from collections.abc import Callable
@@ -12,26 +12,68 @@ from typing import NamedTuple
 import numpy as np
 
 from gops_solver.game.arrays import Bools
-from gops_solver.hidden.awake import AwakeGame, Branch, awake_game
-from gops_solver.hidden.entries import ASLEEP, add_payoffs
-from gops_solver.hidden.learning import Seat, add_reach, learn
+from gops_solver.hidden.active_game import ActiveGame, Branch, active_game
+from gops_solver.hidden.earnings import Records
+from gops_solver.hidden.entries import INACTIVE, add_payoffs
 from gops_solver.hidden.public import Floats
 from gops_solver.hidden.response import best_bids
 from gops_solver.hidden.sweep import best_against
 from gops_solver.hidden.tree import START, Tree
 from gops_solver.hidden.workers import Workers
+from gops_solver.matrix.jit import lean_kernel
 
 # These were chosen by trial at 6 and 7 cards, to win in descending order.
 _PREDICTION = 0.6
 _AVERAGING_POWER = 4  # iteration t counts t ** 4 times in the average
-_NEARLY_BEST = 0.02  # of the largest payoff: a bid that loses more than this against the average may sleep
-_AWAKE_SINCE = 0.3  # but only if it has at every check since this share of the iterations; else the seats cycle
+_NEARLY_BEST = 0.02  # of the largest payoff: a bid that loses more than this against the average may be left out
+_ACTIVE_SINCE = 0.3  # but only if it has at every check since this share of the iterations; else the seats cycle
 _CHECK_GROWTH = 0.1  # the iterations between checks, as a share of those so far
 _CHECK_GAPS = 3, 1000  # and their least and greatest number
 _WARM_UP = 300  # iterations; the large regrets of their wild play would slow every later step
 _KEPT_IN_WARM_UP = 0.7  # so each check until then keeps only this share of them
 
 _NEVER = -1.0
+
+
+@lean_kernel
+def add_reach(choices: Records, mixes: Floats, reach: Floats, total: Floats, weight: float) -> None:
+    """How likely a seat's own bids are to make each sequence. `total` gains that, times the weight."""
+    for choice in choices:
+        arriving = reach[choice.parent]
+        for place in range(choice.first, choice.end):
+            reach[place] = arriving * mixes[place]
+            total[place] += weight * reach[place]
+
+
+class Seat(NamedTuple):
+    mixes: Floats
+    regrets: Floats
+
+
+@lean_kernel
+def learn(choices: Records, values: Floats, mixes: Floats, regrets: Floats, prediction: float) -> None:
+    """Each node passes on the value of its mix, and then shifts the mix to the bids that would have done better.
+
+    `prediction` is the share of this iteration's regret that is expected to come again. The values are left at 0.
+    """
+    for number in range(len(choices) - 1, -1, -1):
+        choice = choices[number]
+        bids = range(choice.first, choice.end)
+        mean = 0.0
+        for place in bids:
+            mean += mixes[place] * values[place]
+        values[choice.parent] += mean
+
+        total = 0.0
+        for place in bids:
+            regret = values[place] - mean
+            regrets[place] = max(regrets[place] + regret, 0.0)
+            values[place] = max(regrets[place] + prediction * regret, 0.0)
+            total += values[place]
+        for place in bids:
+            if total > 0:  # with no regret at all, the mix is as good as any
+                mixes[place] = values[place] / total
+            values[place] = 0.0
 
 
 class State(NamedTuple):
@@ -48,7 +90,7 @@ class State(NamedTuple):
 
     @classmethod
     def fresh(cls, tree: Tree, workers: Workers) -> "State":
-        """Both seats begin as the best reply to random bids, and all other bids sleep."""
+        """Both seats begin as the best reply to random bids, and no other bid is active."""
         _, losses = best_against(tree, tree.normalised(np.zeros(len(tree.card))), workers)
         mixes = best_bids(tree, losses)
         zeros = partial(np.zeros, len(mixes))
@@ -62,7 +104,7 @@ class State(NamedTuple):
 class _SelfPlay:
     """The iterations between two checks, on copies of the state's arrays that hold only the places of this game."""
 
-    def __init__(self, game: AwakeGame, state: State, workers: Workers) -> None:
+    def __init__(self, game: ActiveGame, state: State, workers: Workers) -> None:
         self._game = game
         self._workers = workers
         self._seats = [Seat(seat.mixes[game.sequences], seat.regrets[game.sequences]) for seat in state.seats]
@@ -93,8 +135,8 @@ class _SelfPlay:
         for whole, part in zip(state.seats, self._seats, strict=True):
             whole.mixes[self._game.sequences] = part.mixes
             whole.regrets[self._game.sequences] = part.regrets
-        awake = np.flatnonzero(self._game.places != ASLEEP)
-        state.total[awake] += self._total[self._game.places[awake]]
+        active = np.flatnonzero(self._game.places != INACTIVE)
+        state.total[active] += self._total[self._game.places[active]]
 
 
 class Iteration:
@@ -104,14 +146,14 @@ class Iteration:
         self._tree = tree
         self._workers = workers
 
-    def _awake(self) -> Bools:
-        awake = self.state.last_good >= _AWAKE_SINCE * self.done
+    def _active(self) -> Bools:
+        active = self.state.last_good >= _ACTIVE_SINCE * self.done
         for seat in self.state.seats:
-            awake |= (seat.mixes > 0) | (seat.regrets > 0)
-        return awake
+            active |= (seat.mixes > 0) | (seat.regrets > 0)
+        return active
 
     def _play(self, iterations: int, after_each: Callable[[], None]) -> None:
-        play = _SelfPlay(awake_game(self._tree, self._awake(), self._workers), self.state, self._workers)
+        play = _SelfPlay(active_game(self._tree, self._active(), self._workers), self.state, self._workers)
         for _ in range(iterations):
             self.done += 1
             play.iterate(weight=float(self.done**_AVERAGING_POWER))

@@ -1,7 +1,7 @@
-"""The passes over one seat's own tree: down for its reach, and up again from what `meet` has found."""
+"""The passes over one seat's own tree: down for its reach, and up again from what `find_earnings` has found."""
 
 from gops_solver.game.scoring import OUTCOMES
-from gops_solver.hidden.meeting import Records
+from gops_solver.hidden.earnings import Records
 from gops_solver.hidden.public import ENDGAME, NONE, Floats
 from gops_solver.hidden.tree import Tree
 from gops_solver.matrix.jit import kernel, lean_kernel

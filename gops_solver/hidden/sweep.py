@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gops_solver.game.arrays import Bools
-from gops_solver.hidden.meeting import VISIT, Records, Scratch, meet
+from gops_solver.hidden.earnings import VISIT, Records, Scratch, find_earnings
 from gops_solver.hidden.passes import back_up_best, back_up_mean, back_up_values, spread
 from gops_solver.hidden.public import Floats
 from gops_solver.hidden.tree import START, Tree
@@ -32,7 +32,7 @@ def _sweep(tree: Tree, theirs: Floats, back_up: Callable[[Records, Floats], None
 
     def value_branch(first_bid: int) -> None:
         scratch = Scratch.for_branch(tree, first_bid)
-        visited = meet(tree, reach, values, scratch, first_bid)
+        visited = find_earnings(tree, reach, values, scratch, first_bid)
         back_up(scratch.visits[:visited], values)
 
     workers.map(value_branch, tree.first_bids)

@@ -10,7 +10,7 @@ from asking import play_alike
 
 from gops_solver import InputError, Rules, export
 from gops_solver.formats.table_files import read_table
-from gops_solver.formats.table_formats import PLAYABLE_PRIZE_SUFFIXES
+from gops_solver.frontend import PLAYABLE_PRIZE_SUFFIXES
 
 RESULTS = Path(__file__).parents[2] / "results"
 THREE = Rules(3)

@@ -10,15 +10,15 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from asking import mixes_of
+from real_games import swap_seats
 
-from gops_solver import Cancelled, InputError, Rules, Tablebase, export
+from gops_solver import Cancelled, InputError, Rules, Tablebase, can_show, export, written_rules
 from gops_solver.analysis.export import average, full
 from gops_solver.analysis.export.full import full_size
 from gops_solver.analysis.export.writing import opening_table, table_bytes
 from gops_solver.formats.table_files import read_table
-from gops_solver.formats.table_formats import FULL_FORMATS, PRIZE_FORMATS
-from gops_solver.game.position import after_bids, first_position, swap_seats, turn_up
-from gops_solver.game.rules import can_show, written_rules
+from gops_solver.frontend import FULL_FORMATS, PRIZE_FORMATS
+from gops_solver.game.position import after_bids, first_position, turn_up
 from gops_solver.game.view import view_of
 
 VARIANTS = [

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gops_solver import Cancelled, InputError, Rules, Tablebase, exact_match, exploit, match, tournament
-from gops_solver.players.player import Bot
+from gops_solver.frontend import Bot
 
 
 @pytest.mark.parametrize("third", [None, "saving"])

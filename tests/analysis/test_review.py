@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from gops_solver import Game, InputError, NotSolved, Record, Rules, Tablebase, review
-from gops_solver.game.chance import deal, draw
+from gops_solver.frontend import draw
+from gops_solver.game.chance import deal
 
 CARRY = Record(Rules(6, ties="carry"), ("a", "b"), (4, 2, 3, 6, 1, 5), ((5, 2, 1, 6, 3, 4), (4, 2, 5, 1, 3, 6)))
 DECK = tuple(range(1, 14))

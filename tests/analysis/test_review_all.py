@@ -11,10 +11,9 @@ from scipy import stats
 from typer.testing import CliRunner
 
 import gops_solver as gops
-from gops_solver import InputError, NotSolved, Record, Rules
+from gops_solver import InputError, NotSolved, Record, Rules, record_line
 from gops_solver.analysis.review import many_games
 from gops_solver.cli.app import app
-from gops_solver.formats.records.jsonl import record_line
 
 NAMES = "north", "south", "=1+1"
 

@@ -8,7 +8,7 @@ import pytest
 from asking import named
 
 from gops_solver import GopsError, InputError, Rules, match, read_records, tournament, write_tournament
-from gops_solver.players.registry import BUILT_INS
+from gops_solver.frontend import BUILT_INS
 
 MOODY = """
 import random

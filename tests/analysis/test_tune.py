@@ -12,9 +12,8 @@ from gops_solver.analysis.tune.critic import Critic
 from gops_solver.analysis.tune.critic_kernels import REACH, Cards, Outcomes, margins_after_bids
 from gops_solver.analysis.tune.exact import WholeGame
 from gops_solver.analysis.tune.practice import PracticeWithPlayer
+from gops_solver.frontend import lead_counts, load_built_in
 from gops_solver.game.arrays import Positions
-from gops_solver.game.scoring import lead_counts
-from gops_solver.players.registry import load_built_in
 from gops_solver.walk.groups import slots_of
 
 VARIANTS = [

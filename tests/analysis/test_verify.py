@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 import gops_solver as gops
+from gops_solver import table_name
 from gops_solver.cli.output import worded
 from gops_solver.solver.shard import Shard
-from gops_solver.tablebase.manifest import read_manifest, table_name
+from gops_solver.tablebase.manifest import read_manifest
 from gops_solver.tablebase.table import Table
 
 

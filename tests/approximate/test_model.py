@@ -7,13 +7,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
-from real_games import real_positions
+from real_games import real_positions, swap_seats
 
 import gops_solver as gops
 from gops_solver.approximate.model import read_model, shipped_model, shipped_path, write_model
 from gops_solver.game.arrays import Positions
 from gops_solver.game.cards import parse_cards
-from gops_solver.game.position import first_position, swap_seats, with_counted_lead
+from gops_solver.game.position import first_position, with_counted_lead
 from gops_solver.matrix.games import solve_games
 from gops_solver.tablebase.approximated import APPROXIMATED, HAND_SIZES, is_real
 

@@ -5,10 +5,9 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from gops_solver import InputError, read_records
 from gops_solver.cli import follow
 from gops_solver.cli.app import app
-from gops_solver.formats.records.files import read_records
-from gops_solver.support.errors import InputError
 
 
 @pytest.fixture

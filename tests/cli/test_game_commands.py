@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from gops_solver import InputError, read_records
 from gops_solver.cli.app import app
-from gops_solver.players.registry import BUILT_INS
+from gops_solver.frontend import BUILT_INS
 
 
 @pytest.fixture

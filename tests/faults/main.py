@@ -16,8 +16,8 @@ from faults.processes import Process, call, command
 from real_games import as_columns, real_positions
 
 import gops_solver as gops
-from gops_solver.support.remedies import Command
-from gops_solver.tablebase.manifest import table_name
+from gops_solver import table_name
+from gops_solver.frontend import Command
 
 # The rules, and what the table keeps.
 TABLES = (

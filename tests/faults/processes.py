@@ -11,8 +11,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from gops_solver import GopsError
 from gops_solver.cli.app import main
-from gops_solver.support.errors import GopsError
 
 HANG_SECONDS = 120
 

@@ -10,15 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gops_solver as gops
-from gops_solver import InputError, Position, Rules
+from gops_solver import InputError, Position, Rules, written_rules
 from gops_solver.cli.output import worded
 from gops_solver.formats.full_tables import mixes
 from gops_solver.formats.full_tables.sqlite_table import read_only_uri
 from gops_solver.formats.full_tables.table import Entry
 from gops_solver.formats.table_files import read_table
-from gops_solver.formats.table_formats import FULL_FORMATS
+from gops_solver.frontend import FULL_FORMATS
 from gops_solver.game.position import first_position
-from gops_solver.game.rules import written_rules
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
 RULES = Rules(2)

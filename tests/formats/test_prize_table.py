@@ -9,7 +9,7 @@ import gops_solver as gops
 from gops_solver import InputError, Rules
 from gops_solver.formats.prize_tables.table import PrizeTable
 from gops_solver.formats.table_files import MAX_TABLE_BYTES, parse_prize_table, read_table
-from gops_solver.formats.table_formats import PRIZE_FORMATS
+from gops_solver.frontend import PRIZE_FORMATS
 from gops_solver.players.tables import hunneyman_table
 
 THREE = Rules(3)

@@ -8,8 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gops_solver import GameFile, InputError, Record, Rules, read_records, write_records
-from gops_solver.formats.records.jsonl import record_line
+from gops_solver import GameFile, InputError, Record, Rules, read_records, record_line, write_records
 
 FIXTURE = Path(__file__).parents[1] / "fixtures/v1/record.jsonl"
 DOCUMENTS = [json.loads(line) for line in FIXTURE.read_text().splitlines()]

@@ -4,8 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from gops_solver import GameFile, InputError, Record, RecordFile, Rules, read_records, write_records
-from gops_solver.formats.records.jsonl import record_line
+from gops_solver import GameFile, InputError, Record, RecordFile, Rules, read_records, record_line, write_records
 from gops_solver.support.inputs import decode_text
 
 OLDER = '{"format": "gops-record", "version": 1, "venue": "Café", "rules": {"cards": 1}, "players": ["a", "b"], '

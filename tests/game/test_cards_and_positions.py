@@ -3,11 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gops_solver import InputError, Position, Rules
-from gops_solver.game.cards import parse_cards
+from gops_solver import InputError, Position, Rules, parse_cards
+from gops_solver.frontend import parse_size
 from gops_solver.game.position import check_position
 from gops_solver.game.scoring import settle, settle_duel
-from gops_solver.support.quantities import parse_size
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gops_solver import Game, InputError, Rules
 from gops_solver.game.chance import deal
 from gops_solver.game.position import after_bids, first_position, turn_up
-from gops_solver.game.referee import Game
-from gops_solver.game.rules import Rules
-from gops_solver.support.errors import InputError
 
 
 def played(rules, order, *bids):

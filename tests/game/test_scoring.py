@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from gops_solver import InputError, Position, Rules
+from gops_solver.frontend import decided_value
 from gops_solver.game import scoring
 from gops_solver.game.arrays import Positions, checked_positions
-from gops_solver.game.position import after_bids, decided_value, with_counted_lead
+from gops_solver.game.position import after_bids, with_counted_lead
 
 ALL_RULES = [Rules(4, *choice) for choice in product(["points", "win"], ["split", "discard", "carry"])]
 

@@ -8,8 +8,8 @@ import pytest
 from plain_hidden import PlainGame
 
 from gops_solver import InputError, Rules, batched, exploit
+from gops_solver.frontend import seen_rounds
 from gops_solver.game.arrays import held
-from gops_solver.game.view import seen_rounds
 from gops_solver.hidden.response import best_reply, expected_payoff
 from gops_solver.hidden.size import tree_size
 from gops_solver.hidden.strategy import strategy_of

@@ -9,7 +9,7 @@ import pytest
 from asking import named
 
 import gops_solver as gops
-from gops_solver.game.rules import can_show
+from gops_solver import can_show
 from gops_solver.game.view import hidden_view
 
 TO_WIN = gops.Rules(4, "win", order="descending", hidden_bids=True)

@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 
 import gops_solver as gops
+from gops_solver import written_rules
 from gops_solver.formats.protocol.asking import question_of, view_in
-from gops_solver.game.hidden_history import history_text, parse_history, view_after
-from gops_solver.game.rules import written_rules
-from gops_solver.game.view import hidden_view, seen_rounds
-from gops_solver.players.registry import BUILT_INS, built_ins_for
+from gops_solver.frontend import BUILT_INS, parse_history, seen_rounds
+from gops_solver.game.hidden_history import history_text, view_after
+from gops_solver.game.view import hidden_view
+from gops_solver.players.registry import built_ins_for
 
 RULES = gops.Rules(4, hidden_bids=True)
 ORDER = (2, 4, 1, 3)

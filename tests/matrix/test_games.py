@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from plain_solver import game_value
 
+from gops_solver import GopsError
 from gops_solver.matrix import fallback, games
 from gops_solver.matrix.certificate import MAX_GAP, PerBid, certify
 from gops_solver.matrix.jit import kernel
 from gops_solver.matrix.lanes import board, line
 from gops_solver.matrix.rational import solve_rational
-from gops_solver.support.errors import GopsError
 
 RNG = np.random.default_rng(1)
 DEGENERATE = {

@@ -5,8 +5,7 @@ import pytest
 from asking import mixes_of
 
 from gops_solver import Game, Games, InputError, Rules, match, start_players
-from gops_solver.players.registry import BUILT_INS, load_built_in
-from gops_solver.tablebase.approximated import has_model
+from gops_solver.frontend import BUILT_INS, has_model, load_built_in
 
 every_player = pytest.mark.parametrize("name", BUILT_INS)
 

@@ -13,7 +13,7 @@ from gops_solver import InputError, Rules
 from gops_solver.formats.protocol.answers import read_answer
 from gops_solver.formats.protocol.asking import question_of
 from gops_solver.formats.protocol.questions import read_question
-from gops_solver.players.registry import player_files
+from gops_solver.frontend import player_files
 from gops_solver.players.user import process
 
 RULES = Rules(5)

@@ -10,10 +10,9 @@ from plain_solver import game_value, payoff_matrix
 from real_games import real_positions
 
 import gops_solver as gops
-from gops_solver.analysis.published import FIGURES
-from gops_solver.game.cards import parse_cards
+from gops_solver import can_show, parse_cards
+from gops_solver.analysis.verify.published import FIGURES
 from gops_solver.game.position import after_bids, first_position, turn_up
-from gops_solver.game.rules import can_show
 
 VARIANTS = list(product(["points", "win"], ["split", "carry"], ["random", "ascending", "descending"]))
 

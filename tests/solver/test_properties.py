@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from real_games import swap_seats
 
 import gops_solver as gops
-from gops_solver.game.position import first_position, swap_seats
-from gops_solver.game.rules import can_show
+from gops_solver import can_show
+from gops_solver.game.position import first_position
 from gops_solver.matrix.certificate import MAX_GAP
 from gops_solver.matrix.games import any_equilibria
 from gops_solver.solver import shard

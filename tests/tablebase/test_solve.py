@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from real_games import real_positions
 
 import gops_solver as gops
+from gops_solver import table_name
 from gops_solver.cli.output import worded
 from gops_solver.solver import plan
 from gops_solver.tablebase import table
 from gops_solver.tablebase.cache import writing
-from gops_solver.tablebase.manifest import read_manifest, rules_named, table_name
+from gops_solver.tablebase.manifest import read_manifest, rules_named
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1" / "cache"
 

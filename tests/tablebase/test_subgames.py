@@ -6,13 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from real_games import as_columns, real_positions
+from real_games import as_columns, real_positions, swap_seats
 
 import gops_solver as gops
+from gops_solver import can_show
 from gops_solver.cli.output import worded
 from gops_solver.game.arrays import Positions
-from gops_solver.game.position import swap_seats
-from gops_solver.game.rules import can_show
 from gops_solver.support.progress import silent
 from gops_solver.tablebase import sources, subgame
 from gops_solver.tablebase.lookup import Lookup

@@ -3,12 +3,12 @@ from itertools import product
 
 import numpy as np
 import pytest
+from real_games import swap_seats
 
-from gops_solver import Rules
+from gops_solver import Rules, can_show
+from gops_solver.frontend import Bot, decided_value
 from gops_solver.game.arrays import held
-from gops_solver.game.position import after_bids, decided_value, first_position, swap_seats, turn_up
-from gops_solver.game.rules import can_show
-from gops_solver.players.player import Bot
+from gops_solver.game.position import after_bids, first_position, turn_up
 from gops_solver.players.reads import Reads
 from gops_solver.walk import sides
 from gops_solver.walk.forward import Walk

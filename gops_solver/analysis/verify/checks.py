@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.analysis.published import FIGURES, Figure
+from gops_solver.analysis.verify.published import FIGURES, Figure
 from gops_solver.analysis.verify.stored_values import stored_mask, stored_value
 from gops_solver.game.arrays import Positions
 from gops_solver.game.position import Position, after_bids, turn_up

@@ -1,7 +1,7 @@
-"""The smaller game that is left when both seats make only the bids that are awake.
+"""The smaller game that is left when both seats make only the bids that are active.
 
 It has a few of every hundred sequences, so its payoffs can be stored and its arrays stay in the processor's caches.
-A node with one bid awake has no choice to make, and that bid shares the place of the sequence before it.
+A node with one bid active has no choice to make, and that bid shares the place of the sequence before it.
 """
 
 from typing import NamedTuple
@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gops_solver.game.arrays import Bools, Ints
-from gops_solver.hidden.entries import ASLEEP, Places, entries_under
-from gops_solver.hidden.meeting import Records
+from gops_solver.hidden.earnings import Records
+from gops_solver.hidden.entries import INACTIVE, Places, entries_under
 from gops_solver.hidden.public import ENDGAME, NONE
 from gops_solver.hidden.tree import FIRST_NODE, START, Tree
 from gops_solver.hidden.workers import Workers
@@ -28,7 +28,7 @@ class Branch(NamedTuple):
     entries: Records
 
 
-class AwakeGame(NamedTuple):
+class ActiveGame(NamedTuple):
     places: Places
     sequences: Ints
     """By place: the first sequence that has it. Place 0 is for `START`."""
@@ -37,7 +37,7 @@ class AwakeGame(NamedTuple):
 
 
 class _Nodes(NamedTuple):
-    """The nodes of one round that bids which are awake lead to."""
+    """The nodes of one round that bids which are active lead to."""
 
     node: Ints
     parent: NDArray[np.uint32]
@@ -48,22 +48,22 @@ class _Nodes(NamedTuple):
 class _Numbering:
     """Gives out places round by round."""
 
-    def __init__(self, tree: Tree, awake: Bools) -> None:
+    def __init__(self, tree: Tree, active: Bools) -> None:
         self._tree = tree
-        self._awake = awake
-        self.places = np.full(len(awake), ASLEEP, np.uint32)
+        self._active = active
+        self.places = np.full(len(active), INACTIVE, np.uint32)
         self.sequences = [np.array([START])]
 
     def number(self, nodes: _Nodes, hand_size: int) -> tuple[Records, Ints]:
         """Returns the round's choices, and the first bid that each lies under."""
         sequences = nodes.node[:, None] + np.arange(hand_size)
-        awake = self._awake[sequences]
-        self.places[sequences] = np.where(awake, nodes.parent[:, None], ASLEEP)
+        active = self._active[sequences]
+        self.places[sequences] = np.where(active, nodes.parent[:, None], INACTIVE)
 
-        widths = np.einsum("ij->i", awake.view(np.uint8))
+        widths = np.einsum("ij->i", active.view(np.uint8))
         rows = np.flatnonzero((widths > 1) | (nodes.parent == START))  # so that no two branches share a place
         rows = rows[np.lexsort((widths[rows], nodes.first_bid[rows]))]  # loops of equal length in a row are quicker
-        chosen = sequences[rows][awake[rows]]
+        chosen = sequences[rows][active[rows]]
         given = sum(map(len, self.sequences))
         self.places[chosen] = given + np.arange(len(chosen))
         self.sequences.append(chosen)
@@ -76,7 +76,7 @@ class _Numbering:
 
     def next_round(self, nodes: _Nodes, played: int) -> _Nodes:
         hand_size = self._tree.cards - played
-        row, slot = np.nonzero(self._awake[nodes.node[:, None] + np.arange(hand_size)])
+        row, slot = np.nonzero(self._active[nodes.node[:, None] + np.arange(hand_size)])
         sequences = nodes.node[row] + slot
         first_bid = nodes.first_bid[row] if played else sequences
         children = self._tree.child[sequences]
@@ -89,8 +89,8 @@ class _Numbering:
         )
 
 
-def awake_game(tree: Tree, awake: Bools, workers: Workers) -> AwakeGame:
-    numbering = _Numbering(tree, awake)
+def active_game(tree: Tree, active: Bools, workers: Workers) -> ActiveGame:
+    numbering = _Numbering(tree, active)
     roots = np.arange(FIRST_NODE, tree.first_bids.stop, tree.cards)
     nodes = _Nodes(roots, parent=np.full(len(roots), START, np.uint32), first_bid=np.full_like(roots, START))
     rounds = [numbering.number(nodes, tree.cards)]
@@ -102,9 +102,9 @@ def awake_game(tree: Tree, awake: Bools, workers: Workers) -> AwakeGame:
     def branch(first_bid: int) -> Branch:
         return Branch(choices[lies_under == first_bid], entries_under(tree, numbering.places, first_bid))
 
-    return AwakeGame(
+    return ActiveGame(
         places=numbering.places,
         sequences=np.concatenate(numbering.sequences),
         first_choices=choices[lies_under == START],
-        branches=workers.map(branch, [first_bid for first_bid in tree.first_bids if awake[first_bid]]),
+        branches=workers.map(branch, [first_bid for first_bid in tree.first_bids if active[first_bid]]),
     )

@@ -197,7 +197,7 @@ def _push_children(tree: Tree, scratch: Scratch, branch: _Branch, sequence: int,
 
 
 @lean_kernel
-def meet(tree: Tree, reach: Floats, values: Floats, scratch: Scratch, first_bid: int) -> int:
+def find_earnings(tree: Tree, reach: Floats, values: Floats, scratch: Scratch, first_bid: int) -> int:
     """Under one first bid of mine, `values` gets what each sequence earns from the games that end with it.
 
     Returns the number of `scratch.visits`, which list a node before those under it, and leave out the first round.

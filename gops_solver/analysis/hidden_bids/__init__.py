@@ -1,1 +1,0 @@
-"""The game with hidden bids for its users: answers, grades and exports, built on `hidden/`."""
