@@ -54,7 +54,7 @@ def _parts(options: argparse.Namespace, versions: list[Version]) -> dict[str, Ca
         "full": solving.full_game,
         "probes": lambda: probes.run(cache_folder()),
         "engine": lambda: programs.engine(cache_folder()),
-        "games": lambda: games.run(cache_folder()),
+        "games": lambda: games.run(versions, cache_folder()),
         "review": lambda: review.run(cache_folder()),
         "web": lambda: web.run(cache_folder()),
         "class": programs.class_tournament,
@@ -72,7 +72,7 @@ def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: all of {', '.join(names)}")
     parser.add_argument(
-        "--against", metavar="COMMIT", help="signature, first, solve, win-11 and carry run this commit too"
+        "--against", metavar="COMMIT", help="signature, first, solve, win-11, carry and games run this commit too"
     )
     parser.add_argument("--yardstick", type=Path, help="another solver's script, run as: FILE CARDS OBJECTIVE --jobs N")
     parser.add_argument("--rounds", type=int, default=3, help="timed solves take the fastest of so many")

@@ -33,6 +33,12 @@ class Version:
         pipe = subprocess.PIPE
         return subprocess.Popen(command, cwd=cache, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, text=True)
 
+    def run_script(self, script: Path, cache: Path) -> str:
+        """What it prints, when run on this version in an empty folder."""
+        environment = os.environ | {"PYTHONPATH": str(self.folder), "GOPS_CACHE": str(cache)}
+        with tempfile.TemporaryDirectory() as folder:
+            return subprocess.check_output([sys.executable, "-P", script], cwd=folder, env=environment, text=True)
+
     def solve(self, rules: gops.Rules, cache: Path | str) -> None:
         _, *arguments = Command("solve", rules).as_typed.split()
         with self.start(arguments, cache) as process:
