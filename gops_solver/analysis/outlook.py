@@ -15,7 +15,7 @@ from gops_solver.tablebase.approximated import is_modelled, why_unreal
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.tablebase.solve import UNASKED_SECONDS
 
-_ACCURACY_FIELDS = "error_bound", "source", "typical_error"
+_ACCURACY_FIELDS = "error_bound", "source", "typical_error", "error_is_estimated"
 
 
 class UnrealPosition(NotSolved):

@@ -22,9 +22,10 @@ def _choices() -> dict[str, Any]:
     """What the page's forms offer, so that a new player, format or rule shows there by itself."""
     options = {rule: get_args(kind) for rule, kind in get_type_hints(gops.Rules).items() if get_origin(kind) is Literal}
     games = {name: gops.Rules.named(name) for name in get_args(GameName)}
+    decks = [*map(gops.Rules, range(1, limits.MAX_CARDS + 1)), *(rules for rules in games.values() if rules.prize_deck)]
     variants = [
         replace(rules, objective=aim, ties=ties)
-        for rules, aim, ties in product(games.values(), options["objective"], options["ties"])
+        for rules, aim, ties in product(decks, options["objective"], options["ties"])
     ]
     return {
         "rules": options,

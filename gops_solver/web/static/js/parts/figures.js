@@ -16,9 +16,10 @@ const SOURCES = {
 export const APPROXIMATE = html`<span class="tag">Approximate</span>`;
 
 /** Where an answer's figures come from. Every view says that through this. */
-export function provenance({ source, error_bound, typical_error, rules, position }) {
+export function provenance({ source, error_bound, typical_error, error_is_estimated, rules, position }) {
   if (source === "approximate") {
-    const text = `No error bound: what a bid is worth is typically off by ${typical_error.toPrecision(2)}.`;
+    const where = error_is_estimated ? " in the smaller hands that can be checked" : "";
+    const text = `No error bound: what a bid is worth is typically off by ${typical_error.toPrecision(2)}${where}.`;
     return html`<p class="provenance">${APPROXIMATE}${text}</p><${WayToExact} rules=${rules} position=${position} />`;
   }
   const { tag, text = "" } = SOURCES[source] ?? {};
