@@ -1,4 +1,4 @@
-"""How quickly the approximation answers with an empty cache. `scripts/approximation` measures how well."""
+"""The processor time of the approximation with an empty cache. `scripts/approximation` measures how well it plays."""
 
 import tempfile
 import time
@@ -9,17 +9,16 @@ import numpy as np
 from real_games import real_positions
 
 import gops_solver as gops
-from gops_solver.tablebase.approximated import APPROXIMATED
-from gops_solver.tablebase.manifest import table_name
+from gops_solver.tablebase.approximated import MODELS
 
 _GAMES = 20
 _MATCH_GAMES = 1000
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
+def _seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    began = clock()
     work()
-    return time.perf_counter() - began
+    return clock() - began
 
 
 def _figures(rules: gops.Rules, cache: str) -> dict[str, float]:
@@ -41,16 +40,16 @@ def _figures(rules: gops.Rules, cache: str) -> dict[str, float]:
 
 def run() -> dict[str, float]:
     figures = {}
-    for rules in APPROXIMATED:
+    for name, rules in MODELS.items():
         with tempfile.TemporaryDirectory() as cache:
-            figures |= {f"{table_name(rules)}, {label}": found for label, found in _figures(rules, cache).items()}
+            figures |= {f"{name}, {label}": found for label, found in _figures(rules, cache).items()}
     return figures
 
 
 def run_match() -> dict[str, float]:
-    """A match as it is played by default, on all cores, under the rules whose endings take longest."""
-    rules = gops.Rules(objective="win", ties="carry")
+    """A match as it is played by default, on all cores, for the card game."""
+    rules = gops.Rules.named("gops")
     with tempfile.TemporaryDirectory() as cache:
         match = partial(gops.match, "approximate", "random", rules, cache=cache, seed=1)
         match(games=1)
-        return {f"{table_name(rules)}, games/s": _MATCH_GAMES / _seconds(partial(match, games=_MATCH_GAMES))}
+        return {"games/s": _MATCH_GAMES / _seconds(partial(match, games=_MATCH_GAMES), time.perf_counter)}

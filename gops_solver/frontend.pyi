@@ -80,6 +80,8 @@ from .support.progress import Progress as Progress
 # What is stored, what needs no table, and what to run for the rest
 from .tablebase.approximated import first_quick_round as first_quick_round
 from .tablebase.approximated import has_model as has_model
+from .approximate.model import error_estimated_above as error_estimated_above
+from .tablebase.approximated import check_approximable as check_approximable
 from .tablebase.approximated import with_offer as with_offer
 from .tablebase.cache import CachePath as CachePath
 from .tablebase.cache import cache_folder as cache_folder

@@ -1,78 +1,92 @@
-"""Sample a solved 13-card table, train its value model, measure it, and write it into the package.
+"""Train a value model, which needs no table, or measure one against exact solves.
 
-The table must be in the cache, whole or with `--keep 9` or less.
+With no table in the cache, only hands of 9 and 10 cards are measured, and a first move that is known.
 """
 
 import argparse
-import sys
+import json
+import math
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from gops_solver.approximate.model import Dense, Network, ValueModel, read_model, shipped_path, write_model
+from gops_solver.approximate.model import TYPICAL_ERRORS, ValueModel, read_model, shipped_path, write_model
+from gops_solver.game.arrays import Floats
 from gops_solver.game.rules import Rules
-from gops_solver.tablebase.approximated import APPROXIMATED, HAND_SIZES
-from gops_solver.tablebase.cache import cache_folder
-from gops_solver.tablebase.manifest import solve_command, table_name
+from gops_solver.tablebase.approximated import LARGEST_ENDING, MODELS, has_model, model_name
 from gops_solver.tablebase.probe import Tablebase
-from gops_solver.tablebase.table import StoredTables
-from training.measuring import Measured, measure, typical_errors
-from training.recipes import RECIPES, TRAINING_GAMES
-from training.sampling import sample
+from training.measuring import STYLES, measure
+from training.positions import LARGEST_SOLVED
 
 _TRAINING_SEED = 1
 _MEASURING_SEED = 2
-_GAMES = {table_name(rules): rules for rules in APPROXIMATED}
+_ERRORS_IN_95_PERCENT = 1.96
+_FEWER_FOR_A_CARD_MORE = 4  # of the positions that are solved one by one
 
 
-def _stored_table(rules: Rules) -> Tablebase:
-    for table in StoredTables(cache_folder(), rules).find():
-        if table.rules == rules and table.finished and table.keep <= min(HAND_SIZES):
-            return Tablebase(rules)
-    sys.exit(f"This needs the table. Run scripts/{solve_command(rules, min(HAND_SIZES)).as_typed} first.")
+def _train(rules: Rules, effort: float, path: Path) -> None:
+    from training.fitting import trained_networks  # measuring needs no JAX
+
+    networks = dict(trained_networks(rules, effort, np.random.default_rng(_TRAINING_SEED)))
+    write_model(path, ValueModel({size: network for size, network in networks.items() if size > LARGEST_ENDING}))
 
 
-def _as_shipped(network: Network) -> Network:
-    """What is measured must have the rounded weights of the file."""
-    return [Dense(dense.weights.astype(np.float16).astype(float), dense.biases.astype(float)) for dense in network]
+def _games_by_size(rules: Rules, games: int, path: Path) -> dict[int, int]:
+    """For each hand size that can be measured."""
+    sizes = [size for size in read_model(path).networks if size <= rules.cards]
+    if Tablebase(rules).stored:
+        return dict.fromkeys(sorted(sizes), games)
+    solved = {size: math.ceil(games / _FEWER_FOR_A_CARD_MORE ** (size - min(sizes))) for size in sorted(sizes)}
+    has_known_opening = rules.prize_deck is None and rules in MODELS.values()
+    known_opening = {rules.cards: games} if has_known_opening and rules.cards in sizes else {}
+    return {size: count for size, count in solved.items() if size <= LARGEST_SOLVED} | known_opening
 
 
-def _trained(rules: Rules, table: Tablebase) -> ValueModel:
-    from training.fitting import fit  # measuring needs no JAX
-
-    chance = np.random.default_rng(_TRAINING_SEED)
-    samples = sample(table, rules, TRAINING_GAMES[rules.objective], chance)
-    networks = {}
-    for size, recipe in RECIPES[rules.objective].items():
-        print(f"Training for {size} cards a hand on {samples[size].states.size:,} states.", flush=True)
-        networks[size] = _as_shipped(fit(samples[size], rules, recipe, chance))
-    return ValueModel(rules, networks, typical_errors={})
+def _with_interval(figures: Floats) -> str:
+    return f"{figures.mean():.5f} ± {_ERRORS_IN_95_PERCENT * figures.std(ddof=1) / np.sqrt(len(figures)):.5f}"
 
 
-def _report(measured: dict[str, Measured]) -> None:
-    print(f"{'play':<14}{'positions':>10}{'loss in a game':>22}{'99% of moves':>14}{'worst move':>12}  by hand size")
-    for style, found in measured.items():
-        in_a_game = f"{found.loss_in_a_game:.5f} ± {found.half_interval:.5f}"
-        tail = f"{np.percentile(found.losses, 99):>14.4f}{found.losses.max():>12.4f}"
-        by_size = ", ".join(f"{size}: {errors.losses.mean():.5f}" for size, errors in found.rounds.items())
-        print(f"{style:<14}{len(found.losses):>10,}{in_a_game:>22}{tail}  {by_size}")
-    print("typical errors:", ", ".join(f"{size}: {error:.5f}" for size, error in typical_errors(measured).items()))
+def _measure(rules: Rules, games: int, path: Path) -> dict[str, float]:
+    """Print the figures. Returns by hand size the error of a bid's worth, in the kind of play where it is largest."""
+    chance = np.random.default_rng(_MEASURING_SEED)
+    typical_errors = {}
+    print(f"{rules}\ncards {'play':<9}{'positions':>10}{'loss in a move':>20}{'worst':>9}{'error of a bid':>20}")
+    for size, count in _games_by_size(rules, games, path).items():
+        by_style = {style: measure(path, rules, size, style, count, chance) for style in STYLES}
+        for style, (losses, bid_errors) in by_style.items():
+            figures = f"{_with_interval(losses):>20}{losses.max():>9.4f}{_with_interval(bid_errors):>20}"
+            print(f"{size:>5} {style:<9}{len(losses):>10,}{figures}", flush=True)
+        typical_errors[str(size)] = float(f"{max(errors.bid_errors.mean() for errors in by_style.values()):.3g}")
+    return typical_errors
+
+
+def _note_typical_errors(rules: Rules, by_size: dict[str, float]) -> None:
+    noted = json.loads(TYPICAL_ERRORS.read_text(encoding="ascii"))
+    noted.setdefault(model_name(rules), {}).setdefault(str(rules.cards), {}).update(by_size)
+    TYPICAL_ERRORS.write_text(json.dumps(noted, indent=1) + "\n", encoding="ascii")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/approximation", description=__doc__)
-    parser.add_argument("game", choices=_GAMES)
-    parser.add_argument("--measure-only", action="store_true", help="measure the shipped model, and change nothing")
-    parser.add_argument("--games", type=int, default=4000, help="for each style of play that is measured")
+    parser.add_argument("action", choices=("train", "measure"))
+    parser.add_argument("model", choices=MODELS)
+    parser.add_argument("--file", type=Path, help="in place of the package's model, whose errors then stay as noted")
+    parser.add_argument("--effort", type=float, default=1, help="train on this share of the usual labels and steps")
+    parser.add_argument("--cards", type=int, help="measure on this smaller deck")
+    parser.add_argument("--games", type=int, default=200, help="measure so many for each hand size and kind of play")
     options = parser.parse_args()
-    rules = _GAMES[options.game]
-    table = _stored_table(rules)
+    rules = MODELS[options.model]
+    path = options.file or shipped_path(rules)
+    if options.action == "train":
+        _train(rules, options.effort, path)
+        return
 
-    model = read_model(shipped_path(rules), rules) if options.measure_only else _trained(rules, table)
-    measured = measure(model, table, options.games, np.random.default_rng(_MEASURING_SEED))
-    _report(measured)
-    if not options.measure_only:
-        write_model(shipped_path(rules), replace(model, typical_errors=typical_errors(measured)))
+    if options.cards and (rules.prize_deck or not has_model(rules := replace(rules, cards=options.cards))):
+        parser.error(f"{options.model} does not serve a deck of {options.cards} cards")
+    typical_errors = _measure(rules, options.games, path)
+    if not options.file:
+        _note_typical_errors(rules, typical_errors)
 
 
 if __name__ == "__main__":

@@ -1,23 +1,32 @@
-"""What a model's mixes lose against the exact table, on positions that its training did not draw from."""
+"""What a model's mixes lose against exact solves."""
 
+import math
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from joblib import Parallel, delayed
 
-from gops_solver.approximate.model import ValueModel
-from gops_solver.game.arrays import Positions
-from gops_solver.matrix.fallback import Floats
+from gops_solver.approximate.model import ValueModel, read_model
+from gops_solver.game.arrays import Floats, by_card, card_masks
+from gops_solver.game.rules import Rules
+from gops_solver.game.views import Views
 from gops_solver.matrix.games import solve_games
+from gops_solver.players.player import Bot
+from gops_solver.players.playing import Luck
+from gops_solver.players.solved import SolvedBot
+from gops_solver.tablebase.approximated import MODELS
 from gops_solver.tablebase.probe import Tablebase
-from training.games import SolvedRound, Style, early_rounds, is_held_out, leaning_play, loose_play
+from training.positions import HELD_OUT_ONE_IN, LARGEST_SOLVED, Habit, is_held_out, luck_of, played_down_to
 
-_POSITIONS_AT_ONCE = 16  # their signals then stay in the processor's cache
-_LOOSE = 0.3
+STYLES = "own", "random", "lopsided"
+
 _LEANING = 10
-_ERRORS_IN_95_PERCENT = 1.96
+_TASKS = 48  # for each kind of play and hand size
+_SPARE_DEALS = 50 * HELD_OUT_ONE_IN  # for each that is needed
 
 
-class RoundErrors(NamedTuple):
+class Errors(NamedTuple):
     """A figure for each position."""
 
     losses: Floats
@@ -26,85 +35,50 @@ class RoundErrors(NamedTuple):
     """The mean error of what a bid is worth."""
 
 
-class Measured(NamedTuple):
-    """The positions of one style of play, by hand size."""
+class _ModelBot(Bot):
+    """Where the model has no network for the first move, that is known exactly."""
 
-    rounds: dict[int, RoundErrors]
+    def __init__(self, model: ValueModel) -> None:
+        self._model = model
 
-    @property
-    def losses(self) -> Floats:
-        return np.concatenate([errors.losses for errors in self.rounds.values()])
-
-    @property
-    def loss_in_a_game(self) -> float:
-        return float(sum(errors.losses.mean() for errors in self.rounds.values()))
-
-    @property
-    def half_interval(self) -> float:
-        """Of 95%. The rounds count as independent, since a game seldom has two positions that are held out."""
-        variance = sum(errors.losses.var(ddof=1) / len(errors.losses) for errors in self.rounds.values())
-        return float(_ERRORS_IN_95_PERCENT * np.sqrt(variance))
+    def mixes(self, views: Views) -> Floats:
+        if views.hand_size not in self._model.networks:
+            return SolvedBot(Tablebase(views.rules)).mixes(views)
+        matrices = self._model.matrices(views.positions, views.rules)
+        return by_card(solve_games(matrices).row_mixes, views.mine, views.rules)
 
 
-def measure(model: ValueModel, table: Tablebase, games: int, chance: np.random.Generator) -> dict[str, Measured]:
-    styles = {
-        "equilibrium": loose_play(0, 0),
-        "loose": loose_play(_LOOSE, _LOOSE),
-        "random": loose_play(1, 1),
-        "lopsided": leaning_play(-_LEANING, _LEANING),
-        "error-seeking": _against_an_error_seeker(model),
-    }
-    measured = {}
-    for name, style in styles.items():
-        rounds = early_rounds(table, model.rules, games, style, chance)
-        measured[name] = Measured({played.size: _errors(model, played) for played in rounds})
-    return measured
-
-
-def typical_errors(measured: dict[str, Measured]) -> dict[int, float]:
-    """By hand size, the mean error of a bid's worth in the style of play where it is largest."""
-    by_style = [style.rounds for style in measured.values()]
-    return {size: max(float(rounds[size].bid_errors.mean()) for rounds in by_style) for size in by_style[0]}
-
-
-def _model_matrices(model: ValueModel, positions: Positions) -> Floats:
-    starts = range(0, positions.size, _POSITIONS_AT_ONCE)
-    return np.concatenate([model.matrices(positions.take(slice(at, at + _POSITIONS_AT_ONCE))) for at in starts])
-
-
-def _against_each_reply(mixes: Floats, matrices: Floats) -> Floats:
-    payoffs: Floats = np.einsum("gi,gij->gj", mixes, matrices)
-    return payoffs
-
-
-def _bid_values(matrices: Floats, their_mixes: Floats) -> Floats:
-    values: Floats = np.einsum("gij,gj->gi", matrices, their_mixes)
-    return values
-
-
-def _errors(model: ValueModel, played: SolvedRound) -> RoundErrors:
-    held_out = is_held_out(played.positions, model.rules)
-    exact = played.matrices[held_out]
-    estimated = _model_matrices(model, played.positions.take(held_out))
-    solved = solve_games(estimated)
-
-    worst_cases = _against_each_reply(solved.row_mixes, exact).min(axis=1)
-    exact_worths = _bid_values(exact, played.equilibria.column_mixes[held_out])
-    estimated_worths = _bid_values(estimated, solved.column_mixes)
-    return RoundErrors(
-        losses=played.equilibria.values[held_out] - worst_cases,
-        bid_errors=abs(estimated_worths - exact_worths).mean(axis=1),
+def measure(path: Path, rules: Rules, size: int, style: str, games: int, chance: np.random.Generator) -> Errors:
+    """In that round of so many games, less those that are decided."""
+    shares = [len(share) for share in np.array_split(np.arange(games), min(games, _TASKS))]
+    tasks = (
+        delayed(_errors)(path, rules, size, style, share, its_chance)
+        for share, its_chance in zip(shares, chance.spawn(len(shares)), strict=True)
     )
+    return Errors(*map(np.concatenate, zip(*Parallel(n_jobs=-1)(tasks), strict=True)))
 
 
-def _against_an_error_seeker(model: ValueModel) -> Style:
-    """I play as the model does. They know my mix and the exact matrix, and always make the reply that hurts most."""
+def _errors(path: Path, rules: Rules, size: int, style: str, games: int, chance: np.random.Generator) -> Errors:
+    model = read_model(path)
+    bots = {"own": [_ModelBot(model)] * 2, "random": [Habit()] * 2, "lopsided": [Habit(-_LEANING), Habit(_LEANING)]}
+    positions = played_down_to(size, bots[style], _unseen_luck(rules, size, games, chance))
+    positions = positions.take(~positions.decided(rules))
+    if not positions.size:
+        return Errors(np.zeros(0), np.zeros(0))
 
-    def mixes(played: SolvedRound) -> tuple[Floats, Floats]:
-        if played.size not in model.networks:
-            return played.equilibria.row_mixes, played.equilibria.column_mixes
-        my_mixes = solve_games(_model_matrices(model, played.positions)).row_mixes
-        best_replies = _against_each_reply(my_mixes, played.matrices).argmin(axis=1)
-        return my_mixes, np.eye(played.size)[best_replies]
+    [exact] = Tablebase(rules, jobs=1).equilibria_by_round([positions], max_seconds=math.inf, use_memo=True)
+    matrices = model.matrices(positions, rules)
+    solved = solve_games(matrices)
+    worst_cases = np.einsum("gi,gij->gj", solved.row_mixes, exact.matrices).min(axis=1)
+    bid_values = np.einsum("gij,gj->gi", matrices, solved.column_mixes)
+    return Errors(exact.values - worst_cases, abs(bid_values - exact.my_bid_values).mean(axis=1))
 
-    return mixes
+
+def _unseen_luck(rules: Rules, size: int, games: int, chance: np.random.Generator) -> Luck:
+    """Deals in which the prizes after that round are a set that training leaves out, where it leaves any out."""
+    if size > LARGEST_SOLVED or rules not in MODELS.values():
+        return luck_of(rules, games, chance)
+    luck = luck_of(rules, _SPARE_DEALS * games, chance)
+    still_to_come = card_masks(luck.prizes[1 - size :]).sum(axis=0)
+    deals = np.flatnonzero(is_held_out(still_to_come))[:games]
+    return Luck(rules, luck.prizes[:, deals], luck.numbers[:, :, deals])

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from gops_solver.approximate.model import shipped_model
+from gops_solver.approximate.model import measured_errors, read_model, shipped_path, typical_error
 from gops_solver.game.arrays import Positions
 from gops_solver.game.position import Position, check_position, require_showing
 from gops_solver.game.rules import Rules, solved_as
@@ -16,13 +16,11 @@ from gops_solver.game.verdict import Verdict
 from gops_solver.support.errors import NotSolved
 from gops_solver.support.progress import Progress, silent
 from gops_solver.tablebase.answers import PayoffMatrix, Strategy, solved_strategy, written_answer
-from gops_solver.tablebase.approximated import HAND_SIZES, has_model, is_modelled
+from gops_solver.tablebase.approximated import LARGEST_ENDING, check_approximable, has_model, is_modelled, no_model_text
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.lookup import Lookup
 from gops_solver.tablebase.probe import Tablebase
 from gops_solver.tablebase.solve import UNASKED_SECONDS
-
-_POSITIONS_AT_ONCE = 32  # each is up to 144 rows of a network's input
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +36,15 @@ class ApproximateStrategy(Verdict):
     matrix: NDArray[np.float64]
     typical_error: float
     """The mean error of what a bid is worth, measured over positions with this many cards. It bounds nothing."""
+    error_is_estimated: bool = False
+    """Whether hands this large take too long to solve, so that `typical_error` is that of smaller ones."""
     error_bound: None = None
     source: Literal["approximate"] = "approximate"
 
     def as_dict(self) -> dict[str, Any]:
         """The answer as `gops strategy --approximate --json` prints it."""
-        return written_answer(self) | {"typical_error": self.typical_error}
+        errors = {"typical_error": self.typical_error, "error_is_estimated": self.error_is_estimated}
+        return written_answer(self) | errors
 
     def _is_sure(self, result: int) -> bool:
         """An estimate proves nothing."""
@@ -62,7 +63,7 @@ def approximate_strategy(
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Answer:
-    """`Tablebase.strategy`, but an `ApproximateStrategy` where no table holds an early position of a 13-card game.
+    """`Tablebase.strategy`, but an `ApproximateStrategy` for an early position that a model serves and no table holds.
 
     An early position that no game comes to is refused. Any other is solved exactly, or refused if that is estimated to
     take more than `max_seconds`.
@@ -70,12 +71,13 @@ def approximate_strategy(
     tablebase = approximating(rules, cache, jobs=jobs, progress=progress)
     check_position(position, rules)
     require_showing(position)
+    check_approximable(rules, len(position.prizes))
     try:
         [lookup] = tablebase.sources.look_up([Positions.of(position, rules)], max_seconds, use_memo=True)
     except NotSolved as refusal:
         if has_model(rules):
             raise
-        raise refusal.within(f"No approximation is shipped for {rules}. ") from None
+        raise refusal.within(f"{no_model_text(rules)} ") from None
 
     [matrix], [error], [source] = lookup.matrices, lookup.errors.tolist(), lookup.sources
     if source != "approximate":
@@ -90,6 +92,7 @@ def approximate_strategy(
         bid_values=solved.bid_values,
         matrix=matrix,
         typical_error=error,
+        error_is_estimated=len(position.prizes) not in measured_errors(rules),
     )
 
 
@@ -112,10 +115,9 @@ def approximating(
 
 
 def _read_model(rules: Rules, lookup: Lookup) -> None:
-    if lookup.hand_size not in HAND_SIZES:
+    if lookup.hand_size <= LARGEST_ENDING:
         return
-    model = shipped_model(rules)
     rows = lookup.missing[[is_modelled(lookup.positions.at(row, rules), rules) for row in lookup.missing]]
-    for start in range(0, len(rows), _POSITIONS_AT_ONCE):
-        some = rows[start : start + _POSITIONS_AT_ONCE]
-        lookup.fill(some, model.matrices(lookup.positions.take(some)), model.typical_errors[lookup.hand_size])
+    if rows.size:
+        matrices = read_model(shipped_path(rules)).matrices(lookup.positions.take(rows), rules)
+        lookup.fill(rows, matrices, typical_error(rules, lookup.hand_size))

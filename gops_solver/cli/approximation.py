@@ -8,8 +8,9 @@ from gops_solver.cli.output import note, progress_bar
 
 
 def note_if_not_approximated(rules: "gops.Rules") -> None:
-    from gops_solver.frontend import has_model
+    from gops_solver.frontend import check_approximable, has_model
 
+    check_approximable(rules, rules.cards)
     if not has_model(rules):
         note(f"No approximation is shipped for {rules}, so the answers are exact, and may have to be solved first.")
 
@@ -31,5 +32,11 @@ class Adviser:
             return tablebase.strategy(position, max_seconds=max_seconds)
 
 
-def approximate_text(typical_error: float) -> str:
-    return f"Approximate, with no error bound: what a bid is worth is typically off by {typical_error:.2g}."
+def approximate_text(typical_error: float, *games: "gops.Rules") -> str:
+    from gops_solver.frontend import error_estimated_above
+
+    text = f"Approximate, with no error bound: what a bid is worth is typically off by {typical_error:.2g}."
+    for rules in games:
+        if hand_size := error_estimated_above(rules):
+            return f"{text} With over {hand_size} cards a hand that is an estimate, not a measure."
+    return text

@@ -149,7 +149,7 @@ class Person:
         if strategy.verdict:
             show(strategy.verdict)
         if strategy.source == "approximate":
-            show(approximate_text(strategy.typical_error))
+            show(approximate_text(strategy.typical_error, strategy.rules))
 
     def _mix_table(self, strategy: "gops.Strategy | gops.ApproximateStrategy") -> Table:
         heading = "Approximately" if strategy.source == "approximate" else "Equilibrium"

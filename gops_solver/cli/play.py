@@ -31,7 +31,7 @@ def play(
         bool, typer.Option("--resume", help="Go on following the last game of --records, or correct its rules.")
     ] = False,
     approximate: Annotated[
-        bool, typer.Option("--approximate", help="Need no 13-card table: approximate hints, and that default opponent.")
+        bool, typer.Option("--approximate", help="Need no table: approximate hints, and that default opponent.")
     ] = False,
     rules: Rules = Rules(),
     records: Annotated[

@@ -57,7 +57,7 @@ def _show_summary(sheet: "gops.Report") -> None:
     if sheet.first_error:
         remarks.insert(0, f"Its first error: {sheet.first_error.message}")
     if sheet.typical_error:
-        remarks.append(approximate_text(sheet.typical_error))
+        remarks.append(approximate_text(sheet.typical_error, sheet.rules))
     for lines in (sheet.verdict, sheet.findings, remarks):
         if lines:
             show("\n" + "\n".join(lines))

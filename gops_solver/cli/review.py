@@ -198,7 +198,8 @@ def show_review(review: "gops.Review") -> None:
     _show_rounds(review)
     _show_split(review)
     if review.typical_error is not None:
-        show(f"\n{_APPROXIMATE_MARK} {approximate_text(review.typical_error)} The sums include those rounds.")
+        accuracy = approximate_text(review.typical_error, review.rules)
+        show(f"\n{_APPROXIMATE_MARK} {accuracy} The sums include the marked rounds.")
 
 
 def _show_rounds(review: "gops.Review") -> None:

@@ -79,7 +79,7 @@ def _show_summary(review: "gops.BulkReview") -> None:
             table.add_row(printable(player.name), f"{player.games:,}", f"{player.illegal:,}")
         show(table)
     if review.typical_error is not None:
-        show(f"\n{approximate_text(review.typical_error)}")
+        show(f"\n{approximate_text(review.typical_error, *(player.rules for player in review.players))}")
 
 
 def _show_players(players: Sequence["gops.PlayerReview"]) -> None:

@@ -87,7 +87,7 @@ def _mixes(answer: "gops.Strategy | gops.ApproximateStrategy | gops.ExactStrateg
 
 def _provenance(answer: "gops.Strategy | gops.ApproximateStrategy") -> str:
     if answer.source == "approximate":
-        return approximate_text(answer.typical_error)
+        return approximate_text(answer.typical_error, answer.rules)
     return f"Error at most {bound_text(answer.error_bound)}; {_SOURCES[answer.source]}."
 
 

@@ -90,7 +90,7 @@ BUILT_INS: dict[str, BuiltIn] = dict(map(_from_heuristic, HEURISTICS)) | {
         has_aim=True,
     ),
     "approximate": BuiltIn(
-        "Close to the 13-card equilibrium with no table, and exact from 8 cards a hand.",
+        "Close to the equilibrium of 9 to 13 cards or Hols der Geier with no table, and exact from 8 cards a hand.",
         _needing_the_solver("solved", "approximate"),
         has_aim=True,
         only_cards=BUILT_IN_DECK,

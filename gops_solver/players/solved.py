@@ -20,7 +20,7 @@ from gops_solver.players.player import GAMES_IN_STEP, SOLVED_GAME, SOLVING_GAME,
 from gops_solver.players.reads import equilibrium_reads
 from gops_solver.support.errors import InputError
 from gops_solver.support.progress import Progress, silent
-from gops_solver.tablebase.approximated import has_model, with_offer
+from gops_solver.tablebase.approximated import has_model, no_model_text, with_offer
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.probe import Equilibria, Tablebase
 from gops_solver.tablebase.solve import UNASKED_SECONDS
@@ -91,10 +91,7 @@ def equilibrium(rules: Rules, cache: CachePath) -> Player:
 def approximate(rules: Rules, cache: CachePath) -> Player:
     """It reads no table, so it plays alike everywhere."""
     if not has_model(rules):
-        raise InputError(
-            f"No approximation is shipped for {rules}, only for 13 cards in random order with open bids. "
-            "Use equilibrium, which solves the game."
-        )
+        raise InputError(no_model_text(rules), "Use equilibrium, which solves the game.")
     tablebase = approximating(rules, read_tables=False, jobs=1)
     return Player("approximate", lambda name, seed: SolvedBot(tablebase), seconds_a_game=SOLVING_GAME)
 

@@ -3,23 +3,36 @@
 It is known here so that a refusal to solve can offer it.
 """
 
+from collections import Counter
 from dataclasses import replace
-from itertools import permutations
+from functools import lru_cache
 
 from gops_solver.game import scoring
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import Position
-from gops_solver.game.rules import Rules, solved_as
+from gops_solver.game.prizes import Prizes
+from gops_solver.game.rules import Rules, differ_in_size_at_most, solved_as
 from gops_solver.game.scoring import lead_counts
-from gops_solver.support.remedies import Phrase
+from gops_solver.support.errors import NotSolved
+from gops_solver.support.remedies import Option, Phrase
 
-APPROXIMATED = tuple(Rules(objective=aim, ties=ties) for aim in ("points", "win") for ties in ("split", "carry"))
+MODELS = {
+    "points-13": Rules(),
+    "points-13-carry": Rules(ties="carry"),
+    "win-13": Rules(objective="win"),
+    "win-13-carry": Rules.named("gops"),
+    "geier": Rules.named("geier"),
+}
+"""The game that each was trained for. One for the ordinary prizes serves smaller decks too."""
 
-HAND_SIZES = range(9, 13)
-"""Of the positions that a model answers. The first move is shipped exactly, and smaller hands are solved at once."""
+LARGEST_ENDING = 8
+"""In cards a hand. A model answers for larger hands, and these are solved."""
 
+LEAVING_IT_OUT = Phrase("leave {} out", Option("approximate"), python="ask `Tablebase.strategy`")
 
 _QUICK_ENDGAME = 7  # cards a hand: such a position is solved at once
+
+Outcomes = tuple[int, ...]
 
 
 def first_quick_round(rules: Rules) -> int:
@@ -27,19 +40,39 @@ def first_quick_round(rules: Rules) -> int:
     return max(rules.cards - _QUICK_ENDGAME + 1, 1)
 
 
+@lru_cache(maxsize=16)
+def model_name(rules: Rules) -> str | None:
+    for name, trained_for in MODELS.items():
+        if differ_in_size_at_most(solved_as(rules), trained_for) and LARGEST_ENDING < rules.cards <= trained_for.cards:
+            return name
+    return None
+
+
 def has_model(rules: Rules) -> bool:
-    return solved_as(rules) in APPROXIMATED
+    return model_name(rules) is not None
+
+
+def no_model_text(rules: Rules) -> str:
+    return (
+        f"No approximation is shipped for {rules}. There is one for 9 to 13 cards with the ordinary prizes, and for "
+        "Hols der Geier to win with ties carried, each with open bids and in random order."
+    )
+
+
+def check_approximable(rules: Rules, hand_size: int) -> None:
+    """Other prizes with no model are refused, since whoever asks for an approximation wants no long solve."""
+    if rules.prize_deck and hand_size > LARGEST_ENDING and not has_model(rules):
+        raise NotSolved(no_model_text(rules), Phrase("Play by those rules, or {} to solve these.", LEAVING_IT_OUT))
 
 
 def is_modelled(position: Position, rules: Rules) -> bool:
-    return has_model(rules) and len(position.prizes) in HAND_SIZES and is_real(position, rules)
+    """A model has seen only positions that a game from the first round comes to."""
+    return _is_early(position, rules) and nearest_real(position, rules) == position
 
 
 def why_unreal(position: Position, rules: Rules) -> str | None:
     """For an early position of an approximated game that no real game comes to. Nothing for any other."""
-    if not has_model(rules) or len(position.prizes) < min(HAND_SIZES):
-        return None
-    nearest = nearest_real(position, rules)
+    nearest = nearest_real(position, rules) if _is_early(position, rules) else position
     if nearest == position:
         return None
     stakes = [f"a lead of {nearest.lead}"] if lead_counts(rules) else []
@@ -51,39 +84,59 @@ def why_unreal(position: Position, rules: Rules) -> str | None:
     )
 
 
+def _is_early(position: Position, rules: Rules) -> bool:
+    return has_model(rules) and len(position.prizes) > LARGEST_ENDING
+
+
 def with_offer(remedy: str, way_to_ask: object) -> Phrase:
     offer = "{0} Or use {1}, which needs no table and is close, but not exact."
     return Phrase(offer, remedy, way_to_ask, page="{0}")
 
 
-def is_real(position: Position, rules: Rules) -> bool:
-    """Whether a game from the first round can come to it. A model has seen no others."""
-    return nearest_real(position, rules) == position
-
-
 def nearest_real(position: Position, rules: Rules) -> Position:
     """The same cards, with the closest lead and pot that a game comes to.
 
-    It tries every order of the cards that are gone, so it is for the first few rounds.
+    Pairs of bids can be made in any order and for any prizes, so the hands settle only how many rounds can have been
+    won, tied and lost.
     """
-    import numpy as np  # the command line reads this module as it starts
-
-    my_orders = np.array(_orders_of_the_gone(position.mine, rules), np.int64)
-    their_orders = np.array(_orders_of_the_gone(position.theirs, rules), np.int64)
-    prize_orders = np.array(_orders_of_the_gone(position.prizes, rules), np.int64)
-    rounds = prize_orders.shape[1]
-    outcomes = scoring.outcome_of(my_orders[:, None], their_orders).reshape(len(my_orders) ** 2, rounds)
-
-    # A row for each run of outcomes, and a column for each order of the prizes.
-    leads = pots = np.zeros((len(outcomes), len(prize_orders)), np.int64)
-    for played in range(rounds):
-        swings, pots = scoring.settle_duel(rules, outcomes[:, played, None], prize_orders[:, played] + pots)
-        leads = leads + swings
-    lead_changes = scoring.counted_lead(rules, leads - position.lead)
-    nearest = np.argmin(abs(lead_changes) + abs(pots - position.pot))
-    return replace(position, lead=position.lead + int(lead_changes.flat[nearest]), pot=int(pots.flat[nearest]))
+    prizes = _gone(position.prizes, rules.prizes)
+    tallies = _tallies(_gone(position.mine, rules.deck), _gone(position.theirs, rules.deck))
+    reached = {stakes for outcomes in tallies for stakes in _leads_and_pots(rules, prizes, outcomes)}
+    counted = scoring.counted_lead(rules, position.lead)
+    _, lead, pot = min((abs(lead - counted) + abs(pot - position.pot), lead, pot) for lead, pot in reached)
+    return replace(position, lead=position.lead - counted + lead, pot=pot)
 
 
-def _orders_of_the_gone(left: Cards, rules: Rules) -> list[Cards]:
-    gone = [card for card in rules.deck if card not in left]
-    return list(permutations(gone))
+def _gone(left: tuple[int, ...], deck: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple((Counter(deck) - Counter(left)).elements())
+
+
+def _without(items: tuple[int, ...], place: int) -> tuple[int, ...]:
+    return items[:place] + items[place + 1 :]
+
+
+@lru_cache(maxsize=2**12)
+def _tallies(my_bids: Cards, their_bids: Cards) -> set[Outcomes]:
+    """The outcomes, sorted, of each way to pair these bids."""
+    if not my_bids:
+        return {()}
+    return {
+        tuple(sorted((*earlier, scoring.outcome_of(my_bids[0], reply))))
+        for place, reply in enumerate(their_bids)
+        for earlier in _tallies(my_bids[1:], _without(their_bids, place))
+    }
+
+
+@lru_cache(maxsize=2**14)
+def _leads_and_pots(rules: Rules, prizes: Prizes, outcomes: Outcomes) -> set[tuple[int, int]]:
+    """What rounds with these prizes and outcomes can leave, both in any order. Only the lead that counts is told."""
+    if not prizes:
+        return {(0, 0)}
+    reached = set()
+    for place, prize in enumerate(prizes):
+        for outcome in set(outcomes):
+            earlier = _without(prizes, place), _without(outcomes, outcomes.index(outcome))
+            for lead, pot in _leads_and_pots(rules, *earlier):
+                swing, next_pot = scoring.settle_duel(rules, outcome, prize + pot)
+                reached.add((lead + scoring.counted_lead(rules, swing), next_pot))
+    return reached

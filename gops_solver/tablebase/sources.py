@@ -28,7 +28,7 @@ from gops_solver.support.progress import Progress
 from gops_solver.support.quantities import duration_text
 from gops_solver.support.remedies import Command, Option, Phrase
 from gops_solver.tablebase.answers import PayoffMatrix
-from gops_solver.tablebase.approximated import HAND_SIZES, is_modelled, why_unreal, with_offer
+from gops_solver.tablebase.approximated import LARGEST_ENDING, LEAVING_IT_OUT, is_modelled, why_unreal, with_offer
 from gops_solver.tablebase.cache import is_stored
 from gops_solver.tablebase.estimate import (
     Estimate,
@@ -66,6 +66,7 @@ _WORTH_OF_A_WHOLE_GAME = 2  # times the work that it saves now, since it serves 
 _TIME_MARGIN = 1.1
 _NEARLY_SURE = 0.999  # in a sample of 9-card positions, the models put each win by force above 0.9999
 _MOST_SECONDS_TO_MAKE_SURE = 20.0
+_LARGEST_TO_MAKE_SURE = 11  # cards a hand; with more, even the estimate takes long
 
 Read = Callable[[Lookup], None]
 
@@ -203,7 +204,7 @@ class Sources:
         """The largest hand of a real game that may have to be solved on demand."""
         keep = stored_keep(self.rules, self.cache) if self._reads_tables else WHOLE
         under_table = self.rules.cards if keep == WHOLE else keep - 1
-        return min(under_table, min(HAND_SIZES) - 1) if self._has_model else under_table
+        return min(under_table, LARGEST_ENDING) if self._has_model else under_table
 
     def _read(self, lookups: Sequence[Lookup], use_memo: bool) -> list[Lookup]:
         """Ask the sources in turn, and return the lookups that still lack a matrix."""
@@ -246,6 +247,8 @@ class Sources:
 
         So lopsided a position is quick to solve. That is judged alike on every machine.
         """
+        if lookup.hand_size > _LARGEST_TO_MAKE_SURE:
+            return
         i_can_force = lookup.matrices.min(axis=2).max(axis=1) >= _NEARLY_SURE
         they_can_force = lookup.matrices.max(axis=1).min(axis=1) <= -_NEARLY_SURE
         for row in np.flatnonzero((i_can_force | they_can_force) & (lookup.sources == "approximate")).tolist():
@@ -367,8 +370,7 @@ def _refuse_unreal(roots: Sequence[Positions], rules: Rules) -> None:
     """Whoever asks for an approximation wants no long solve, and a wrong lead is likelier than a handicap."""
     for part in roots:
         if reason := why_unreal(part.at(0, rules), rules):
-            exactly = Phrase("leave {} out", Option("approximate"), python="ask `Tablebase.strategy`")
-            raise NotSolved(reason, Phrase("Correct it, or {} to solve it exactly.", exactly))
+            raise NotSolved(reason, Phrase("Correct it, or {} to solve it exactly.", LEAVING_IT_OUT))
 
 
 @lru_cache(maxsize=4)

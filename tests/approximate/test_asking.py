@@ -14,6 +14,7 @@ from gops_solver.game.cards import parse_cards
 from gops_solver.tablebase.table import StoredTables
 
 CARRY = gops.Rules(ties="carry")
+GEIER = gops.Rules.named("geier")
 SECOND_ROUND = gops.Position(parse_cards("2-K"), parse_cards("A-Q"), parse_cards("A-6,8-K"), showing=9)
 TYPED = "--mine 2-K --theirs A-Q --prizes A-6,8-K --showing 9"
 GAME = "--prizes 7,9,A,2,3,4,5,6,8,10,J,Q,K --mine A,2,K,3,4,5,6,7,8,9,10,J,Q --theirs K,2,A,4,3,5,6,7,9,8,10,Q,J"
@@ -199,12 +200,50 @@ def test_a_followed_game_has_advice_in_its_second_round():
         ("match approximate random --order descending", "Use equilibrium"),
         ("match approximate matching --exact", "solves each endgame anew"),
         ("exploit approximate --exact --decisions 0", "solves each endgame anew"),
-        ("match approximate random --cards 12", "Use equilibrium"),
+        ("match approximate random --cards 8", "Use equilibrium"),
+        ("match approximate:points random --rules geier", "Hols der Geier to win with ties carried"),
+        ("strategy --showing 3 --rules geier --objective points --approximate", "Play by those rules, or "),
+        ("play --rules geier --ties discard --approximate", "Play by those rules, or "),
     ],
 )
 def test_where_it_does_not_apply(command, remedy):
     with pytest.raises(gops.InputError, match=remedy):
         run(command)
+
+
+@pytest.mark.parametrize("cards", [9, 10])
+def test_a_smaller_deck_is_approximated_from_its_first_move(cards):
+    typed = f"strategy --cards {cards} --showing 9 --objective win --approximate"
+    document = json.loads(run(f"{typed} --json").stdout)
+    assert (document["source"], document["error_is_estimated"]) == ("approximate", False)
+    assert document["value"] == pytest.approx(0, abs=1e-6)
+    assert "estimate" not in words(run(typed))
+
+
+def test_hols_der_geier_has_advice_from_the_first_move_with_its_error_called_an_estimate():
+    typed = "strategy --rules geier --showing -5 --approximate"
+    assert json.loads(run(f"{typed} --json").stdout)["error_is_estimated"]
+    assert "cards a hand that is an estimate" in words(run(typed))
+    followed = words(run("play --follow --rules geier --approximate", typed="-3\n5\n5\n2\nquit\n"))
+    assert followed.count("The approximate mix, in percent") == 2
+    assert "that is an estimate" in words(run("play --rules geier --approximate --seed 1", typed="hint\nquit\n"))
+
+
+def test_a_game_of_hols_der_geier_is_played_and_reviewed_with_no_table():
+    records = []
+    gops.match("approximate", "random", GEIER, games=1, seed=1, jobs=1, on_game=records.append)
+    review = gops.review(records[0], approximate=True)
+    assert [played.approximate for played in review.rounds] == [True] * 7 + [False] * 8
+    assert review.my_mistakes < 1e-4 < 0.05 < review.their_mistakes
+    assert [table.name for table in gops.list_tables()] == ["memo"]
+
+
+def test_other_prizes_with_no_model_are_refused_until_their_ending():
+    for_points = gops.Rules.named("geier", objective="points")
+    with pytest.raises(gops.NotSolved, match=r"No approximation is shipped .* ask `Tablebase.strategy`"):
+        gops.approximate_strategy(gops.Position(GEIER.deck, GEIER.deck, GEIER.prizes, showing=3), for_points)
+    ending = gops.Position([1, 2], [1, 3], [-5, 2], showing=-5)
+    assert gops.approximate_strategy(ending, for_points).source == "solved"
 
 
 def test_rules_with_no_model_get_a_note_and_exact_answers():

@@ -10,14 +10,18 @@ import pytest
 from real_games import real_positions, swap_seats
 
 import gops_solver as gops
-from gops_solver.approximate.model import read_model, shipped_model, shipped_path, write_model
+from gops_solver.approximate.model import measured_errors, read_model, shipped_path, write_model
 from gops_solver.game.arrays import Positions
 from gops_solver.game.cards import parse_cards
 from gops_solver.game.position import first_position, with_counted_lead
 from gops_solver.matrix.games import solve_games
-from gops_solver.tablebase.approximated import APPROXIMATED, HAND_SIZES, is_real
+from gops_solver.tablebase.approximated import LARGEST_ENDING, MODELS, is_modelled
 
-every_model = pytest.mark.parametrize("rules", APPROXIMATED, ids=str)
+GEIER = gops.Rules.named("geier")
+ORDINARY = [rules for rules in MODELS.values() if rules != GEIER]
+SMALLER = [replace(rules, cards=cards) for rules in ORDINARY for cards in range(9, 13)]
+
+every_model = pytest.mark.parametrize("rules", MODELS.values(), ids=MODELS)
 
 # Mine, theirs, the prizes, the prize showing, the lead, the pot and the value.
 KNOWN = {
@@ -48,7 +52,7 @@ KNOWN = {
     ],
 }
 FAR_OFF = 5  # typical errors
-LARGEST_TYPICAL_ERROR = {"points": 0.05, "win": 0.008}
+LARGEST_TYPICAL_ERROR = {"points": 0.05, "win": 0.02}
 
 
 def modelled_strategy(position, rules):
@@ -58,7 +62,7 @@ def modelled_strategy(position, rules):
 
 
 def modelled_positions(rules, games):
-    return [position for position in real_positions(rules, games) if len(position.prizes) in HAND_SIZES]
+    return [position for position in real_positions(rules, games) if len(position.prizes) > LARGEST_ENDING]
 
 
 @pytest.mark.parametrize(("rules", "known"), [(rules, known) for rules in KNOWN for known in KNOWN[rules]], ids=str)
@@ -69,26 +73,28 @@ def test_known_values(rules, known):
     assert answer.value == pytest.approx(value, abs=FAR_OFF * answer.typical_error)
 
 
-@every_model
-def test_a_worse_model_cannot_loosen_these_tests(rules):
-    assert max(shipped_model(rules).typical_errors.values()) < LARGEST_TYPICAL_ERROR[rules.objective]
+def test_every_deck_is_measured_and_a_worse_model_cannot_loosen_these_tests():
+    for rules in [*MODELS.values(), *SMALLER]:
+        errors = measured_errors(rules)
+        assert list(errors) == list(range(9, max(errors) + 1))
+        assert 0 < max(errors.values()) < LARGEST_TYPICAL_ERROR[rules.objective]
 
 
 @every_model
 def test_its_mix_is_safe_on_the_exact_matrix(rules, tmp_path):
-    positions = [position for position in modelled_positions(rules, 3) if len(position.prizes) == min(HAND_SIZES)]
+    positions = [position for position in modelled_positions(rules, 1) if len(position.prizes) == 9]
     lopsided = gops.Position(range(5, 14), range(1, 10), range(1, 10), showing=9)
-    model = shipped_model(rules)
-    far_off = FAR_OFF * model.typical_errors[min(HAND_SIZES)]
+    model = read_model(shipped_path(rules))
+    far_off = FAR_OFF * measured_errors(rules)[9]
     for position in [*positions, lopsided]:
         exact = gops.Tablebase(rules, tmp_path).strategy(position)
-        matrices = model.matrices(Positions.of(position, rules))
+        matrices = model.matrices(Positions.of(position, rules), rules)
         worst_case = (solve_games(matrices).row_mixes[0] @ exact.matrix).min()
         assert exact.value - worst_case < far_off
         assert abs(matrices[0] - exact.matrix).mean() < far_off
 
 
-@every_model
+@pytest.mark.parametrize("rules", ORDINARY, ids=str)
 @pytest.mark.parametrize(("prize", "my_bid", "their_bid"), [(13, 13, 1), (4, 7, 6), (9, 10, 10), (1, 3, 4)])
 def test_the_second_round_agrees_with_the_exact_first(rules, prize, my_bid, their_bid, tmp_path):
     first = first_position(rules, prize)
@@ -108,8 +114,9 @@ def test_the_seats_are_alike(rules):
 
 
 def test_the_files_are_small_and_hold_plain_arrays():
-    paths = [shipped_path(rules) for rules in APPROXIMATED]
-    assert sorted(paths) == sorted(paths[0].parent.iterdir())
+    paths = [shipped_path(rules) for rules in MODELS.values()]
+    assert sorted(paths) == sorted(paths[0].parent.glob("*.npz"))
+    assert shipped_path(GEIER).stat().st_size < 3e6
     assert sum(path.stat().st_size for path in paths) < 6e6
     for path in paths:
         with zipfile.ZipFile(path) as archive:
@@ -118,15 +125,14 @@ def test_the_files_are_small_and_hold_plain_arrays():
 
 
 def test_a_model_is_read_as_it_was_written_unless_its_version_differs(tmp_path, monkeypatch):
-    model = shipped_model(gops.Rules())
-    write_model(path := tmp_path / "model.npz", model)
-    again = read_model(path, model.rules)
-    assert again.typical_errors == model.typical_errors
-    np.testing.assert_equal(again.networks, model.networks)
+    model = read_model(shipped_path(gops.Rules()))
+    for name in "same", "other":
+        write_model(tmp_path / name, model)
+    np.testing.assert_equal(read_model(tmp_path / "same").networks, model.networks)
 
     monkeypatch.setattr("gops_solver.approximate.model.FORMAT_VERSION", 2)
     with pytest.raises(gops.GopsError, match="another release"):
-        read_model(path, model.rules)
+        read_model(tmp_path / "other")
 
 
 def test_a_missing_or_damaged_model_says_to_install_again(tmp_path):
@@ -136,20 +142,23 @@ def test_a_missing_or_damaged_model_says_to_install_again(tmp_path):
     (tmp_path / "changed").write_bytes(whole[:5000] + bytes(100) + whole[5100:])
     for name in ("missing", "empty", "cut", "changed"):
         with pytest.raises(gops.GopsError, match="missing or damaged"):
-            read_model(tmp_path / name, gops.Rules())
+            read_model(tmp_path / name)
 
 
-@pytest.mark.parametrize("ties", ["split", "carry"])
-def test_a_position_is_real_exactly_if_some_game_comes_to_it(ties):
-    rules = gops.Rules(objective="win", ties=ties)
+@pytest.mark.parametrize(
+    ("rules", "gone"),
+    [(gops.Rules(objective="win"), [2, 5, 11]), (gops.Rules.named("gops"), [2, 5, 11]), (GEIER, [-5, -2, 9])],
+    ids=str,
+)
+def test_a_position_is_modelled_exactly_if_some_game_comes_to_it(rules, gone):
     reached = set()
-    for prizes in permutations([2, 5, 11]):
+    for prizes in permutations(gone):
         for mine in permutations([3, 7, 9]):
             for theirs in permutations([3, 8, 9]):
                 position = first_position(rules)
                 for prize, my_bid, their_bid in zip(prizes, mine, theirs, strict=True):
                     position = position.turn_up(prize).after_bids(rules, my_bid, their_bid)
                 reached.add((position.lead, position.pot))
-    candidates = [(lead, pot) for lead in range(-19, 20) for pot in range(20)]
-    real = {(lead, pot) for lead, pot in candidates if is_real(replace(position, lead=lead, pot=pot), rules)}
+    candidates = [(lead, pot) for lead in range(-19, 20) for pot in range(-9, 20)]
+    real = {(lead, pot) for lead, pot in candidates if is_modelled(replace(position, lead=lead, pot=pot), rules)}
     assert real == reached

@@ -17,7 +17,7 @@ from gops_solver.support.errors import InputError, NotSolved
 from gops_solver.support.progress import Progress
 from gops_solver.support.quantities import whole_number
 from gops_solver.support.remedies import Command, Option, Phrase
-from gops_solver.tablebase.approximated import HAND_SIZES, first_quick_round, has_model, with_offer
+from gops_solver.tablebase.approximated import LARGEST_ENDING, first_quick_round, has_model, with_offer
 from gops_solver.tablebase.cache import CachePath
 from gops_solver.tablebase.estimate import command_for_whole_table, stored_keep, what_it_lacks
 from gops_solver.tablebase.manifest import WHOLE
@@ -129,7 +129,7 @@ def needs_table(tablebase: Tablebase, games: int, from_round: int, approximate: 
             remedy = Phrase("{} Or review only the end, with {}.", remedy, Option("from_round", later_round))
             break
     if has_model(rules) and not approximate:
-        ending = min(HAND_SIZES) - 1
+        ending = LARGEST_ENDING
         if games == 1 or tablebase.sources.seconds_for_endings(games, ending) <= max_seconds:
             remedy = with_offer(remedy, Option("approximate", True))
     keep = stored_keep(rules, cache)
