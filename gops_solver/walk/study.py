@@ -211,7 +211,10 @@ class Study(Bot):
             self._change |= Change.DRAWS
 
     def _answers_differ(self, views: Views, mixes: Floats) -> bool:
-        """This finds random numbers that leave no trace in its state, such as the system's."""
+        """This finds random numbers that leave no trace in its state, such as the system's.
+
+        A learner that our questions sway is taken to draw too: the mean of its answers is a better forecast than one.
+        """
         rows = np.arange(_ASKED_TWICE)[::-1] * len(views) // _ASKED_TWICE
         tolerance = _SAME_PROBABILITY if self._takes_single_views else _SAME_IN_A_BATCH
         return bool(abs(self._ask(views.take(rows)) - mixes[rows]).max() > tolerance)

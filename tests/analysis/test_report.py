@@ -93,7 +93,7 @@ def test_the_words_follow_the_play():
     )
     assert "never mixed" in findings
 
-    assert "more to gain from mixing" in gops.report("matching", Rules(6), games=100, seed=1).verdict[-1]
+    assert "goes only to an opponent who knows" in gops.report("matching", Rules(6), games=100, seed=1).verdict[-1]
     perfect = gops.report("equilibrium", Rules(5), games=100, seed=1)
     assert (len(perfect.verdict), perfect.findings, perfect.losses.examples) == (1, [], ())
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from gops_solver.analysis.exploit.exploit import MIN_GAMES, Exploit, exploit
+from gops_solver.analysis.exploit.exploit import MIN_GAMES, QUICK_SOLVE_SECONDS, Exploit, exploit
 from gops_solver.analysis.export.average import BidCounter, Bids
 from gops_solver.analysis.loading import best_response
 from gops_solver.analysis.matches.forfeits import Fault
@@ -35,7 +35,6 @@ from gops_solver.walk.study import Study
 
 _PLAIN_PLAYERS = "random", "matching", "one-above", "counting"
 
-_QUICK_SOLVE_SECONDS = 20
 _STEPS = 4
 _ERRORS_AN_INTERVAL = 3.92  # the width of a 95% interval, in standard errors
 _WATCHED_GAMES = 16
@@ -167,7 +166,7 @@ class _Trial:
         rules = self._rules
         cache = self._settings.cache
         if rules.hidden_bids:
-            solved_strategy(rules, cache, self._jobs, progress, _QUICK_SOLVE_SECONDS)
+            solved_strategy(rules, cache, self._jobs, progress, QUICK_SOLVE_SECONDS)
             return load_built_in("equilibrium", rules, cache)
         tablebase = approximating(rules, cache, jobs=self._jobs, progress=lambda done, total: progress(0, 1))
         is_approximate = has_model(rules) and not tablebase.stored
@@ -176,7 +175,7 @@ class _Trial:
             halvings = 1 + has_pot(rules) + lead_counts(rules)
             self._priced_games = max(self._priced_games // 2**halvings, _FEWEST_PRICED_GAMES)
         else:
-            tablebase.sources.way_to_games(2 * self._priced_games, rules.cards, _QUICK_SOLVE_SECONDS).solve()
+            tablebase.sources.way_to_games(2 * self._priced_games, rules.cards, QUICK_SOLVE_SECONDS).solve()
         self._tablebase = tablebase
         self._report.is_approximate = is_approximate
         return Player("approximate" if is_approximate else "equilibrium", lambda name, seed: SolvedBot(tablebase))

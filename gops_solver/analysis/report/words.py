@@ -76,10 +76,10 @@ def verdict(report: Measures) -> Iterator[str]:
         yield "These games show no clear loss from being predictable."
         return
     yield f"Being predictable costs {'' if is_exact else 'at least '}{figure(predictable, rules)} more."
-    if predictable.low > bad_cards.high:
-        yield "So it has more to gain from mixing its bids than from choosing better cards."
+    if predictable.low > bad_cards.high:  # "mix more" would be wrong advice for a bot that bids at random
+        yield "So most of what it can lose goes only to an opponent who knows how it bids."
     elif is_exact and bad_cards.low > predictable.high:  # a better reply might have found more
-        yield "So it has more to gain from choosing better cards than from mixing its bids."
+        yield "So most of what it can lose comes from bad cards."
 
 
 def findings(losses: Losses, rules: Rules) -> Iterator[str]:
