@@ -4,6 +4,7 @@ Two games are played here. `GOPS_SWEEP=all` plays one for every aim, tie rule an
 """
 
 import csv
+import inspect
 import json
 import os
 import random
@@ -24,7 +25,7 @@ DECKS = [(3, 0, 3, -3), (-2, -1, 1, 3), (20, -999, 1000, 11), (0, 2, 0, 0), (2, 
 VARIANTS = product(["points", "win"], ["split", "discard", "carry"], ["random", "ascending", "descending", "listed"])
 EVERY_GAME = [(*variant, deck) for variant, deck in zip(VARIANTS, cycle(DECKS))]
 QUICK = [("points", "carry", "random", DECKS[0]), ("win", "carry", "listed", DECKS[1])]
-BOT = f"{Path(plain_response.__file__)}:everything_bot"
+BOT = "bots.py:everything_bot"
 
 
 def typed(numbers):
@@ -158,10 +159,14 @@ def test_play_match_and_tournament_score_by_the_rule(table):
 
 
 def test_exploit_exact_match_and_report(table):
+    bots = "by_hand", "by_everything", "hand_bot", "everything_bot"  # copied, so that no bot waits for SciPy
+    Path("bots.py").write_text("".join(inspect.getsource(getattr(plain_response, name)) for name in bots))
     policy = plain_response.by_everything
     gain = plain_response.best_gain(policy, table.rules)
     assert table.ask("exploit", BOT, "--exact")["exploitability"] == pytest.approx(gain)
-    assert table.ask("report", BOT, "-o", "sheet.html", "--seed", 1)["exploitability"] == pytest.approx(gain)
+    assert table.ask("report", BOT, "-o", "sheet.html", "--seed", 1, "--games", 100)["exploitability"] == pytest.approx(
+        gain
+    )
     for rival, its_policy in ("random", policy_of({})), (BOT.replace("everything", "hand"), plain_response.by_hand):
         margins = plain_response.margins(policy, its_policy, table.rules)
         exact = table.ask("match", BOT, rival, "--exact")
