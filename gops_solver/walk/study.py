@@ -34,6 +34,7 @@ _REMEMBERED = 2**18
 _ASKS_TO_SHARE = 60_000
 _FEWEST_ASKS = 32
 _MOST_ASKS = 256
+_ASKS_WITH_NOTES = 8  # each leads it through the whole game so far
 
 
 class NotExact(InputError):
@@ -169,6 +170,8 @@ class Study(Bot):
         if Change.DRAWS not in self._change or views.hand_size == 1:
             return mixes
         asks = min(max(_ASKS_TO_SHARE // max(self._forecasts, len(views)), _FEWEST_ASKS), _MOST_ASKS)
+        if Change.NOTES in self._change:
+            asks = _ASKS_WITH_NOTES
         rows = np.tile(np.arange(len(views)), asks - 1)
         again = [self._ask(views.take(rows[part])) for part in slices(len(rows), self._views_at_once)]
         means: Floats = np.concatenate([mixes, *again]).reshape(asks, *mixes.shape).mean(axis=0)

@@ -78,7 +78,7 @@ def failure_of(error: BaseException) -> GopsError:
     outside = [frame for frame in frames if not frame.filename.startswith(_PACKAGE)]
     # The first frame outside this package is the bot's. Later ones may be in a library that it calls.
     own = [frame for frame in outside if frame.filename == outside[0].filename]
-    place = f" in line {own[-1].lineno} of {own[-1].filename}" if own else ""
+    place = f" in line {own[-1].lineno} of {os.path.basename(own[-1].filename)}" if own else ""  # noqa: PTH119
     text = str(error)[:_LONGEST_QUOTE]
     return InputError(f"It raised {type(error).__name__} ({text}){place}. Correct the bot and try again.")
 
