@@ -7,7 +7,7 @@ from rich.text import Text
 
 from gops_solver import Game, Record, Rules
 from gops_solver.cli.output import console, grid
-from gops_solver.frontend import card_name, claims_on, printable, prize_names
+from gops_solver.frontend import claims_on, printable, prize_name, prize_names
 
 PRIZE_SUIT = 3
 """The suits before it belong to the seats. With two players the third is set aside."""
@@ -25,14 +25,14 @@ def suit_marks() -> str:
     return SUIT_LETTERS if console().options.ascii_only else SUIT_SIGNS
 
 
-def faces(cards: Iterable[int], suit: int, marks: str) -> Text:
-    names = " ".join(card_name(card) + marks[suit] for card in cards)
+def faces(cards: Iterable[int], suit: int, rules: Rules, marks: str) -> Text:
+    names = " ".join(prize_name(rules, card) + marks[suit] for card in cards)
     return Text(names, style="red" if suit in _RED_SUITS else "")
 
 
 def prize_faces(prizes: Iterable[int], rules: Rules, marks: str) -> Text:
     """Only the ordinary prizes are cards of a suit."""
-    return Text(prize_names(rules, prizes)) if rules.prize_deck else faces(prizes, PRIZE_SUIT, marks)
+    return Text(prize_names(rules, prizes)) if rules.prize_deck else faces(prizes, PRIZE_SUIT, rules, marks)
 
 
 def negative_stake_text(stake: int) -> str:
@@ -43,9 +43,10 @@ def points(score: float) -> str:
     return f"{round(score, 2):zg}"
 
 
-def mix_text(mix: dict[int, float]) -> str:
+def mix_text(mix: dict[int, float], rules: Rules) -> str:
     """Each card with its percentage, such as `A:41 3:9 K:50`."""
-    return " ".join(f"{card_name(card)}:{100 * share:.0f}" for card, share in mix.items() if share > _LEAST_SHOWN)
+    shown = {prize_name(rules, card): share for card, share in mix.items() if share > _LEAST_SHOWN}
+    return " ".join(f"{name}:{100 * share:.0f}" for name, share in shown.items())
 
 
 def transcript(record: Record, marks: str, *, for_first_seat: bool = False) -> Table:
@@ -61,7 +62,10 @@ def transcript(record: Record, marks: str, *, for_first_seat: bool = False) -> T
         table.add_row(
             str(len(game.history)),
             prize_faces([prize], record.rules, marks),
-            *(FACE_DOWN if seat in hidden_seats else faces([bid], seat, marks) for seat, bid in enumerate(bids)),
+            *(
+                FACE_DOWN if seat in hidden_seats else faces([bid], seat, record.rules, marks)
+                for seat, bid in enumerate(bids)
+            ),
             _round_result(game, names, claims_on(record.rules, stake, bids), gains),
             " : ".join(map(points, game.scores)),
         )

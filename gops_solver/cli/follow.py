@@ -21,8 +21,6 @@ from gops_solver.frontend import (
     Phrase,
     Prizes,
     Ties,
-    card_name,
-    card_names,
     draw,
     first_quick_round,
     has_model,
@@ -180,7 +178,7 @@ class Follower:
             return None
         kind = "approximate mix" if strategy.source == "approximate" else "mix"
         if "mine" not in strategy.indifferent:
-            show(f"The {kind}, in percent: {mix_text(strategy.mine)}")
+            show(f"The {kind}, in percent: {mix_text(strategy.mine, self._game.rules)}")
         if strategy.verdict:
             show(strategy.verdict)
         return strategy.mine
@@ -215,7 +213,7 @@ class Follower:
             answer = self._answer(prompt)
             if answer in _DRAW and mix:
                 card = draw(mix, self._chance.random())
-                show(f"Bid the {card_name(card)}.")
+                show(f"Bid the {prize_name(self._game.rules, card)}.")
                 return card
             try:
                 card = parse_card(answer)
@@ -224,4 +222,7 @@ class Follower:
                 continue
             if card in choices:
                 return card
-            show(f"The {card_name(card)} is not left. Choose from {card_names(choices)}, or type `undo`.")
+            rules = self._game.rules
+            show(
+                f"The {prize_name(rules, card)} is not left. Choose from {prize_names(rules, choices)}, or type `undo`."
+            )

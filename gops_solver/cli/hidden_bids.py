@@ -6,7 +6,15 @@ import gops_solver as gops
 from gops_solver import GopsError, View
 from gops_solver.cli.faces import negative_stake_text
 from gops_solver.cli.output import grid, progress_bar, show, worded
-from gops_solver.frontend import bound_text, card_name, decided_text, moment_text, result_of, seen_rounds, units_of
+from gops_solver.frontend import (
+    bound_text,
+    decided_text,
+    moment_text,
+    prize_name,
+    result_of,
+    seen_rounds,
+    units_of,
+)
 
 
 def show_answer(answer: "gops.HiddenMix") -> None:
@@ -38,7 +46,7 @@ def _show_mix(answer: "gops.HiddenMix") -> None:
         return
     table = grid("card", "  the best reply bids it" if answer.best_reply else "  the equilibrium bids it")
     for card, share in answer.mine.items():
-        table.add_row(card_name(card), f"{share:.2%}")
+        table.add_row(prize_name(answer.rules, card), f"{share:.2%}")
     show(table)
     if answer.best_reply:
         how_often = "hardly ever" if answer.reach else "never"

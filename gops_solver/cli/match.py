@@ -23,12 +23,12 @@ from gops_solver.cli.games import (
 from gops_solver.cli.output import console, grid, note, progress_bar, show, show_json
 from gops_solver.frontend import (
     Progress,
-    card_name,
     check_not_input,
     check_seats,
     chosen_seed,
     counted,
     printable,
+    prize_name,
     units_of,
 )
 
@@ -171,7 +171,7 @@ def _show_cards(result: "gops.MatchResult") -> None:
             cells.append("/".join(f"{times:{width}}" for times in rounds))
             if are_prizes:
                 cells.append(str(side.prizes_won[card]))
-        table.add_row(card_name(card), *cells)
+        table.add_row(prize_name(result.rules, card), *cells)
     as_prize = ", and how often it was won as a prize" if are_prizes else ""
     show(f"\nHow the rounds went in which each card was bid{as_prize}:\n")
     show(table)

@@ -24,7 +24,15 @@ from gops_solver.cli.faces import (
 )
 from gops_solver.cli.hidden_bids import show_hint
 from gops_solver.cli.output import console, grid, show, worded
-from gops_solver.frontend import card_name, card_names, has_negative_prize, parse_card, printable, units_of, without
+from gops_solver.frontend import (
+    has_negative_prize,
+    parse_card,
+    printable,
+    prize_name,
+    prize_names,
+    units_of,
+    without,
+)
 
 NAME = "you"
 
@@ -95,7 +103,8 @@ class Person:
                 continue
             if card in view.mine:
                 return card
-            show(f"You have no {card_name(card)}. Choose from {card_names(view.mine)}, or type `quit`.")
+            hand = prize_names(self._rules, view.mine)
+            show(f"You have no {prize_name(self._rules, card)}. Choose from {hand}, or type `quit`.")
 
     def conclude(self, record: Record) -> None:
         show()
@@ -129,7 +138,7 @@ class Person:
     def _hand(self, view: View, seat: int) -> Text | str:
         if seat and view.rules.hidden_bids:
             return " ".join(FACE_DOWN * len(view.mine))
-        return faces(view.hands[seat], seat, self._marks)
+        return faces(view.hands[seat], seat, self._rules, self._marks)
 
     def _hint(self, view: View) -> None:
         if view.rules.hidden_bids:
@@ -157,7 +166,7 @@ class Person:
         table.columns[2].justify = "left"
         for card, share in strategy.mine.items():
             table.add_row(
-                faces([card], _OWN_SUIT, self._marks),
+                faces([card], _OWN_SUIT, self._rules, self._marks),
                 f"{share:.1%}" if share >= _LEAST_CHANCE else "-",
                 "#" * round(_BAR_WIDTH * share),
                 f"{strategy.bid_values[card]:+z.3f}",

@@ -20,7 +20,6 @@ from gops_solver.frontend import (
     Option,
     Order,
     Ties,
-    card_name,
     check_not_input,
     printable,
     prize_name,
@@ -203,6 +202,7 @@ def show_review(review: "gops.Review") -> None:
 
 
 def _show_rounds(review: "gops.Review") -> None:
+    rules = review.rules
     score = f"{review.scores[0]:g} to {review.scores[1]:g}" + ("" if review.finished else ", broken off")
     me, them = map(printable, review.players)
     show(f"{me} against {them}: {score} ({review.rules})\n")
@@ -213,12 +213,12 @@ def _show_rounds(review: "gops.Review") -> None:
         table.add_row(
             f"{_APPROXIMATE_MARK if played.approximate else ''}{played.number}",
             _prize(played.position, review.rules),
-            f"{card_name(played.my_bid):>2} v {card_name(played.their_bid):<2}".rstrip(),
+            f"{prize_name(rules, played.my_bid):>2} v {prize_name(rules, played.their_bid):<2}".rstrip(),
             _cost(played.my_cost, review),
             _cost(played.their_cost, review),
             _figure(played.deal_luck + played.bid_luck, review),
             _figure(played.value_after, review),
-            "any card" if played.indifferent else mix_text(played.my_mix),
+            "any card" if played.indifferent else mix_text(played.my_mix, rules),
         )
     show(table)
 

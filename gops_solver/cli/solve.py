@@ -17,7 +17,6 @@ from gops_solver.frontend import (
     WHOLE,
     Phrase,
     bound_text,
-    card_name,
     counted,
     duration_text,
     parse_size,
@@ -82,7 +81,7 @@ def _guarantee(solution: "gops.Solution", rules: Rules) -> str:
 
 def _show_opening(opening: "gops.Opening") -> None:
     show("The first move: how often to bid each card, in percent.\n")
-    table = grid("prize", *map(card_name, opening.rules.deck))
+    table = grid("prize", *(prize_name(opening.rules, card) for card in opening.rules.deck))
     for prize, mix in dict(zip(opening.prizes, opening.mixes, strict=True)).items():  # a prize may be repeated
         table.add_row(prize_name(opening.rules, prize), *map(_percent, mix))
     show(table)

@@ -21,7 +21,6 @@ from gops_solver.cli.options import (
 from gops_solver.cli.output import grid, progress_bar, show, show_json
 from gops_solver.frontend import (
     bound_text,
-    card_name,
     check_open_bids,
     has_pot,
     lead_counts,
@@ -81,7 +80,7 @@ def _mixes(answer: "gops.Strategy | gops.ApproximateStrategy | gops.ExactStrateg
         return None
     table = grid("card", *columns)
     for card in sorted(set().union(*columns.values())):
-        table.add_row(card_name(card), *(column.get(card, "") for column in columns.values()))
+        table.add_row(prize_name(answer.rules, card), *(column.get(card, "") for column in columns.values()))
     return table
 
 
@@ -103,7 +102,7 @@ def _exactly(position: Position, rules: Rules, as_json: bool) -> None:
     for who, hand in ("I", "mine"), ("they", "theirs"):
         if hand not in answer.indifferent:
             played = {card: share for card, share in document[hand].items() if share != "0"}
-            show("\n".join(f"{who} bid {card_name(card)} = {share}" for card, share in played.items()))
+            show("\n".join(f"{who} bid {prize_name(answer.rules, card)} = {share}" for card, share in played.items()))
 
 
 def _check_hidden_question(names_position: bool, exact: bool, rules: Rules) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from gops_solver.game import scoring
-from gops_solver.game.cards import MAX_CARDS, Cards, as_hand, card_name, card_names, parse_cards, without
+from gops_solver.game.cards import MAX_CARDS, Cards, as_hand, card_name, parse_cards, without
 from gops_solver.game.prizes import MAX_PRIZE, Prizes, as_prizes, not_among
 from gops_solver.game.rules import (
     Rules,
@@ -78,7 +78,7 @@ class Position:
         return require_showing(self) + self.pot
 
     def text(self, rules: Rules, *, with_lead: bool, with_pot: bool) -> str:
-        parts = [f"mine {card_names(self.mine)}", f"theirs {card_names(self.theirs)}"]
+        parts = [f"mine {prize_names(rules, self.mine)}", f"theirs {prize_names(rules, self.theirs)}"]
         parts.append(f"prizes {prize_names(rules, self.prizes)}")
         if self.showing is not None:
             parts.append(f"{prize_name(rules, self.showing)} showing")

@@ -152,7 +152,7 @@ def can_show(rules: Rules, prizes: Prizes) -> Prizes:
 
 
 def prize_name(rules: Rules, prize: int) -> str:
-    """Only the ordinary prizes are cards, with faces."""
+    """For a prize or a bid. With other prizes than 1 to n, cards have no faces."""
     return card_name(prize) if rules.prize_deck is None else str(prize)
 
 

@@ -60,12 +60,12 @@ def _draw_grid(axes: Axes, table: PrizeTable, left: float) -> None:
     middle_y = _GRID_Y + _CELL_HEIGHT * len(table.rows) / 2
     _draw_heading(axes, middle_x, _GRID_Y - 0.42, "Bid", rotation=0)
     _draw_heading(axes, left - _LABELS_WIDTH + 0.08, middle_y, "Prize", rotation=90)
+    name = card_name if all(prize in table.bids for prize in table.rows) else str
     for bid in table.bids:
-        _draw_card(axes, left + _CELL_WIDTH * (bid - 0.5), _GRID_Y - 0.15, card_name(bid))
-    are_cards = all(prize in table.bids for prize in table.rows)
+        _draw_card(axes, left + _CELL_WIDTH * (bid - 0.5), _GRID_Y - 0.15, name(bid))
     for row, (prize, chances) in enumerate(table.rows.items()):
         y = _GRID_Y + _CELL_HEIGHT * (row + 0.5)
-        _draw_card(axes, left - 0.2, y, card_name(prize) if are_cards else str(prize))
+        _draw_card(axes, left - 0.2, y, name(prize))
         for column, chance in enumerate(chances):
             _draw_cell(axes, left + _CELL_WIDTH * (column + 0.5), y, chance)
 

@@ -26,7 +26,6 @@ from gops_solver.analysis.matches.workers import in_workers
 from gops_solver.analysis.report import words
 from gops_solver.analysis.report.sheet import Measures, measure, plain_players
 from gops_solver.analysis.run_settings import RunSettings, checked_settings
-from gops_solver.game.cards import card_name
 from gops_solver.game.record import Record
 from gops_solver.game.referee import Game
 from gops_solver.game.rules import Rules, written_rules
@@ -232,7 +231,6 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters["text"] = lambda message: printable(CommandLine()(message))
     templates.globals.update(
-        card_name=card_name,
         with_interval=words.with_interval,
         cell_colours=cell_colours,
         counted=counted,

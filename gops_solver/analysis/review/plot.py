@@ -8,7 +8,6 @@ import numpy as np
 
 from gops_solver.analysis.figures import Axes, Figure, figure_bytes
 from gops_solver.analysis.review.grading import ReviewedRound
-from gops_solver.game.cards import card_name
 from gops_solver.game.position import require_showing
 from gops_solver.game.rules import Rules, prize_name
 from gops_solver.game.units import units_of
@@ -80,4 +79,4 @@ def _draw_causes(axes: Axes, rounds: Sequence[ReviewedRound], rules: Rules) -> N
 
 def _round_label(played: ReviewedRound, rules: Rules) -> str:
     prize = prize_name(rules, require_showing(played.position))
-    return "\n".join([str(played.number), prize, card_name(played.my_bid), card_name(played.their_bid)])
+    return "\n".join([str(played.number), prize, prize_name(rules, played.my_bid), prize_name(rules, played.their_bid)])
