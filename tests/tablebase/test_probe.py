@@ -138,16 +138,16 @@ def test_an_empty_batch():
         ("points-carry", gops.Rules(ties="carry")),
         ("win", gops.Rules(objective="win")),
         ("win-carry", gops.Rules(objective="win", ties="carry")),
+        ("geier-points", gops.Rules.named("geier", objective="points", ties="discard")),
     ],
 )
 def test_the_shipped_openings_are_the_committed_results(name, rules, tmp_path):
     results, opening = Path(__file__).parents[2] / "results", gops.Tablebase(rules, tmp_path).opening(max_seconds=0)
     assert opening.source == "precomputed" and opening.error_bound < 1e-7 and not list(tmp_path.iterdir())
-    assert (
-        opening.matrices.tolist() == json.loads((results / f"opening-13-{name}-matrices.json").read_text())["matrices"]
-    )
+    stem = f"opening-{rules.cards}-{name}"
+    assert opening.matrices.tolist() == json.loads((results / f"{stem}-matrices.json").read_text())["matrices"]
     assert abs(opening.matrices + opening.matrices.transpose(0, 2, 1)).max() < 2 * opening.error_bound
-    committed = np.loadtxt(results / f"opening-13-{name}.csv", delimiter=",", skiprows=1)[:, 1:]
+    committed = np.loadtxt(results / f"{stem}.csv", delimiter=",", skiprows=1)[:, 1:]
     assert committed == pytest.approx(opening.mixes, abs=1e-6)
 
 
