@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from gops_solver import Record, Rules, record_line
 
-from .hands import bid, button, link, upload
+from .hands import bid, button, choose, link, upload
 
 DECK = Rules().deck
 
@@ -58,9 +58,14 @@ def test_a_lead_that_no_game_has_is_told_the_nearest_and_offered_no_table(page):
     expect(page.locator(".solve")).to_have_count(0)
 
 
-def test_a_followed_game_has_advice_from_the_start(phone):
+def test_hols_der_geier_is_followed_and_reviewed_by_name(phone):
     phone.goto("/#/follow")
+    choose(phone, "Hols der Geier")
     button(phone, "Start").tap()
-    for side, card in [("prizes", "king"), ("mine", "7"), ("theirs", "7"), ("prizes", "5")]:
+    for side, card in [("prizes", "−5"), ("mine", "11"), ("theirs", "11"), ("prizes", "2")]:
         button(phone.locator(f"#{side}"), card).tap()
+    expect(phone.locator("#score")).to_have_text("You 0 They 0 Pot −5")
     expect(button(phone, "Draw a card from the approximate mix")).to_be_visible()
+    expect(phone.locator(".pad")).to_be_in_viewport(ratio=1)
+    link(phone, "Review so far").tap()
+    expect(phone.locator(".result")).to_contain_text("ties carry, random order, prizes −5 to −1, 1 to 10")

@@ -104,10 +104,10 @@ def test_a_doubled_enter_enters_no_bid_for_the_next_round(page):
 
 
 def test_without_a_table_the_score_is_kept_and_the_advice_announced(phone):
-    start(phone, 12, "To win")
+    start(phone, 14)
     tap(phone, prizes="queen", mine="queen", theirs="ace")
     tap(phone, prizes="5")
-    expect(phone.locator("#step")).to_contain_text("advice begins in round 6")
+    expect(phone.locator("#step")).to_contain_text("advice begins in round 8")
     expect(phone.locator("#score")).to_have_text("You 12 They 0")
 
 

@@ -11,7 +11,7 @@ from gops_solver.web import limits
 
 from .hands import bid, button, deal, link, type_over, upload
 
-NO_MODEL = Rules(12, "win")
+NO_MODEL = Rules(14, "win")
 DECK = NO_MODEL.deck
 FILL_THE_STORE = """([game, many]) => {
     const games = Array.from({ length: many }, (_, id) => ({ ...game, id }));
@@ -25,16 +25,16 @@ def test_a_review_of_the_last_rounds_says_so_and_can_be_left(page):
     short = Record(NO_MODEL, ("me", "them"), DECK[:4], (DECK[:4], DECK[:4]))
     upload(page, "#record", "short.jsonl", record_line(short))
     expect(page.get_by_text("Not solved yet")).to_be_visible()
-    expect(link(page, "Review from round 6 on")).to_have_count(0)
+    expect(link(page, "Review from round 8 on")).to_have_count(0)
 
-    # The first five prizes win it, so no later bid can cost anything.
+    # The first six prizes win it, so no later bid can cost anything.
     prizes = DECK[::-1]
     won = Record(NO_MODEL, ("me", "them"), prizes, ((*DECK[1:], 1), DECK))
     upload(page, "#record", "whole.jsonl", record_line(won))
-    link(page, "Review from round 6 on").click()
-    expect(page.locator("#costliest")).to_contain_text("None from round 6 on. The earlier rounds were not reviewed.")
+    link(page, "Review from round 8 on").click()
+    expect(page.locator("#costliest")).to_contain_text("None from round 8 on. The earlier rounds were not reviewed.")
     link(page, "Review the whole game").click()
-    link(page, "Review from round 6 on").click()
+    link(page, "Review from round 8 on").click()
     expect(page.locator("#every-round tbody tr")).to_have_count(7)
     page.get_by_role("radio", name="For points").check()
     assert "from_round" not in page.url

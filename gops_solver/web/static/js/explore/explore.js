@@ -72,7 +72,9 @@ export function Explore({ parameters: given }) {
   // The address keeps a pot that the tie rule has no use for, so that it is there again with Carry.
   const pot = rules.ties === "carry" ? parameters.pot : null;
   const question = (aim) => (halfSet ? null : { ...parameters, pot, objective: aim, approximate: true });
-  const columns = { points: useAnswer("position", question("points")), win: useAnswer("position", question("win")) };
+  // The server takes them in turn, and Hols der Geier has a quick answer only to win.
+  const win = useAnswer("position", question("win"));
+  const columns = { points: useAnswer("position", question("points")), win };
   const found = columns.points.answer ?? columns.win.answer;
   const refused = [columns.points.error, columns.win.error].find((error) => error?.code === "bad-input" && !error.needs);
   // The answer for points takes an unknown lead as 0. That must not become the lead of the positions that follow.
