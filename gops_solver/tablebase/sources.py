@@ -65,8 +65,7 @@ _WORTH_A_NOTE_SECONDS = 1.0
 _WORTH_OF_A_WHOLE_GAME = 2  # times the work that it saves now, since it serves later questions too
 _TIME_MARGIN = 1.1
 _NEARLY_SURE = 0.999  # in a sample of 9-card positions, the models put each win by force above 0.9999
-_MOST_SECONDS_TO_MAKE_SURE = 20.0
-_LARGEST_TO_MAKE_SURE = 11  # cards a hand; with more, even the estimate takes long
+_MOST_SECONDS_TO_MAKE_SURE = 12.0  # as estimated; so lopsided a position takes about a sixth of that
 
 Read = Callable[[Lookup], None]
 
@@ -247,8 +246,6 @@ class Sources:
 
         So lopsided a position is quick to solve. That is judged alike on every machine.
         """
-        if lookup.hand_size > _LARGEST_TO_MAKE_SURE:
-            return
         i_can_force = lookup.matrices.min(axis=2).max(axis=1) >= _NEARLY_SURE
         they_can_force = lookup.matrices.max(axis=1).min(axis=1) <= -_NEARLY_SURE
         for row in np.flatnonzero((i_can_force | they_can_force) & (lookup.sources == "approximate")).tolist():
