@@ -12,7 +12,7 @@ import numpy as np
 
 from gops_solver.game import scoring
 from gops_solver.game.arrays import Positions, at_stake, card_masks, cards_in, prizes_at
-from gops_solver.game.rules import Rules, has_negative_prize
+from gops_solver.game.rules import Rules, has_negative_prize, has_pot
 
 _NEAR_PLACES = 2  # cards that stand further apart in their hands seldom compare otherwise than their places do
 _PRIZE_SCALE = 4.0  # brings the prizes' features near the size of the others
@@ -87,7 +87,10 @@ def _stakes_features(states: States, rules: Rules, xp: ModuleType) -> list[Any]:
     features = [_PRIZE_SCALE * (sizes / unit - even_sizes), pot / unit]
     if scoring.lead_counts(rules):
         # Points are whole, so the size of one point and the parity of the margin bear on the chance of a draw.
-        features += [lead / unit, _USUAL_PRIZE / unit - 1, (states.points_in_play[:, None] + lead) % 2]
+        parity = (states.points_in_play[:, None] + lead) % 2
+        if has_pot(rules) and rules.prize_deck is None:
+            parity = xp.ones_like(parity)  # no point is lost, so a network has seen only the parity of 13 cards
+        features += [lead / unit, _USUAL_PRIZE / unit - 1, parity]
     if has_negative_prize(rules):
         # A sign matters only in the pot, which adds to some of the next stakes and takes from others.
         features += [xp.sign(states.prizes) / 2, (abs(states.prizes + pot) - sizes) / unit]
