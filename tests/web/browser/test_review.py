@@ -11,7 +11,7 @@ from gops_solver.web import limits
 
 from .hands import bid, button, deal, link, type_over, upload
 
-NO_MODEL = Rules(14, "win")
+NO_MODEL = Rules(objective="win", prize_deck=range(2, 13))
 DECK = NO_MODEL.deck
 FILL_THE_STORE = """([game, many]) => {
     const games = Array.from({ length: many }, (_, id) => ({ ...game, id }));
@@ -22,19 +22,19 @@ FILL_THE_STORE = """([game, many]) => {
 
 def test_a_review_of_the_last_rounds_says_so_and_can_be_left(page):
     page.goto("/#/review")
-    short = Record(NO_MODEL, ("me", "them"), DECK[:4], (DECK[:4], DECK[:4]))
+    short = Record(NO_MODEL, ("me", "them"), NO_MODEL.prizes[:4], (DECK[:4], DECK[:4]))
     upload(page, "#record", "short.jsonl", record_line(short))
     expect(page.get_by_text("Not solved yet")).to_be_visible()
-    expect(link(page, "Review from round 8 on")).to_have_count(0)
+    expect(link(page, "Review from round 5 on")).to_have_count(0)
 
-    # The first six prizes win it, so no later bid can cost anything.
-    prizes = DECK[::-1]
+    # The first four prizes win it, so no later bid can cost anything.
+    prizes = NO_MODEL.prizes[::-1]
     won = Record(NO_MODEL, ("me", "them"), prizes, ((*DECK[1:], 1), DECK))
     upload(page, "#record", "whole.jsonl", record_line(won))
-    link(page, "Review from round 8 on").click()
-    expect(page.locator("#costliest")).to_contain_text("None from round 8 on. The earlier rounds were not reviewed.")
+    link(page, "Review from round 5 on").click()
+    expect(page.locator("#costliest")).to_contain_text("None from round 5 on. The earlier rounds were not reviewed.")
     link(page, "Review the whole game").click()
-    link(page, "Review from round 8 on").click()
+    link(page, "Review from round 5 on").click()
     expect(page.locator("#every-round tbody tr")).to_have_count(7)
     page.get_by_role("radio", name="For points").check()
     assert "from_round" not in page.url
