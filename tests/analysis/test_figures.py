@@ -16,7 +16,7 @@ def python(code, backend):
     return done.stdout.split()
 
 
-@pytest.mark.parametrize("plot", ["export.heatmap", "review.plot", "tournament.plot"])
+@pytest.mark.parametrize("plot", ["export.heatmap", "review.plot", "matches.tournament_plot"])
 def test_a_plot_needs_no_backend(plot):
     code = f"""
 import os

@@ -111,7 +111,8 @@ def _take_over_streams() -> tuple[TextIO, BinaryIO]:
     os.dup2(_STDERR, _STDOUT)
     stream: Any
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        # Whole lines, so that those of two bots do not run into each other.
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True, write_through=False)
     if os.name == "posix":
         # A fork that held the answers open would hide the end of this process.
         os.register_at_fork(after_in_child=lambda: os.dup2(nothing, answers.fileno()))
