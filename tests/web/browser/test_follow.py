@@ -138,6 +138,8 @@ def test_the_state_of_the_game_is_in_sight_beside_one_recommendation(phone):
     expect(standing).to_have_text("The game is lost, whatever is bid.")
     expect(phone.locator(".share.likely")).to_have_count(0)
 
+    phone.goto("/#/follow?game=behind&rules=gops&prizes=K,Q,J,10&mine=A,2,3&theirs=2,3,4")
+    expect(standing).to_have_text("The game is all but lost.")
     phone.goto("/#/follow?game=won&rules=gops&prizes=K,Q,J,10&mine=2,3,4,5&theirs=A,2,3,4")
     expect(standing).to_have_text("The game is won, whatever is bid.")
     expect(phone.locator(".pad")).to_be_in_viewport(ratio=1)

@@ -39,10 +39,13 @@ export const verdictOf = ({ verdict }) => verdict && html`<p class="verdict">${v
 export const shownMix = (answer, hand) => (answer && !answer.indifferent.includes(hand) ? answer[hand] : undefined);
 
 const EVEN = 0.005; // a smaller value shows as 0.00
+const NEARLY_SURE = 0.99; // of P(win) − P(loss). An approximation has no verdict, however clear the game is.
 
 /** How the game stands, in a line. */
-export function standing({ verdict, value_with_lead: value }) {
+export function standing({ verdict, value_with_lead: value, rules }) {
   if (verdict) return verdict;
+  if (rules.objective === "win" && Math.abs(value) > NEARLY_SURE)
+    return value > 0 ? "The game is all but won." : "The game is all but lost.";
   if (Math.abs(value) < EVEN) return "The game is even.";
   return value > 0 ? "The game is in your favour." : "The game is in their favour.";
 }
