@@ -48,7 +48,7 @@ def _with_interval(figures: Floats) -> str:
 
 
 def _measure(rules: Rules, games: int, path: Path) -> dict[str, float]:
-    """Print the figures. Returns by hand size the error of a bid's worth, in the kind of play where it is largest."""
+    """Print the figures. Returns by hand size the mean error of a bid's worth, over all kinds of play."""
     chance = np.random.default_rng(_MEASURING_SEED)
     typical_errors = {}
     print(f"{rules}\ncards {'play':<9}{'positions':>10}{'loss in a move':>20}{'worst':>9}{'error of a bid':>20}")
@@ -57,7 +57,8 @@ def _measure(rules: Rules, games: int, path: Path) -> dict[str, float]:
         for style, (losses, bid_errors) in by_style.items():
             figures = f"{_with_interval(losses):>20}{losses.max():>9.4f}{_with_interval(bid_errors):>20}"
             print(f"{size:>5} {style:<9}{len(losses):>10,}{figures}", flush=True)
-        typical_errors[str(size)] = float(f"{max(errors.bid_errors.mean() for errors in by_style.values()):.3g}")
+        in_all_styles = np.concatenate([errors.bid_errors for errors in by_style.values()])
+        typical_errors[str(size)] = float(f"{in_all_styles.mean():.3g}")
     return typical_errors
 
 

@@ -54,9 +54,9 @@ def measured_errors(rules: Rules) -> dict[int, float]:
 
 
 def typical_error(rules: Rules, hand_size: int) -> float:
-    """For a larger hand, it is estimated as the largest of those that were measured."""
+    """Above the hands that were measured, it is estimated as that of the largest. Errors fall as hands grow."""
     measured = measured_errors(rules)
-    return measured.get(hand_size, max(measured.values()))
+    return measured[min(hand_size, max(measured))]
 
 
 def error_estimated_above(rules: Rules) -> int | None:

@@ -223,7 +223,7 @@ def test_a_smaller_deck_is_approximated_from_its_first_move(cards):
 def test_hols_der_geier_has_advice_from_the_first_move_with_its_error_called_an_estimate():
     typed = "strategy --rules geier --showing -5 --approximate"
     assert json.loads(run(f"{typed} --json").stdout)["error_is_estimated"]
-    assert "cards a hand that is an estimate" in words(run(typed))
+    assert "With over 10 cards a hand that is an estimate" in words(run(typed))
     followed = words(run("play --follow --rules geier --approximate", typed="-3\n5\n5\n2\nquit\n"))
     assert followed.count("The approximate mix, in percent") == 2
     assert "that is an estimate" in words(run("play --rules geier --approximate --seed 1", typed="hint\nquit\n"))

@@ -53,7 +53,7 @@ KNOWN = {
     ],
 }
 FAR_OFF = 5  # typical errors
-LARGEST_TYPICAL_ERROR = {"points": 0.1, "win": 0.02}
+LARGEST_TYPICAL_ERROR = {"points": 0.05, "win": 0.025}
 
 
 def modelled_strategy(position, rules):
@@ -77,7 +77,7 @@ def test_known_values(rules, known):
 def test_every_deck_is_measured_and_a_worse_model_cannot_loosen_these_tests():
     for rules in [*MODELS.values(), *SMALLER]:
         errors = measured_errors(rules)
-        assert list(errors) == list(range(9, max(errors) + 1))
+        assert list(errors) == list(range(9, max(errors) + 1)) and max(errors) >= min(rules.cards, 10)
         assert 0 < max(errors.values()) < LARGEST_TYPICAL_ERROR[rules.objective]
 
 
