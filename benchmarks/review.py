@@ -38,9 +38,8 @@ def _write_rounds(path: Path, count: int) -> None:
 def _command_seconds(games: Path, cache: Path) -> float:
     per_game = games.with_name("per-game.csv")
     began = time.perf_counter()
-    subprocess.run(
-        [*GOPS, "review", "--all", games, "--per-game", per_game, "--cache", cache], capture_output=True, check=True
-    )
+    options = ["--per-game", per_game, "--ties", "split", "--cache", cache]
+    subprocess.run([*GOPS, "review", "--all", games, *options], capture_output=True, check=True)
     return time.perf_counter() - began
 
 

@@ -7,13 +7,14 @@ reads "use `Rules(cards=13)`" in Python, "use --cards 13" on the command line, a
 
 import os
 import shlex
-import subprocess
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
 
 def shell_word(text: str) -> str:
     """The text as it can be pasted into this system's shell."""
+    import subprocess  # every process of a bot's file imports this module
+
     return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)
 
 

@@ -6,7 +6,6 @@ from functools import lru_cache
 from gops_solver.game.cards import parse_card
 from gops_solver.game.view import Bid
 from gops_solver.support.errors import GopsError, InputError, printable, quoted
-from gops_solver.support.inputs import BYTE_ORDER_MARK
 from gops_solver.support.remedies import Phrase
 
 _ERROR = "error"
@@ -32,7 +31,7 @@ def read_answer(line: str) -> Bid:
     """A card or weights, which the caller has yet to check against the hand."""
     if len(line) <= 2 and line.isdecimal():  # as most answers are
         return int(line)
-    text = line.lstrip(BYTE_ORDER_MARK).strip()
+    text = line.lstrip("\N{BYTE ORDER MARK}").strip()
     words = text.split()
     if words[:1] == [_ERROR]:
         raise InputError(f"It answered: {printable(text[:_LONGEST_MESSAGE])}")
