@@ -128,9 +128,10 @@ def test_what_cannot_be_had_is_left_out_with_its_reason(tmp_path):
     assert hidden.exploit.exact and hidden.predictable and hidden.equilibrium_bids and hidden.lost_game
     assert hidden.losses is None and "no single bid has a price" in Page(tmp_path / "a.html").text
 
-    unsolved = gops.report("matching", Rules(12, "win", "carry"), output=tmp_path / "a.html", games=100, seed=1)
+    unmodelled = Rules(ties="carry", objective="win", prize_deck=range(2, 14))
+    unsolved = gops.report("matching", unmodelled, output=tmp_path / "a.html", games=100, seed=1)
     assert unsolved.exploit.exploitability == 1 and unsolved.lost_game and unsolved.bad_cards is None
-    assert "gops solve --cards 12 --objective win --ties carry" in Page(tmp_path / "a.html").text
+    assert "gops solve --cards 12 --objective win --ties carry --prize-deck 2,3," in Page(tmp_path / "a.html").text
 
 
 def test_thirteen_cards_need_no_table_and_say_so(tmp_path, run_gops):

@@ -63,7 +63,9 @@ def test_hols_der_geier_is_followed_and_reviewed_by_name(phone):
     choose(phone, "Hols der Geier")
     button(phone, "Start").tap()
     for side, card in [("prizes", "−5"), ("mine", "11"), ("theirs", "11"), ("prizes", "2")]:
-        button(phone.locator(f"#{side}"), card).tap()
+        key = button(phone.locator(f"#{side}"), card)
+        expect(key).to_have_attribute("aria-disabled", "false")  # Playwright scrolls about while it retries a tap
+        key.tap()
     expect(phone.locator("#score")).to_have_text("You 0 They 0 Pot −5")
     expect(button(phone, "Draw a card from the approximate mix")).to_be_visible()
     expect(phone.locator(".pad")).to_be_in_viewport(ratio=1)
