@@ -1,6 +1,6 @@
 """`gops play --follow`: advice and score for a game at a real table."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -19,7 +19,6 @@ from gops_solver.frontend import (
     Cards,
     Option,
     Phrase,
-    Prizes,
     Ties,
     draw,
     first_quick_round,
@@ -127,7 +126,7 @@ class Follower:
         game = self._game
         position = game.position
         if position.showing is None:
-            game.turn_up(self._prize(can_show(game.rules, position.prizes)))
+            game.turn_up(self._card("Prize showing: ", can_show(game.rules, position.prizes), parse=parse_prize))
             return
         if position.stake < 0:
             show(negative_stake_text(position.stake))
@@ -194,35 +193,23 @@ class Follower:
             raise _NewTieRule
         return answer
 
-    def _prize(self, choices: Prizes) -> int:
+    def _card(
+        self, prompt: str, choices: Cards, mix: dict[int, float] | None = None, parse: Callable[[str], int] = parse_card
+    ) -> int:
         rules = self._game.rules
-        while True:
-            answer = self._answer("Prize showing: ")
-            try:
-                prize = parse_prize(answer)
-            except InputError:
-                show(_NO_MIX if answer in _DRAW else _HELP)
-                continue
-            if prize in choices:
-                return prize
-            left = prize_names(rules, choices)
-            show(f"The {prize_name(rules, prize)} is not left. Choose from {left}, or type `undo`.")
-
-    def _card(self, prompt: str, choices: Cards, mix: dict[int, float] | None = None) -> int:
         while True:
             answer = self._answer(prompt)
             if answer in _DRAW and mix:
                 card = draw(mix, self._chance.random())
-                show(f"Bid the {prize_name(self._game.rules, card)}.")
+                show(f"Bid the {prize_name(rules, card)}.")
                 return card
             try:
-                card = parse_card(answer)
+                card = parse(answer)
             except InputError:
                 show(_NO_MIX if answer in _DRAW else _HELP)
                 continue
             if card in choices:
                 return card
-            rules = self._game.rules
             show(
                 f"The {prize_name(rules, card)} is not left. Choose from {prize_names(rules, choices)}, or type `undo`."
             )

@@ -20,7 +20,6 @@ from xml.parsers import expat
 from gops_solver.support.errors import InputError, printable
 from gops_solver.support.inputs import too_large
 
-WORKBOOK_SUFFIXES = ".xlsx", ".ods"
 UNCALCULATED = "=formula never calculated"
 """The text of a formula with no true result. It is no number and no card, so it is refused wherever one is needed."""
 

@@ -46,6 +46,13 @@ def cards_by_mask(deck_size: int) -> NDArray[np.int8]:
     return 1 + np.argsort(~_held_by_mask(deck_size), axis=1, kind="stable").astype(np.int8)
 
 
+def places_in(cards: Ints, hands: Ints) -> Ints:
+    """Of each card in its hand, from 0."""
+    lower_cards = hands & (card_masks(cards) - 1)
+    places: Ints = np.bitwise_count(lower_cards).astype(np.int64)
+    return places
+
+
 def by_card(by_place: Floats, hands: Ints, rules: Rules) -> Floats:
     """From a column for each card of the hand to one for each card of the deck."""
     figures = np.zeros((len(hands), rules.cards))

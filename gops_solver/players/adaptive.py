@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gops_solver.game.arrays import Floats, Ints, by_card, card_masks, cards_in, held
+from gops_solver.game.arrays import Floats, Ints, by_card, card_masks, cards_in, held, places_in
 from gops_solver.game.cards import MAX_CARDS
 from gops_solver.game.rules import Rules
 from gops_solver.game.view import Mix, View
@@ -99,7 +99,7 @@ class _Learner(Bot):
     def mixes(self, views: Views) -> Floats:
         if self._last_views and _follow(views, self._last_views[0]):
             before, foreseen = self._last_views
-            self._habits.learn(foreseen, _places(views.history[-1].bids[1], before.theirs))
+            self._habits.learn(foreseen, places_in(views.history[-1].bids[1], before.theirs))
         self._last_views = None
         if views.hand_size == 1:
             return held(views.mine, views.rules).astype(float)
@@ -107,7 +107,7 @@ class _Learner(Bot):
         solved = self._equilibrium.equilibria(views)
         ranked = ranked_views(views)
         theirs = cards_in(views.theirs, views.rules).astype(np.int64)
-        labels = _labels(theirs, ranked.showing, _places(ranked.showing, ranked.prizes), views.rules.cards)
+        labels = _labels(theirs, ranked.showing, places_in(ranked.showing, ranked.prizes), views.rules.cards)
         self._last_views = views, (foreseen := self._habits.foresee(labels, solved.theirs))
         if (habit := self._habits.proven()) is None:
             return by_card(solved.mine, views.mine, views.rules)
@@ -139,12 +139,6 @@ def _follow(views: Views, before: Views) -> bool:
     if not views.history or len(views) != len(before):
         return False
     return np.array_equal(views.theirs | card_masks(views.history[-1].bids[1]), before.theirs)
-
-
-def _places(cards: Ints, hands: Ints) -> Ints:
-    """Of each card in its hand, from 0."""
-    places: Ints = np.bitwise_count(hands & card_masks(cards) - 1).astype(np.int64)
-    return places
 
 
 def adaptive(rules: Rules, cache: CachePath) -> Player:

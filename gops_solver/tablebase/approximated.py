@@ -3,14 +3,13 @@
 It is known here so that a refusal to solve can offer it.
 """
 
-from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 
 from gops_solver.game import scoring
 from gops_solver.game.cards import Cards
 from gops_solver.game.position import Position
-from gops_solver.game.prizes import Prizes
+from gops_solver.game.prizes import Prizes, not_among
 from gops_solver.game.rules import Rules, differ_in_size_at_most, solved_as
 from gops_solver.game.scoring import lead_counts
 from gops_solver.support.errors import NotSolved
@@ -108,7 +107,7 @@ def nearest_real(position: Position, rules: Rules) -> Position:
 
 
 def _gone(left: tuple[int, ...], deck: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple((Counter(deck) - Counter(left)).elements())
+    return tuple(not_among(deck, left))
 
 
 def _without(items: tuple[int, ...], place: int) -> tuple[int, ...]:

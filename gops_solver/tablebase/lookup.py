@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gops_solver.game import scoring
-from gops_solver.game.arrays import Bools, Ints, Positions, at_stake, held
+from gops_solver.game.arrays import Bools, Ints, Positions, at_stake, cards_in
 from gops_solver.game.rules import Rules
 from gops_solver.matrix.fallback import Floats
 from gops_solver.matrix.jit import inlined, lean_kernel, step
@@ -91,16 +91,10 @@ def _queries(positions: Positions, rules: Rules) -> Ints:
     return np.column_stack(_query(rules, positions))
 
 
-def ranks_in(masks: Ints, rules: Rules) -> Ints:
-    """Equally large hands, each as a row of its cards in rising order."""
-    _, columns = np.nonzero(held(masks, rules))
-    return columns.reshape(len(masks), -1) + 1
-
-
 def after_every_pair_of_bids(positions: Positions, rules: Rules) -> Positions:
     """The cells of these positions' matrices, in reading order. Their leads are the change that counts or is banked."""
-    mine = ranks_in(positions.mine, rules)
-    theirs = ranks_in(positions.theirs, rules)
+    mine = cards_in(positions.mine, rules).astype(np.int64)
+    theirs = cards_in(positions.theirs, rules).astype(np.int64)
     k = mine.shape[1]
     rows = np.arange(positions.size).repeat(k * k)
     my_bids = mine.repeat(k, axis=1).ravel()

@@ -8,7 +8,7 @@ import numpy as np
 from gops_solver.analysis.matches.forfeits import Conduct
 from gops_solver.game import scoring
 from gops_solver.game.arrays import Bools, Floats, Ints, prizes_at
-from gops_solver.game.rules import Rules, has_pot
+from gops_solver.game.rules import Rules, has_negative_prize, has_pot
 from gops_solver.game.views import Views
 from gops_solver.support.statistics import Sums, sums_in
 
@@ -70,23 +70,24 @@ class Tally:
         ]
         outcomes = [scoring.outcome_for(seat, all_bids) for seat in range(len(self.seats))]
         is_tied = np.maximum.reduce(outcomes) == scoring.TIED
-        claims = scoring.claims_on(self.rules, self._stakes(prizes, is_tied), all_bids)
-        for seat, (tally, bids, outcome) in enumerate(zip(self.seats, all_bids, outcomes, strict=True)):
+        takings = self._takings(prizes, all_bids, is_tied) if has_negative_prize(self.rules) else outcomes
+        for tally, bids, outcome, taking in zip(self.seats, all_bids, outcomes, takings, strict=True):
             cells = (outcome - scoring.LOST) * cards + bids - 1
             tally.rounds += np.bincount(cells.ravel(), minlength=tally.rounds.size).reshape(-1, cards)
-            is_won = (outcome if claims is all_bids else scoring.outcome_for(seat, claims)) == scoring.WON
+            is_won = taking == scoring.WON
             if has_pot(self.rules):  # a carried prize goes with the next one
                 for number in reversed(range(cards - 1)):
                     is_won[number] |= is_tied[number] & is_won[number + 1]
             tally.prizes_won += np.bincount((prizes * is_won).ravel(), minlength=cards + 1)[1:]
 
-    def _stakes(self, slots: Ints, is_tied: Bools) -> Ints:
-        """By round and game."""
+    def _takings(self, slots: Ints, all_bids: Sequence[scoring.Numbers], is_tied: Bools) -> list[Ints]:
+        """The outcomes by seat, round and game, where it is a win to take the stake, even a negative one."""
         stakes = np.array(prizes_at(self.rules, slots))
         if has_pot(self.rules):
             for number in range(1, len(stakes)):
                 stakes[number] += stakes[number - 1] * is_tied[number - 1]
-        return stakes
+        claims = scoring.claims_on(self.rules, stakes, all_bids)
+        return [scoring.outcome_for(seat, claims) for seat in range(len(claims))]
 
     def count_forfeits(self, forfeits: Sequence[bool], numbers: range) -> None:
         """The marked seats forfeit the games with these numbers. No round of such a game is counted."""

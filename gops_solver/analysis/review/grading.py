@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gops_solver.approximate.asking import approximating
-from gops_solver.game.arrays import Ints, Positions, card_masks
+from gops_solver.game.arrays import Ints, Positions, places_in
 from gops_solver.game.position import Position
 from gops_solver.game.record import Record
 from gops_solver.game.rules import Rules, check_open_bids
@@ -92,15 +92,9 @@ def bid_costs(played: PlayedRound, equilibria: Equilibria) -> Floats:
     """[game, seat]: what the bids that were made cost."""
     rows = np.arange(len(played.games))
     my_costs, their_costs = card_costs(equilibria)
-    my_places = _places(played.my_bids, played.positions.mine)
-    their_places = _places(played.their_bids, played.positions.theirs)
+    my_places = places_in(played.my_bids, played.positions.mine)
+    their_places = places_in(played.their_bids, played.positions.theirs)
     return np.column_stack([my_costs[rows, my_places], their_costs[rows, their_places]])
-
-
-def _places(cards: Ints, hands: Ints) -> Ints:
-    lower_cards = hands & (card_masks(cards) - 1)
-    places: Ints = np.bitwise_count(lower_cards).astype(np.int64)
-    return places
 
 
 def judge(rules: Rules, cache: CachePath, approximate: bool, jobs: int | None, progress: Progress) -> Tablebase:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gops_solver.analysis.tune.critic import Critic
-from gops_solver.game.arrays import Floats, Ints, Positions, by_place, card_masks, cards_in
+from gops_solver.game.arrays import Floats, Ints, Positions, by_place, cards_in, places_in
 from gops_solver.game.chance import draws_of, stream_of
 from gops_solver.game.games import at_places, drawn
 from gops_solver.game.rules import Rules
@@ -93,7 +93,7 @@ class PracticeWithPlayer(Practice):
         views = played.games
         matrices = self._critic.matrices(views.positions)
         mine, theirs = (by_place(played.mixes[seat], hand, self._rules) for seat, hand in enumerate(views.hands))
-        places, their_places = map(_places, views.hands, played.bids)
+        places, their_places = map(places_in, played.bids, views.hands)
         bid_values = np.einsum("gbr,gr->gb", matrices, theirs)
         value = np.einsum("gb,gb->g", mine, bid_values)
         forecast = matrices[np.arange(len(views)), places, their_places]
@@ -132,12 +132,6 @@ class PracticeWithReply(Practice):
             bids = at_places(hands, places), at_places(cards_in(positions.theirs, rules), their_places)
             positions = positions.after_bids(rules, *[bid.astype(np.int64) for bid in bids])
         return rounds
-
-
-def _places(hands: Ints, cards: Ints) -> Ints:
-    """How many cards of each hand are below that card."""
-    places: Ints = np.bitwise_count(hands & card_masks(cards) - 1).astype(np.int64)
-    return places
 
 
 @kernel
